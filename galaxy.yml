@@ -1,0 +1,26 @@
+---
+namespace: crossfleet
+name: arm
+version: 1.0.0
+readme: README.md
+authors:
+  - The crossfleet developers
+description: Cross-compile Arm NN, ship it to a fleet of Arm boards, and prove that it works there
+license:
+  - GPL-3.0-or-later
+tags:
+  - linux
+  - tools
+  - arm
+  - crosscompile
+  - raspberrypi
+dependencies: {}
+build_ignore:
+  - .*
+  - "*.tar.gz"
+  - "*/__pycache__"
+  - ansible.cfg
+  - benchmarks
+  - molecule
+  - out
+  - tests

@@ -1,0 +1,102 @@
+"""The manifest: all that the fleet half knows of a distribution."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from ..module_utils.errors import CrossfleetError
+from ..module_utils.files import read_json, write_json
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Archive:
+    name: str  # a gzipped tar file beside the manifest
+    folder: str  # its one top folder; the paths in `files` are below it
+    sha256: str
+    size: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    type: Literal["file", "link", "dir"]
+    sha256: str = ""
+    size: int = 0
+    executable: bool = False
+    target: str = ""  # of a link, which may dangle
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a board must have. What the distribution brings along is left out."""
+
+    machine: str  # "arm" or "aarch64"
+    bits: int
+    float_abi: str  # "hard" or "soft"
+    cpu_architecture: int  # 7 for ARMv7
+    cpu_features: list[str]  # by their names in a 32-bit /proc/cpuinfo: "vfpv3", "neon", "vfpv4"
+    kernel: str  # the oldest, such as "3.2.0"
+    page_alignment: int  # the largest page size at which every file loads
+    libraries: dict[str, list[str]]  # the symbol versions needed of each soname
+    memory_mb: int
+
+
+@dataclass(frozen=True)
+class Check:
+    """A command for sh. It runs in a scratch folder, with CROSSFLEET_RELEASE naming the release's folder."""
+
+    name: str
+    run: str
+    judge: Literal["exit", "output", "tests"] = "exit"
+    stdin: str = ""
+    expect: str = ""  # for the judge "output": text that the output must hold, beside exit status 0
+    runner: str = ""  # for the judge "tests": "boost", "doctest" or "gtest"; `run` passes "$@" on to it
+    requires: str = ""  # a command; if it fails the check is skipped, with its output as the reason
+    after: list[str] = field(default_factory=list)  # earlier checks whose files in the scratch folder it reads
+    uses: list[str] = field(default_factory=list)  # the files and folders that decide its result; empty for all
+    timeout: int = 600  # seconds
+    expected_failures: dict[str, str] = field(default_factory=dict)  # the reason for each test's name
+
+
+@dataclass(frozen=True)
+class Manifest:
+    stack: str
+    target: str
+    release: str  # 16 hex digits, from the files and the checks
+    inputs: str  # a hash of all that went into the build
+    archive: Archive
+    needs: Needs
+    checks: list[Check]
+    files: dict[str, Entry]  # each folder comes before what it holds
+
+    def write(self, path: Path) -> None:
+        value = dataclasses.asdict(self)
+        value["files"] = {name: {k: v for k, v in entry.items() if v} for name, entry in value["files"].items()}
+        write_json(path, {"format": FORMAT, **value})
+
+
+def manifest_path(output_dir: Path, stack: str, target: str) -> Path:
+    return output_dir / "dist" / f"{stack}-{target}.json"
+
+
+def read_manifest(path: Path) -> Manifest:
+    try:
+        value: dict[str, Any] = read_json(path)
+        found = value.pop("format")
+        if found != FORMAT:
+            raise CrossfleetError(f"{path} has format {found}, and this crossfleet reads {FORMAT}. Upgrade crossfleet.")
+        value["archive"] = Archive(**value["archive"])
+        value["needs"] = Needs(**value["needs"])
+        value["checks"] = [Check(**check) for check in value["checks"]]
+        value["files"] = {name: Entry(**entry) for name, entry in value["files"].items()}
+        return Manifest(**value)
+    except FileNotFoundError:
+        raise CrossfleetError(
+            f"There is no distribution at {path}. Run the build playbook, or point crossfleet_output_dir at its output."
+        ) from None
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise CrossfleetError(f"The manifest {path} is damaged ({error!r}). Run the build playbook again.") from None

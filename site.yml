@@ -1,0 +1,3 @@
+---
+- name: Build, deploy, check and report
+  ansible.builtin.import_playbook: playbooks/site.yml
