@@ -1,0 +1,217 @@
+"""What a run found, saved as each board finishes, so that a run that dies still has a report.
+
+Each run has a folder of its own under OUTPUT/results. Runs that share an output folder, as
+slices of one job do, therefore never touch each other's results.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+import shutil
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ansible import constants
+
+from ..module_utils.errors import CrossfleetError
+from ..module_utils.files import read_json, value_sha256, write_json
+
+FORMAT = 1
+SUPERSEDED_RUNS_KEPT = 5  # not none, since such a run may still be going
+
+
+@dataclass
+class CheckResult:
+    verdict: str
+    reason: str = ""
+    counts: dict[str, int | None] | None = None
+    failures: list[dict[str, str]] = field(default_factory=list)  # each with a name and a message
+    log: str = ""  # a bounded excerpt
+    seconds: float = 0
+    cached: bool = False
+    excused: list[dict[str, str]] = field(default_factory=list)  # flaky tests and expected failures, likewise
+
+    @property
+    def acceptable(self) -> bool:
+        """Whether a release with this result may go live."""
+        return self.verdict in ("passed", "flaky", "skipped", "unsupported")
+
+    @classmethod
+    def from_dict(cls, value: dict[str, Any]) -> CheckResult:
+        return cls(**value)
+
+
+@dataclass
+class StackResult:
+    release: str
+    live: str = ""
+    previous: str = ""
+    bytes_sent: int = 0
+    drift: list[str] = field(default_factory=list)
+    checks: dict[str, CheckResult] = field(default_factory=dict)
+
+    @classmethod
+    def from_dict(cls, value: dict[str, Any]) -> StackResult:
+        return cls(**{**value, "checks": {k: CheckResult.from_dict(v) for k, v in value["checks"].items()}})
+
+
+@dataclass
+class BoardResult:
+    name: str
+    status: str
+    reason: str = ""
+    log: str = ""
+    model: str = ""
+    target: str = ""
+    emulated: bool = False
+    seconds: dict[str, float] = field(default_factory=dict)
+    stacks: dict[str, StackResult] = field(default_factory=dict)
+
+    @classmethod
+    def from_dict(cls, value: dict[str, Any]) -> BoardResult:
+        return cls(**{**value, "stacks": {k: StackResult.from_dict(v) for k, v in value["stacks"].items()}})
+
+
+@dataclass
+class Problem:
+    """A failure that belongs to no board, such as that of a build."""
+
+    step: str
+    message: str
+    log: str = ""
+
+
+@dataclass
+class Run:
+    folder: Path
+    action: str
+    started: float
+    boards: list[str]
+
+    def board(self, name: str) -> BoardResult:
+        return _board(self.folder, name)
+
+    def problems(self) -> list[Problem]:
+        return _problems(self.folder)
+
+    def timings(self) -> list[tuple[str, float]]:
+        return [(value["step"], value["seconds"]) for value in _entries(self.folder / "timings")]
+
+    def last_saved(self) -> float:
+        return max([self.started, *(path.stat().st_mtime for path in self.folder.glob("*/*.json"))])
+
+
+def start_run(output_dir: Path, boards: Iterable[str], action: str) -> None:
+    """Begin this run's results, with every board `not_reached`."""
+    folder = _own_folder(output_dir)
+    if folder.exists():
+        shutil.rmtree(folder)
+    _write(folder / "run.json", {"action": action, "started": time.time(), "boards": list(boards)})
+    _prune(output_dir)
+
+
+def save_board(output_dir: Path, result: BoardResult) -> None:
+    _write(_board_path(_own_folder(output_dir), result.name), dataclasses.asdict(result))
+
+
+def load_board(output_dir: Path, name: str) -> BoardResult:
+    run = None if _own_folder(output_dir).exists() else current_run(output_dir)
+    return run.board(name) if run else _board(_own_folder(output_dir), name)
+
+
+def load_boards(output_dir: Path) -> list[BoardResult]:
+    """Every board of the run, in the order of the inventory."""
+    run = current_run(output_dir)
+    return [run.board(name) for name in run.boards] if run else []
+
+
+def save_problem(output_dir: Path, step: str, message: str, log: str = "") -> None:
+    _append(_own_folder(output_dir) / "problems", {"step": step, "message": message, "log": log})
+
+
+def problems(output_dir: Path) -> list[Problem]:
+    return _problems(_own_folder(output_dir))
+
+
+def save_timing(output_dir: Path, step: str, seconds: float) -> None:
+    _append(_own_folder(output_dir) / "timings", {"step": step, "seconds": seconds})
+
+
+def saved_runs(output_dir: Path) -> list[Run]:
+    """The runs whose results the folder holds, oldest first."""
+    runs = [_run(path.parent) for path in Path(output_dir).glob("results/*/run.json")]
+    return sorted(runs, key=lambda run: run.started)
+
+
+def current_run(output_dir: Path) -> Run | None:
+    """This run or, for a process that has started none, the latest."""
+    folder = _own_folder(output_dir)
+    return _run(folder) if (folder / "run.json").exists() else next(reversed(saved_runs(output_dir)), None)
+
+
+def _own_folder(output_dir: Path) -> Path:
+    # Ansible makes one scratch folder for each ansible-playbook process, and all its workers know the name.
+    return Path(output_dir) / "results" / Path(constants.DEFAULT_LOCAL_TMP).name.replace("ansible-local", "run")
+
+
+def _prune(output_dir: Path) -> None:
+    """Remove runs that hold no board's latest result. Runs that cannot be read are left for their owner."""
+    superseded = []
+    seen: set[str] = set()
+    runs = []
+    for path in Path(output_dir).glob("results/*/run.json"):
+        try:
+            runs.append(_run(path.parent))
+        except (CrossfleetError, FileNotFoundError):
+            continue
+    for run in sorted(runs, key=lambda run: -run.started):
+        if seen.issuperset(run.boards) and run.folder != _own_folder(output_dir):
+            superseded.append(run.folder)
+        seen.update(run.boards)
+    for folder in superseded[SUPERSEDED_RUNS_KEPT:]:
+        shutil.rmtree(folder, ignore_errors=True)  # another slice may be pruning too
+
+
+def _run(folder: Path) -> Run:
+    return Run(folder, **_read(folder / "run.json"))
+
+
+def _board(folder: Path, name: str) -> BoardResult:
+    path = _board_path(folder, name)
+    return BoardResult.from_dict(_read(path)) if path.exists() else BoardResult(name, "not_reached")
+
+
+def _board_path(folder: Path, name: str) -> Path:
+    readable = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]
+    return folder / "boards" / f"{readable}-{value_sha256(name)[:12]}.json"
+
+
+def _problems(folder: Path) -> list[Problem]:
+    return [Problem(**value) for value in _entries(folder / "problems")]
+
+
+def _append(folder: Path, value: dict[str, Any]) -> None:
+    _write(folder / f"{time.time_ns()}-{value_sha256(value)[:12]}.json", value)
+
+
+def _entries(folder: Path) -> list[dict[str, Any]]:
+    return [_read(path) for path in sorted(folder.glob("*.json"))]
+
+
+def _write(path: Path, value: dict[str, Any]) -> None:
+    write_json(path, {"format": FORMAT, **value})
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        value: dict[str, Any] = read_json(path)
+        found = value.pop("format")
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise CrossfleetError(f"The saved result {path} is damaged ({error!r}). Delete it and run again.") from None
+    if found != FORMAT:
+        raise CrossfleetError(f"{path} has format {found}, and this crossfleet reads {FORMAT}. Upgrade crossfleet.")
+    return value
