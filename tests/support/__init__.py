@@ -1,0 +1,1 @@
+"""Test boards and playbook runs, shared by the tests, the Molecule scenarios and the benchmarks."""
