@@ -1,0 +1,9 @@
+---
+- name: Check the inventory
+  ansible.builtin.import_playbook: _start.yml
+
+- name: Start the emulated boards
+  hosts: emulated
+  gather_facts: false
+  roles:
+    - role: crossfleet.arm.lab

@@ -1,0 +1,1 @@
+"""The emulated boards, which run on the controller."""

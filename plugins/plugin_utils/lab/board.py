@@ -1,0 +1,130 @@
+"""One emulated board: a shared root, its own files over that, its home, and its sshd."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...module_utils.errors import CrossfleetError
+from ...module_utils.files import locked, value_sha256
+from . import host, login, processes
+from .roots import Root
+
+START_SECONDS = 60
+NAME = re.compile(r"\w[\w.-]{0,62}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    user: str
+    port: int
+    root: Root
+    files: dict[str, str]  # text by path, laid over the root
+    device_tree: dict[str, list[str]]
+    script: Path  # starts the board
+
+    def __post_init__(self) -> None:
+        for text in (self.name, self.user):
+            if not NAME.fullmatch(text):
+                raise CrossfleetError(
+                    f"'{text}' cannot name an emulated board or its user. Use letters, digits, '_', '.' and '-'."
+                )
+        if not 1024 <= self.port <= 65535:
+            raise CrossfleetError(f"The emulated board {self.name} needs an ansible_port of its own, 1024 to 65535.")
+
+    @property
+    def folder(self) -> Path:
+        return self.root.lab / "boards" / self.name
+
+    def is_up(self) -> bool:
+        """Whether the board runs, and with today's settings."""
+        return any(running.fingerprint == self._fingerprint() for running in self._running())
+
+    def check_port(self) -> None:
+        holder = next((running for running in processes.running_boards() if running.port == self.port), None)
+        if holder is None:
+            if not host.port_is_free(self.port):
+                raise CrossfleetError(
+                    f"The emulated board {self.name} needs port {self.port} of 127.0.0.1, which another program holds. "
+                    f"Find it with `ss -ltnp sport = {self.port}` and stop it, or give the board another ansible_port."
+                )
+        elif holder.folder != self.folder:
+            raise CrossfleetError(
+                f"The emulated board {self.name} needs port {self.port}, which the emulated board {holder.folder.name} "
+                f"of the cache folder {holder.folder.parents[2]} holds. Stop that one by running lab_down with "
+                f"`-e crossfleet_cache_dir={holder.folder.parents[2]}`, or give {self.name} another ansible_port."
+            )
+
+    def start(self, launch: Callable[[list[str]], None]) -> bool:
+        """Start or restart the board unless it is up, and say whether that was needed."""
+        with locked(self.folder / "lock"):
+            if self.is_up():
+                return False
+            self.check_port()
+            self.stop()
+            self._write_files()
+            identity = [processes.MARK, str(self.folder), str(self.port), self._fingerprint()]
+            launch(["sh", str(self.script), str(self.folder), *identity])
+            self._wait_for_sshd()
+            return True
+
+    def is_running(self) -> bool:
+        return bool(self._running())
+
+    def stop(self) -> None:
+        for running in self._running():
+            processes.stop(running)
+
+    def _running(self) -> list[processes.Running]:
+        return [running for running in processes.running_boards() if running.folder == self.folder]
+
+    def _fingerprint(self) -> str:
+        """Hash the settings, and the identity of each file whose loss only a restart mends."""
+        lab = self.root.lab
+        kept = [self.root.path, self.folder / "home", self.folder / "files", lab / "id_ed25519"]
+        return value_sha256(
+            [
+                [self.user, self.port, self.files, self.device_tree, self.script.with_name("boot").read_text()],
+                [path.exists() and path.stat().st_ino for path in kept],
+                [path.exists() for path in (lab / "ssh_config", lab / "known_hosts" / str(self.port))],
+            ]
+        )[:16]
+
+    def _write_files(self) -> None:
+        lab = self.root.lab
+        login.admit(lab, self.name, self.user, self.port, login.public_key(self.folder / "host_key"))
+        tree = {f"sys/firmware/devicetree/base/{key}": "\0".join([*v, ""]) for key, v in self.device_tree.items()}
+        keys = {
+            "etc/ssh/authorized_keys": login.public_key(lab / "id_ed25519"),
+            "etc/ssh/ssh_host_ed25519_key": (self.folder / "host_key").read_text(),
+        }
+        layer = self.folder / "files"
+        shutil.rmtree(layer, ignore_errors=True)
+        for name, text in (self.files | tree | keys).items():
+            (layer / name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (layer / name).touch(mode=0o600)
+            (layer / name).write_text(text)
+        (layer / "home" / self.user).mkdir(parents=True)
+        (self.folder / "home").mkdir(mode=0o700, exist_ok=True)
+        (self.folder / "root").unlink(missing_ok=True)
+        (self.folder / "root").symlink_to(self.root.path)
+        (self.folder / "log").write_text("")
+
+    def _wait_for_sshd(self) -> None:
+        log = self.folder / "log"
+        deadline = time.monotonic() + START_SECONDS
+        while "Server listening" not in (text := log.read_text(errors="replace")):
+            # The log's first line is written by the board's first process, so after it none running means none left.
+            if (text and not self._running()) or time.monotonic() > deadline:
+                self.stop()
+                raise CrossfleetError(
+                    f"The emulated board {self.name} did not start: {log.read_text(errors='replace').strip()}\n"
+                    "The lab needs Linux 5.12 or later with user namespaces, which most containers withhold. Before "
+                    "Linux 6.7 it also needs QEMU in the host's binfmt_misc: `sudo systemctl restart systemd-binfmt`."
+                )
+            time.sleep(0.05)

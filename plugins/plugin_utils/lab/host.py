@@ -1,0 +1,37 @@
+"""What the lab needs of the controller."""
+
+from __future__ import annotations
+
+import os
+import socket
+import subprocess
+
+from ...module_utils.errors import CrossfleetError
+
+
+def missing_packages(names: list[str]) -> list[str]:
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n", *names]
+    try:
+        lines = subprocess.run(query, capture_output=True, text=True).stdout.splitlines()
+    except FileNotFoundError:
+        raise CrossfleetError("The lab needs Debian or Ubuntu. Run it there, or use real boards.") from None
+    return [name for name in names if f"installed {name}" not in lines]
+
+
+def namespaces_restricted() -> bool:
+    """Whether it takes a privilege to make a user namespace here, as on Ubuntu 24.04."""
+    return subprocess.run(["unshare", "--map-root-user", "--mount", "true"], capture_output=True).returncode != 0
+
+
+def as_this_user() -> list[str]:
+    """The words by which root runs a command as us, with the one capability that makes a namespace."""
+    user = [f"--reuid={os.getuid()}", f"--regid={os.getgid()}", "--clear-groups"]
+    return ["setpriv", *user, "--inh-caps=+sys_admin", "--ambient-caps=+sys_admin"]
+
+
+def port_is_free(port: int) -> bool:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return False
+    return True

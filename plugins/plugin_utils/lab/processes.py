@@ -1,0 +1,56 @@
+"""The running boards. The process table is the only record of them, so none can be stale or lost."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import select
+import signal
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...module_utils.errors import CrossfleetError
+
+# A board's `unshare` command line ends with this mark, the board's folder, its port and its fingerprint.
+MARK = "crossfleet-lab-1"
+STOP_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Running:
+    pid: int
+    folder: Path
+    port: int
+    fingerprint: str
+
+
+def running_boards() -> list[Running]:
+    boards = []
+    for pid, content in _each_process("cmdline"):
+        match os.fsdecode(content).split("\0"):
+            case ["unshare", *_, mark, folder, port, fingerprint, ""] if mark == MARK:
+                boards.append(Running(pid, Path(folder), int(port), fingerprint))
+    return boards
+
+
+def stop(board: Running) -> None:
+    """Kill the board's first process, whereupon the kernel ends the others and drops the board's mounts."""
+    with contextlib.suppress(ProcessLookupError), open(os.pidfd_open(board.pid), "rb") as handle:
+        for pid in _children(board.pid) or [board.pid]:
+            os.kill(pid, signal.SIGKILL)
+        if not select.select([handle], [], [], STOP_SECONDS)[0]:
+            raise CrossfleetError(
+                f"The emulated board in {board.folder} (process {board.pid}) is still there {STOP_SECONDS} s after it "
+                "was killed. Look for a disk or a network file system that has stopped answering."
+            )
+
+
+def _children(parent: int) -> list[int]:
+    return [pid for pid, status in _each_process("status") if b"\nPPid:\t%d\n" % parent in status]
+
+
+def _each_process(name: str) -> Iterator[tuple[int, bytes]]:
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            yield int(folder.name), (folder / name).read_bytes()

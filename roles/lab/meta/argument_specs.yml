@@ -1,0 +1,26 @@
+---
+argument_specs:
+  main:
+    short_description: Start or stop an emulated board on the controller
+    description:
+      - Private to the collection. Use the playbooks C(lab_up) and C(lab_down).
+      - The board listens on 127.0.0.1 at its C(ansible_port), and its login is its C(ansible_user).
+    options:
+      lab_state:
+        description: Whether the board should run. A stopped board keeps its home folder.
+        type: str
+        choices: [started, stopped]
+        default: started
+      lab_model:
+        description: The hardware that an emulated board imitates. The default is C(pi4).
+        type: str
+        choices: [pi3, pi4, pi5, tk1]
+      lab_suite:
+        description: The Debian release of an emulated board, by its code name. The default is C(bookworm).
+        type: str
+      lab_cache_dir:
+        description: The cache folder. The lab keeps its roots, homes and keys in C(lab) below it.
+        type: path
+      lab_debian_mirror:
+        description: The Debian mirror from which the lab's roots are made. By default, the one that the host's apt uses.
+        type: str

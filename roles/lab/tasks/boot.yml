@@ -1,0 +1,26 @@
+---
+- name: Install mmdebstrap and QEMU
+  ansible.builtin.apt:
+    name: "{{ __lab_found.missing }}"
+    install_recommends: false
+    update_cache: true
+    cache_valid_time: 3600
+  delegate_to: localhost
+  become: true
+  throttle: 1
+  when: __lab_found.missing is truthy
+
+- name: Make the root file system, once for each suite
+  crossfleet.arm._lab_board:
+    board: "{{ __lab_board }}"
+    mirror: "{{ lab_debian_mirror }}"
+    state: rooted
+  delegate_to: localhost
+  become: false
+
+- name: Start the board
+  crossfleet.arm._lab_board:
+    board: "{{ __lab_board }}"
+    state: started
+  delegate_to: localhost
+  become: "{{ __lab_found.restricted }}"

@@ -1,0 +1,3 @@
+---
+- name: Bring the board to its state
+  ansible.builtin.include_tasks: "{{ lab_state }}.yml"

@@ -1,0 +1,67 @@
+---
+# qemu-arm has no ARMv8 core, so the 32-bit Pis get the nearest ARMv7 one. `cpuinfo` is what a real board shows.
+__lab_models:
+  pi3:
+    architecture: armhf
+    qemu_cpu: cortex-a7
+    device_tree:
+      model: [Raspberry Pi 3 Model B Rev 1.2]
+      compatible: ["raspberrypi,3-model-b", "brcm,bcm2837"]
+    cpuinfo:
+      model name: ARMv7 Processor rev 4 (v7l)
+      Features: half thumb fastmult vfp edsp neon vfpv3 tls vfpv4 idiva idivt vfpd32 lpae evtstrm crc32
+      CPU implementer: "0x41"
+      CPU architecture: 7
+      CPU variant: "0x0"
+      CPU part: "0xd03"
+      CPU revision: 4
+  pi4:
+    architecture: armhf
+    qemu_cpu: cortex-a15
+    device_tree:
+      model: [Raspberry Pi 4 Model B Rev 1.4]
+      compatible: ["raspberrypi,4-model-b", "brcm,bcm2711"]
+    cpuinfo:
+      model name: ARMv7 Processor rev 3 (v7l)
+      Features: half thumb fastmult vfp edsp neon vfpv3 tls vfpv4 idiva idivt vfpd32 lpae evtstrm crc32
+      CPU implementer: "0x41"
+      CPU architecture: 7
+      CPU variant: "0x0"
+      CPU part: "0xd08"
+      CPU revision: 3
+  pi5:
+    architecture: arm64
+    qemu_cpu: cortex-a76
+    device_tree:
+      model: [Raspberry Pi 5 Model B Rev 1.0]
+      compatible: ["raspberrypi,5-model-b", "brcm,bcm2712"]
+    cpuinfo:
+      Features: fp asimd evtstrm aes pmull sha1 sha2 crc32 atomics fphp asimdhp cpuid asimdrdm lrcpc dcpop asimddp
+      CPU implementer: "0x41"
+      CPU architecture: 8
+      CPU variant: "0x4"
+      CPU part: "0xd0b"
+      CPU revision: 1
+  tk1:
+    architecture: armhf
+    qemu_cpu: cortex-a15
+    device_tree:
+      model: [NVIDIA Tegra124 PM375]
+      compatible: ["nvidia,jetson-tk1", "nvidia,tegra124"]
+    cpuinfo:
+      model name: ARMv7 Processor rev 3 (v7l)
+      Features: swp half thumb fastmult vfp edsp neon vfpv3 tls vfpv4 idiva idivt
+      CPU implementer: "0x41"
+      CPU architecture: 7
+      CPU variant: "0x3"
+      CPU part: "0xc0f"
+      CPU revision: 3
+
+# By Debian's name: QEMU's name, and the first bytes of a program, for binfmt_misc.
+__lab_architectures:
+  armhf:
+    qemu: arm
+    elf_magic: \x7fELF\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x28\x00
+  arm64:
+    qemu: aarch64
+    elf_magic: \x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00
