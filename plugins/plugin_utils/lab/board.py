@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 import shutil
 import time
 from collections.abc import Callable
@@ -29,10 +30,11 @@ class Board:
     script: Path  # starts the board
 
     def __post_init__(self) -> None:
-        for text in (self.name, self.user):
+        for text in (self.name, self.user, self.root.suite):
             if not NAME.fullmatch(text):
                 raise CrossfleetError(
-                    f"'{text}' cannot name an emulated board or its user. Use letters, digits, '_', '.' and '-'."
+                    f"'{text}' cannot name an emulated board, its user or its suite. "
+                    "Use letters, digits, '_', '.' and '-'."
                 )
         if not 1024 <= self.port <= 65535:
             raise CrossfleetError(f"The emulated board {self.name} needs an ansible_port of its own, 1024 to 65535.")
@@ -54,10 +56,11 @@ class Board:
                     f"Find it with `ss -ltnp sport = {self.port}` and stop it, or give the board another ansible_port."
                 )
         elif holder.folder != self.folder:
+            cache = shlex.quote(str(holder.folder.parents[2]))
             raise CrossfleetError(
                 f"The emulated board {self.name} needs port {self.port}, which the emulated board {holder.folder.name} "
-                f"of the cache folder {holder.folder.parents[2]} holds. Stop that one by running lab_down with "
-                f"`-e crossfleet_cache_dir={holder.folder.parents[2]}`, or give {self.name} another ansible_port."
+                f"holds. Stop that one by running lab_down with "
+                f"`-e crossfleet_cache_dir={cache}`, or give {self.name} another ansible_port."
             )
 
     def start(self, launch: Callable[[list[str]], None]) -> bool:

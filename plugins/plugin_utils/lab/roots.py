@@ -56,6 +56,7 @@ class Root:
             "--variant=extract",
             "--mode=chrootless",
             "--skip=check/chrootless",
+            "--aptopt=Acquire::Retries 1",
             f"--architectures={self.architecture}",
             f"--include={','.join(self.packages)}",
             *(self.suite, str(folder), mirror),
@@ -64,6 +65,7 @@ class Root:
         with log.open("w") as stream:
             done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stream, stderr=stream, umask=0o022)
         if done.returncode:
+            shutil.rmtree(folder, ignore_errors=True)
             errors = [line for line in log.read_text(errors="replace").splitlines() if line.startswith("E: ")]
             raise CrossfleetError(
                 f"Could not make a Debian {self.suite} root for {self.architecture} from {mirror}. "

@@ -1,0 +1,27 @@
+"""Labs for tests: their own boards, homes and ports, on the roots of the user's cache, which are slow to make."""
+
+import json
+from pathlib import Path
+
+import yaml
+
+from .playbooks import ROOT
+from .sandbox import free_port
+
+
+def make_cache(folder):
+    roots = Path("~/.cache/crossfleet/lab/roots").expanduser()
+    roots.mkdir(parents=True, exist_ok=True)
+    (folder / "lab").mkdir(parents=True)
+    (folder / "lab/roots").symlink_to(roots)
+    return folder
+
+
+def write_inventory(path, names=None, **variables):
+    """Write inventories/lab again, or the named boards of it, with free ports. Return the boards' variables."""
+    inventory = yaml.safe_load((ROOT / "inventories/lab/hosts.yml").read_text())
+    known = inventory["emulated"]["hosts"]
+    boards = {name: known[name] | {"ansible_port": free_port()} for name in names or known}
+    inventory["emulated"]["hosts"] = boards
+    path.write_text(json.dumps(inventory | {"all": {"vars": variables}}, default=str))
+    return boards
