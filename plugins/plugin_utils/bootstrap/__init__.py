@@ -1,0 +1,1 @@
+"""From a new board with a password to a managed one."""
