@@ -1,0 +1,49 @@
+# `make lab` and `make test` need only make and sudo. scripts/setup installs the rest, and puts .venv on PATH.
+SETUP := scripts/setup
+SCENARIOS := default bootstrap canary rollback board_down
+SHELL_SCRIPTS = $(shell scripts/shell-files)
+
+.PHONY: lab lab-down test test-armnn ansible-lint ruff shellcheck mypy unit integration molecule faults benchmark-fleet
+.NOTPARALLEL:
+
+# Build, deploy to the emulated boards, and check. More options go in ARGS: make lab ARGS='-e crossfleet_stacks=hello'
+lab:
+	@$(SETUP) --lab ansible-playbook site.yml -i inventories/lab $(ARGS)
+
+lab-down:
+	@$(SETUP) ansible-playbook playbooks/lab_down.yml -i inventories/lab $(ARGS)
+
+test:
+	@$(SETUP) --dev --boards $(MAKE) --no-print-directory ansible-lint ruff shellcheck mypy unit integration molecule
+
+test-armnn:
+	$(SETUP) --dev --boards molecule test --no-command-borders --scenario-name armnn_classic
+
+ansible-lint:
+	$(SETUP) --dev ansible-lint
+
+ruff:
+	$(SETUP) --dev ruff check
+	$(SETUP) --dev ruff format --check
+
+shellcheck:
+	@$(SETUP) --dev shellcheck $(SHELL_SCRIPTS)
+
+mypy:
+	MYPYPATH=.collections $(SETUP) --dev mypy --package ansible_collections.crossfleet.arm.plugins
+	MYPYPATH=.collections:tests $(SETUP) --dev mypy --follow-imports=silent $(wildcard benchmarks/*.py scripts/*.py)
+
+unit:
+	$(SETUP) --dev pytest tests/unit
+
+integration:
+	$(SETUP) --dev --boards pytest tests/integration
+
+molecule:
+	$(SETUP) --dev --boards molecule test --no-command-borders $(addprefix --scenario-name=,$(SCENARIOS))
+
+faults:
+	$(SETUP) --dev --boards python benchmarks/faults.py --trials 100 $(ARGS)
+
+benchmark-fleet:
+	$(SETUP) --dev --boards python benchmarks/fleet.py $(ARGS)
