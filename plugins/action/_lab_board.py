@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from ansible.errors import AnsibleActionFail
+from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.plugins.action import ActionBase
 
 from ..module_utils.apt import debian_mirror
@@ -65,9 +65,12 @@ class ActionModule(ActionBase):
     def _launch(self, command: list[str]) -> None:
         """Only this command goes through the connection, and so through `become`."""
         prefix = host.as_this_user() if self._connection.become else []
-        result = self._low_level_execute_command(shlex.join([*prefix, *command]))
-        if result["rc"]:
+        try:
+            result = self._low_level_execute_command(shlex.join([*prefix, *command]))
+        except AnsibleError as error:
             raise CrossfleetError(
-                f"Could not launch the board: {result['stderr'].strip()}\n"
-                "Where user namespaces are restricted, starting the lab needs sudo: add --ask-become-pass."
-            )
+                f"This host restricts user namespaces, so starting a board needs sudo, which failed: {error}\n"
+                "Add --ask-become-pass, or use `make lab`."
+            ) from None
+        if result["rc"]:
+            raise CrossfleetError(f"Could not launch the board: {result['stderr'].strip()}")

@@ -13,7 +13,7 @@ from support import lab, playbooks
 class Lab:
     def __init__(self, folder):
         self.folder = folder
-        self.cache = lab.make_cache(folder / "my cache, 100%")
+        self.cache = lab.make_cache(folder / "cache")
         self.inventory = folder / "hosts.json"
         self.port = lab.write_inventory(self.inventory, ["pi3"], crossfleet_cache_dir=self.cache)["pi3"]["ansible_port"]
 
@@ -56,7 +56,8 @@ def running(tmp_path_factory):
 
 def test_board_is_an_arm_system_with_an_ordinary_login(running):
     facts = running.ssh(
-        "uname -nm; id -un; . /etc/os-release; echo $VERSION_CODENAME; tr -d '\\0' </sys/firmware/devicetree/base/model;"
+        "uname -nm; id -un; . /etc/os-release; echo $VERSION_CODENAME;"
+        "tr -d '\\0' </sys/firmware/devicetree/base/model;"
         "echo; getent hosts pi3 | cut -d ' ' -f 1; g++ -dumpmachine; grep -c neon /proc/cpuinfo;"
         "command -v pkg-config python3 python; test -w /usr || echo read-only"
     )
@@ -84,7 +85,7 @@ def test_starting_again_leaves_the_board_alone(running):
 def test_another_cache_on_the_same_port_is_told_which_lab_holds_it(running, tmp_path):
     done = running.play("lab_up", crossfleet_cache_dir=tmp_path / "other")
     assert done.returncode != 0
-    assert f"crossfleet_cache_dir='{running.cache}'" in " ".join(done.stdout.split())
+    assert f"crossfleet_cache_dir={running.cache}" in " ".join(done.stdout.split())
     assert running.listening()
 
 

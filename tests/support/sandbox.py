@@ -59,7 +59,7 @@ def make_key(path):
 
 
 @functools.cache
-def _privilege():
+def privilege():
     """What goes before `unshare`: nothing, or sudo where only the privileged may make a user namespace."""
     trial = subprocess.run(["unshare", "--map-root-user", "--mount", "true"], capture_output=True)
     if trial.returncode == 0:
@@ -112,7 +112,7 @@ class Sandbox:
         script = [Path(__file__).with_name("sandbox.sh"), *([str(self.disk_mb)] if self.disk_mb else [])]
         with (self.folder / "sshd.log").open("w") as log:
             self.process = subprocess.Popen(
-                [*_privilege(), "setpriv", "--pdeathsig=KILL", *namespaces, *script],
+                [*privilege(), "setpriv", "--pdeathsig=KILL", *namespaces, *script],
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
