@@ -21,6 +21,7 @@ from ..module_utils.errors import CrossfleetError
 from ..module_utils.files import read_json, value_sha256, write_json
 
 FORMAT = 1
+ACCEPTABLE = ("passed", "flaky", "skipped", "unsupported")  # the verdicts with which a release may go live
 SUPERSEDED_RUNS_KEPT = 5  # not none, since such a run may still be going
 
 
@@ -37,8 +38,7 @@ class CheckResult:
 
     @property
     def acceptable(self) -> bool:
-        """Whether a release with this result may go live."""
-        return self.verdict in ("passed", "flaky", "skipped", "unsupported")
+        return self.verdict in ACCEPTABLE
 
     @classmethod
     def from_dict(cls, value: dict[str, Any]) -> CheckResult:
@@ -91,6 +91,7 @@ class Run:
     action: str
     started: float
     boards: list[str]
+    finished: bool = False
 
     def board(self, name: str) -> BoardResult:
         return _board(self.folder, name)
@@ -105,13 +106,20 @@ class Run:
         return max([self.started, *(path.stat().st_mtime for path in self.folder.glob("*/*.json"))])
 
 
-def start_run(output_dir: Path, boards: Iterable[str], action: str) -> None:
+def start_run(output_dir: Path, boards: Iterable[str], action: str) -> Run:
     """Begin this run's results, with every board `not_reached`."""
     folder = _own_folder(output_dir)
     if folder.exists():
         shutil.rmtree(folder)
     _write(folder / "run.json", {"action": action, "started": time.time(), "boards": list(boards)})
     _prune(output_dir)
+    return _run(folder)
+
+
+def finish_run(output_dir: Path) -> Run:
+    path = _own_folder(output_dir) / "run.json"
+    _write(path, {**_read(path), "finished": True})
+    return _run(path.parent)
 
 
 def save_board(output_dir: Path, result: BoardResult) -> None:

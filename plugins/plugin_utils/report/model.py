@@ -1,0 +1,117 @@
+"""report.json, from saved results. The table, junit.xml and report.html are views of it."""
+
+from __future__ import annotations
+
+import dataclasses
+import glob
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ...module_utils.errors import CrossfleetError
+from ..results import BoardResult, CheckResult, Run, saved_runs
+from .causes import causes, diagnosis_of
+from .text import printable
+
+FORMAT = 1
+STATUSES = ("passed", "failed", "refused", "rolled_back", "unreachable", "not_reached")
+# So that a suite that fails wholesale on a large fleet still gives a report that opens.
+FAILURES_IN_ALL = 20_000
+FAILURES_PER_CHECK_AT_LEAST = 10
+
+Report = dict[str, Any]
+
+
+def runs_to_merge(output_dir: Path, patterns: Iterable[str]) -> list[Run]:
+    """The runs in the output folder and in those that the patterns name, oldest first."""
+    runs = saved_runs(output_dir)
+    for pattern in patterns:
+        path = Path(pattern.strip()).expanduser()
+        found = [
+            run for folder in ([path] if path.is_dir() else glob.glob(str(path))) for run in saved_runs(Path(folder))
+        ]
+        if not found:
+            raise CrossfleetError(
+                f"crossfleet_merge_from names '{pattern}', which holds no saved results. "
+                "Name each run's output folder, the one with results/ in it."
+            )
+        runs += found
+    if not runs:
+        raise CrossfleetError(
+            f"There are no saved results in {output_dir}. "
+            "Point crossfleet_output_dir or crossfleet_merge_from at the output folder of a run."
+        )
+    return sorted({run.folder.resolve(): run for run in runs}.values(), key=lambda run: run.started)
+
+
+def make_report(runs: list[Run], boards: list[str] | None = None) -> Report:
+    """Give each board the result of the last run that included it. Without `boards`, report on all that any run did."""
+    latest = {name: run for run in runs for name in run.boards}
+    names = boards or list(latest)
+    folders = {latest[name].folder for name in names if name in latest}
+    used = [run for run in runs if run.folder in folders] or runs[-1:]
+    number = {run.folder: index for index, run in enumerate(used)}
+    most = max(FAILURES_PER_CHECK_AT_LEAST, FAILURES_IN_ALL // max(1, len(names)))
+
+    entries = {}
+    for name in names:
+        run = latest.get(name)
+        result = run.board(name) if run else BoardResult(name, "not_reached", "No saved run included this board")
+        entries[name] = {**_board(result, most), "run": number[run.folder] if run else None}
+    problems = [
+        {**dataclasses.asdict(problem), "diagnosis": diagnosis_of(problem.message, problem.log)}
+        for run in used
+        for problem in run.problems()
+    ]
+    totals = Counter(entry["status"] for entry in entries.values())
+    report: Report = printable(
+        {
+            "format": FORMAT,
+            "passed": bool(entries) and totals["passed"] == len(entries) and not problems,
+            "totals": {**dict.fromkeys(STATUSES, 0), **totals},
+            "runs": [_run(run) for run in used],
+            "problems": problems,
+            "boards": entries,
+        }
+    )
+    return {**report, "causes": causes(report)}
+
+
+def _run(run: Run) -> dict[str, Any]:
+    steps: dict[str, float] = {}
+    for step, seconds in run.timings():
+        steps[step] = steps.get(step, 0) + seconds
+    return {
+        "action": run.action,
+        "started": datetime.fromtimestamp(run.started, UTC).isoformat(timespec="seconds"),
+        "finished": run.finished,
+        "seconds": round(run.last_saved() - run.started, 1),
+        "steps": steps,
+    }
+
+
+def _board(result: BoardResult, most: int) -> dict[str, Any]:
+    stacks = {
+        name: {**vars(stack), "checks": {check: _check(found, most) for check, found in stack.checks.items()}}
+        for name, stack in result.stacks.items()
+    }
+    entry = {**vars(result), "stacks": stacks}
+    del entry["name"]
+    return {**entry, "diagnosis": [] if result.status == "passed" else diagnosis_of(result.reason, result.log)}
+
+
+def _check(result: CheckResult, most: int) -> dict[str, Any]:
+    failures = result.failures[:most]
+    # Passing tests print alarming things too, so where the failed ones are known only their messages are heard.
+    log = "" if result.verdict == "failed" and failures else result.log
+    messages = (failure["message"] for failure in failures[:FAILURES_PER_CHECK_AT_LEAST])
+    return {
+        **vars(result),
+        "failures": failures,
+        "failures_left_out": len(result.failures) - len(failures),
+        "excused": result.excused[:most],
+        "log": "" if result.verdict == "passed" else result.log,
+        "diagnosis": [] if result.acceptable else diagnosis_of(result.reason, log, *messages),
+    }

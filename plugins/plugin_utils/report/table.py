@@ -1,0 +1,132 @@
+"""The table at the end of a run."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from . import text
+from .model import Report
+
+MOST_ROWS = 50
+MOST_CAUSES = 10
+MOST_FAILURES = 10
+WIDTH = 116
+
+
+def table(report: Report) -> str:
+    boards = report["boards"]
+    names = list(boards)
+    if len(names) > MOST_ROWS:
+        names = sorted(names, key=lambda name: boards[name]["status"] in ("passed", "not_reached"))[:MOST_ROWS]
+    shown = {name: boards[name] for name in names}
+    blocks = [*_tables(shown), _notes(report, shown), *_problems(report), *_causes(report)]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _tables(boards: dict[str, Any]) -> Iterator[list[str]]:
+    """One for each stack, since stacks differ in their checks. The first also has the boards with no stack."""
+    stacks = list(dict.fromkeys(stack for board in boards.values() for stack in board["stacks"])) or [""]
+    for stack in stacks:
+        rows = [
+            _row(name, board, stack)
+            for name, board in boards.items()
+            if stack in board["stacks"] or (stack == stacks[0] and not board["stacks"])
+        ]
+        columns = list(dict.fromkeys(column for row in rows for column in row))
+        columns.sort(key=lambda column: column == "TIME")
+        cells = [columns, *([row.get(column, "-") for column in columns] for row in rows)]
+        cells = [[_one_line(cell) for cell in row] for row in cells]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+        yield [f"Stack {_one_line(stack)}", *lines] if stack else lines
+
+
+def _row(name: str, board: dict[str, Any], stack_name: str) -> dict[str, str]:
+    row = {"BOARD": name + " (emulated)" * board["emulated"], "STATUS": board["status"]}
+    if stack := board["stacks"].get(stack_name):
+        row["LIVE"] = stack["live"] or "none"
+        optional = {
+            "PREVIOUS": stack["previous"],
+            "NOT LIVE": stack["release"] != stack["live"] and stack["release"],
+            "DRIFT": stack["drift"] and text.plural(len(stack["drift"]), "file"),
+            "SENT": stack["bytes_sent"] and text.size(stack["bytes_sent"]),
+        }
+        row |= {column: value for column, value in optional.items() if value}
+        row |= {check_name: _cell(check) for check_name, check in stack["checks"].items()}
+    if board["seconds"]:
+        row["TIME"] = text.duration(sum(board["seconds"].values()))
+    return row
+
+
+def _cell(check: dict[str, Any]) -> str:
+    counts = text.tests(check["counts"])
+    shown = counts if check["verdict"] == "passed" else ": ".join(filter(None, (check["verdict"], counts)))
+    return (shown or check["verdict"]) + "*" * check["cached"]
+
+
+def _notes(report: Report, shown: dict[str, Any]) -> list[str]:
+    notes = []
+    remarks: dict[str, list[str]] = {}
+    cached = False
+    for name, board in shown.items():
+        for stack_name, stack in board["stacks"].items():
+            if stack["drift"]:
+                remarks.setdefault(f"{stack_name} has drifted: {text.some(stack['drift'], 10)}", []).append(name)
+            for check_name, check in stack["checks"].items():
+                cached |= check["cached"]
+                if check["reason"] and check["verdict"] in ("passed", "flaky", "skipped", "unsupported"):
+                    remarks.setdefault(f"{check_name} {check['verdict']}: {check['reason']}", []).append(name)
+    if cached:
+        notes.append("* Not run again, since nothing that the check uses has changed.")
+    notes += [_one_line(f"{text.some(names)}: {remark}")[:1000] for remark, names in remarks.items()]
+    if left_out := len(report["boards"]) - len(shown):
+        notes.append(f"{text.plural(left_out, 'more board')} in the reports.")
+    runs = report["runs"]
+    if len(runs) > 1:
+        notes.append(f"Merged from {len(runs)} runs, started from {runs[0]['started']} to {runs[-1]['started']}.")
+    if unfinished := sum(not run["finished"] for run in runs):
+        notes.append(f"{text.plural(unfinished, 'run')} did not reach the end.")
+    return notes
+
+
+def _problems(report: Report) -> Iterator[list[str]]:
+    for problem in report["problems"]:
+        lines = [f"{_one_line(problem['step'])} failed:", *_indented(problem["message"], 40)]
+        for found in problem["diagnosis"][:1]:
+            if found["remedy"] not in problem["message"]:
+                lines += _advice(found)
+        yield lines
+
+
+def _causes(report: Report) -> Iterator[list[str]]:
+    for group in report["causes"][:MOST_CAUSES]:
+        lines = [_one_line(f"{text.some(group['boards'])}: {text.some(group['where'])}"), *_indented(group["example"])]
+        yield lines + list(_evidence(report["boards"][group["boards"][0]], group)) + _advice(group)
+    if len(report["causes"]) > MOST_CAUSES:
+        yield [f"{text.plural(len(report['causes']) - MOST_CAUSES, 'more cause')} in the reports."]
+
+
+def _evidence(board: dict[str, Any], group: dict[str, Any]) -> Iterator[str]:
+    """The first line about each failed test, or else the end of the log."""
+    stack, _, name = group["where"][0].partition("/")
+    failed = board["stacks"].get(stack, {}).get("checks", {}).get(name, board)
+    lines = [f"{f['name']}: {f['message'].partition(chr(10))[0]}" for f in failed.get("failures", [])[:MOST_FAILURES]]
+    for line in lines or failed["log"].strip().splitlines()[-5:]:
+        if line not in group["example"]:
+            yield f"  | {_one_line(line)[:300]}"
+
+
+def _advice(found: dict[str, Any]) -> list[str]:
+    return _indented(f"Cause: {found['cause']}\nRemedy: {found['remedy']}") if found["kind"] else []
+
+
+def _indented(message: str, most: int = 12) -> list[str]:
+    lines = (line[:2000] for line in message.splitlines()[:most])
+    wrapper = textwrap.TextWrapper(WIDTH, "  ", "    ", break_long_words=False, break_on_hyphens=False)
+    return [piece for line in lines for piece in wrapper.wrap(line)]
+
+
+def _one_line(value: str) -> str:
+    return value.replace("\n", "\\n").replace("\t", " ")

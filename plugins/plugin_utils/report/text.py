@@ -1,0 +1,61 @@
+"""Figures and untrusted text, as every report shows them."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ...module_utils.test_output.lines import without_colour
+
+# What XML forbids, a terminal obeys, UTF-8 cannot hold, or turns the text around it backwards.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(value: Any) -> Any:
+    """A JSON value in whose text each unprintable character shows as its escape."""
+    if isinstance(value, str):
+        return _UNPRINTABLE.sub(lambda m: ascii(m[0])[1:-1], without_colour(value).replace("\r\n", "\n"))
+    if isinstance(value, dict):
+        return {printable(key): printable(item) for key, item in value.items()}
+    return [printable(item) for item in value] if isinstance(value, list) else value
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def some(names: list[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.1f} s"
+    return f"{seconds / 60:.1f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def size(count: int) -> str:
+    if count < 1000:
+        return f"{count} B"
+    return f"{count / 1e3:.1f} kB" if count < 999_950 else f"{count / 1e6:,.1f} MB"
+
+
+def tests(counts: dict[str, int | None] | None) -> str:
+    """Such as "3,133 passed, 4 skipped"."""
+    return ", ".join(f"{number:,} {words(name)}" for name, number in (counts or {}).items() if number)
+
+
+def status(board: dict[str, Any]) -> str:
+    return ": ".join(filter(None, (board["status"], board["reason"])))
+
+
+def headline(report: dict[str, Any]) -> str:
+    totals = report["totals"]
+    parts = [f"{totals['passed']:,} of {plural(len(report['boards']), 'board')} passed"]
+    parts += [f"{number:,} {words(status)}" for status, number in totals.items() if number and status != "passed"]
+    steps = list(dict.fromkeys(problem["step"] for problem in report["problems"]))
+    return ", ".join(parts) + (f"; {some(steps)} failed" if steps else "")
