@@ -1,12 +1,27 @@
 ---
 # `--limit` can leave out localhost, so the steps that run once per run are made by
 # whichever host comes first, the driver, and delegated to where they belong.
-- name: Check the inventory
+- name: Choose the driver
   hosts: localhost:boards
   gather_facts: false
+  strategy: linear
+  run_once: true
   tasks:
-    - name: Choose the driver
-      ansible.builtin.add_host:
-        name: "{{ ansible_play_hosts | first }}"
-        groups: _crossfleet_driver
+    - name: Make the first host the driver
+      ansible.builtin.group_by:
+        key: _crossfleet_driver
       changed_when: false
+
+    - name: Note the boards that are within the limit
+      ansible.builtin.set_fact:
+        _crossfleet_boards: "{{ groups.boards | default([]) | intersect(ansible_play_hosts) | sort }}"
+
+- name: Check the inventory
+  hosts: _crossfleet_driver
+  gather_facts: false
+  tasks:
+    - name: Check the boards and the crossfleet variables
+      crossfleet.arm._validate:
+        boards: "{{ _crossfleet_boards }}"
+        needs: "{{ _crossfleet_needs | default('boards') }}"
+      delegate_to: localhost

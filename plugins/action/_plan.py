@@ -1,0 +1,40 @@
+"""Work out each distribution's libraries and keys, and which distributions do not exist yet."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ..plugin_utils import inventory
+from ..plugin_utils.build import bundles, catalog, distribution, overrides, plan
+from ..plugin_utils.build.action import BuildAction
+
+
+class ActionModule(BuildAction):
+    ARGUMENTS: ClassVar = {
+        "distributions": {"type": "list", "elements": "dict", "required": True},
+        "sources": {"type": "dict", "required": True},
+        "tuning": {"type": "bool", "required": True},
+        "cache_dir": {"required": True},
+        "output_dir": {"type": "path", "required": True},
+        "workers": {"type": "list", "elements": "str", "default": []},
+    }
+
+    def work(self, args: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        known = catalog.load()
+        targets = {each["target"]: known.targets[each["target"]] for each in args["distributions"]}
+        builder = self.module("_builder_info", targets=targets, cache_dir=args["cache_dir"], peers=args["workers"])
+        inventory.check_cache_dir(builder["cache_dir"])
+        sources = overrides.parse(args["sources"], known)
+        inputs = plan.Inputs(known, sources, builder["toolchains"], args["tuning"], bundles.digest)
+        every = [plan.distribution(inputs, each["stack"], each["target"]) for each in args["distributions"]]
+        missing = [each for each in every if not distribution.exists(Path(args["output_dir"]), each)]
+        return {
+            "changed": False,
+            "builder": {key: builder[key] for key in ("cache_dir", "jobs", "toolchains", "addresses")},
+            "targets": targets,
+            "all_libraries": plan.libraries_of(every),
+            "distributions": missing,
+            "libraries": plan.libraries_of(missing),
+            "ansible_facts": {"_crossfleet_would_build": [each["name"] for each in missing] if self.check_mode else []},
+        }

@@ -1,0 +1,27 @@
+"""Note in the run's results that a step failed, so that no board is touched and the report says why."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ..module_utils.errors import CrossfleetError
+from ..plugin_utils import results
+from ..plugin_utils.build.action import BuildAction
+
+
+class ActionModule(BuildAction):
+    _requires_connection = False
+    ARGUMENTS: ClassVar = {
+        "output_dir": {"type": "path", "required": True},
+        "step": {"required": True},
+        "result": {"type": "dict", "required": True},
+    }
+
+    def work(self, args: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        failed = next((item for item in args["result"].get("results", []) if item.get("failed")), args["result"])
+        message, _, log = str(failed.get("msg", "")).partition("\n")
+        if self.check_mode:
+            raise CrossfleetError(message)
+        results.save_problem(Path(args["output_dir"]), args["step"], message, log)
+        return {"changed": False, "ansible_facts": {"_crossfleet_failed": args["step"]}}

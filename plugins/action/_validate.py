@@ -1,0 +1,41 @@
+"""Refuse a bad inventory before anything is started, built or sent."""
+
+from __future__ import annotations
+
+import importlib.util
+import sys
+from typing import Any, ClassVar
+
+from ..module_utils.errors import CrossfleetError
+from ..plugin_utils import inventory, variables
+from ..plugin_utils.build import catalog
+from ..plugin_utils.build.action import BuildAction
+
+_IMPORTS = ("cyclonedx", "elftools", "junitparser")
+
+
+class ActionModule(BuildAction):
+    _requires_connection = False
+    ARGUMENTS: ClassVar = {
+        "boards": {"type": "list", "elements": "str", "required": True},
+        "needs": {"choices": ["boards", "target", "nothing"], "required": True},
+    }
+
+    def work(self, args: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if not all(map(importlib.util.find_spec, _IMPORTS)):
+            raise CrossfleetError(
+                f"The controller lacks Python libraries. Run: {sys.executable} -m pip install -r {catalog.ROOT}/requirements.txt"
+            )
+        hosts = {}
+        for host in (*args["boards"], *task_vars["groups"].get("builders", []), "localhost"):
+            values = task_vars["hostvars"][host]
+            hosts[host] = {name: values[name] for name in values if inventory.is_ours(name)}
+        faults = inventory.faults(hosts, catalog.load(), variables.specs())
+        if faults:
+            raise CrossfleetError("\n".join(faults))
+        needless = args["needs"] == "nothing" or (
+            args["needs"] == "target" and "crossfleet_target" in hosts["localhost"]
+        )
+        if not args["boards"] and not needless:
+            raise CrossfleetError(inventory.NO_BOARDS)
+        return {"changed": False}

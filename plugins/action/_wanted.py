@@ -1,0 +1,27 @@
+"""Which stacks the boards need, for which targets, and at which addresses the workers are."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils import inventory
+from ..plugin_utils.build.action import BuildAction
+
+
+class ActionModule(BuildAction):
+    _requires_connection = False
+    ARGUMENTS: ClassVar = {
+        "boards": {"type": "list", "elements": "str", "required": True},
+        "workers": {"type": "list", "elements": "str", "required": True},
+        "addresses": {"type": "dict", "required": True},
+    }
+
+    def work(self, args: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        hosts = task_vars["hostvars"]
+        wanted = inventory.wanted([hosts[name] for name in args["boards"] or ["localhost"]])
+        return {
+            "changed": False,
+            "distributions": wanted,
+            "targets": sorted({each["target"] for each in wanted}),
+            "workers": {w: args["addresses"].get(w) or hosts[w].get("ansible_host", w) for w in args["workers"]},
+        }

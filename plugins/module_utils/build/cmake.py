@@ -1,0 +1,121 @@
+"""A CMake build, in unity batches where the recipe asks for them."""
+
+from __future__ import annotations
+
+import fnmatch
+import string
+from pathlib import Path
+from typing import Any, Mapping
+
+from ..files import read_json
+from . import batches, logs
+from .workshop import StepFailed, Workshop
+
+Batches = Mapping[Path, "tuple[str, list[Path]]"]  # for each batch's file: its target and its members
+
+# Puts our changes after all of the project's own CMake code, which then needs no patch.
+_HOOK = """
+include_guard(GLOBAL)
+function(crossfleet_batch target batch)
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  set(kept ${batch})
+  foreach(source IN LISTS sources)
+    get_filename_component(path "${source}" ABSOLUTE BASE_DIR "${folder}")
+    list(FIND ARGN "${path}" index)
+    if(index EQUAL -1)
+      list(APPEND kept "${source}")
+    endif()
+  endforeach()
+  set_property(TARGET ${target} PROPERTY SOURCES ${kept})
+endfunction()
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL include "${CMAKE_BINARY_DIR}/crossfleet.cmake")
+"""
+
+
+def build(shop: Workshop, step: Mapping[str, Any]) -> None:
+    query = shop.build / ".cmake/api/v1/query/codemodel-v2"
+    query.parent.mkdir(parents=True)
+    query.touch()
+    _configure(shop, step, {})
+    planned = _write_batches(shop, step) if shop.tuning and "batches" in step else {}
+    ninja = ["ninja", "-C", str(shop.build), f"-j{shop.compilers.jobs}", *step.get("targets", [])]
+    while True:
+        if "batches" in step and shop.tuning:
+            _configure(shop, step, planned)
+        start = shop.log.stat().st_size
+        try:
+            shop.run(ninja)
+            break
+        except StepFailed:
+            # A batch's error may be the batch's fault. Its files, each alone, tell.
+            failed = _failed_batches(shop.log, start, planned)
+            if not failed:
+                raise
+            print(f"{logs.RETRY_MARK}, file by file: {', '.join(path.name for path in failed)}", flush=True)
+            planned = {path: batch for path, batch in planned.items() if path not in failed}
+    if step.get("install", True):
+        shop.run(["cmake", "--install", str(shop.build), "--strip"])
+
+
+def _configure(shop: Workshop, step: Mapping[str, Any], planned: Batches) -> None:
+    (shop.build / "hook.cmake").write_text(_HOOK)
+    lines = []
+    if shop.tuning and (shop.recipe / "tuning.cmake").exists():
+        lines.append(f'include("{shop.recipe}/tuning.cmake")')
+    for path, (target, members) in planned.items():
+        lines.append(f"crossfleet_batch({target} " + " ".join(f"[[{file}]]" for file in (path, *members)) + ")")
+    (shop.build / "crossfleet.cmake").write_text("\n".join(lines) + "\n")
+    options = {
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_INSTALL_PREFIX": "$PREFIX",
+        "CMAKE_INSTALL_LIBDIR": "lib",
+        "CMAKE_INSTALL_RPATH": "$$ORIGIN",
+        "CMAKE_BUILD_WITH_INSTALL_RPATH": "ON",
+        "CMAKE_C_COMPILER_LAUNCHER": "ccache",
+        "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",
+        "CMAKE_FIND_ROOT_PATH": "$DEPS",
+        "CMAKE_POLICY_VERSION_MINIMUM": "3.5",
+        "CMAKE_PROJECT_INCLUDE": "$BUILD/hook.cmake",
+        **({} if shop.for_host else {"CMAKE_TOOLCHAIN_FILE": "$TOOLCHAIN/toolchain.cmake"}),
+        **step.get("options", {}),
+    }
+    words = ["-S", step.get("source", "$SOURCE"), *(f"-D{name}={value}" for name, value in options.items())]
+    words = [string.Template(word).substitute(shop.environment) for word in words]
+    shop.run(["cmake", "-G", "Ninja", "-Wno-dev", "--no-warn-unused-cli", "-B", str(shop.build), *words])
+
+
+def _write_batches(shop: Workshop, step: Mapping[str, Any]) -> Batches:
+    reader = batches.Reader(shop.source)
+    planned = {}
+    for target, files in _sources(shop.build).items():
+        if target not in step["batches"]:
+            continue
+        wanted = [file for file in files if not any(fnmatch.fnmatch(file.name, name) for name in step.get("alone", []))]
+        for batch in batches.partition(map(reader.unit, wanted), step["batches"][target]):
+            path = shop.build / "batches" / f"{target}-{min(unit.path for unit in batch).stem}-{len(planned)}.cpp"
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(batches.source_text(batch, step.get("after_each", "")))
+            planned[path] = (target, [unit.path for unit in batch])
+    return planned
+
+
+def _sources(build: Path) -> dict[str, list[Path]]:
+    """Each target's C++ files that exist already and have no flags of their own, from CMake's file API."""
+    reply = build / ".cmake/api/v1/reply"
+    model = read_json(next(reply.glob("codemodel-v2-*.json")))
+    root = Path(model["paths"]["source"])
+    found = {}
+    for entry in model["configurations"][0]["targets"]:
+        target = read_json(reply / entry["jsonFile"])
+        groups = [group["sourceIndexes"] for group in target.get("compileGroups", []) if group["language"] == "CXX"]
+        sources = [target["sources"][index] for index in max(groups, key=len, default=[])]
+        found[target["name"]] = [root / source["path"] for source in sources if not source.get("isGenerated")]
+    return found
+
+
+def _failed_batches(log: Path, start: int, planned: Batches) -> list[Path]:
+    with log.open(encoding="utf-8", errors="replace") as lines:
+        lines.seek(start)
+        outputs = [line for line in lines if line.startswith("FAILED: ")]
+    return [path for path in planned if any(f"/{path.name}.o" in line for line in outputs)]

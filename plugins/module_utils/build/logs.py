@@ -1,0 +1,47 @@
+"""What a build's log says: how far it is, and what first went wrong."""
+
+from __future__ import annotations
+
+import collections
+import itertools
+import re
+from pathlib import Path
+
+STEP_MARK = "== step "
+RETRY_MARK = "== compiling again"
+EXCERPT_LINES = 12
+LINE_LENGTH = 400
+
+_ERROR = re.compile(
+    r"(: |^)(fatal |internal compiler )?error: |^CMake Error|undefined reference to|multiple definition of"
+    r"|No space left on device|file not recognized|^Hunk #\d+ FAILED|can't find file to patch"
+)
+
+
+def progress(log: Path) -> str:
+    """Such as "step 2 of 3, 41 of 120 files"."""
+    step = files = ""
+    with log.open(encoding="utf-8", errors="replace") as lines:
+        for line in lines:
+            count = re.match(r"\[(\d+)/(\d+)\] ", line)
+            if count:
+                files = f", {count[1]} of {count[2]} files"
+            elif line.startswith(STEP_MARK):
+                step, files = line[3:].strip(), ""
+    return step + files or "waiting for another build"
+
+
+def first_error(log: Path) -> str:
+    """The first error of the last attempt with the lines after it or, if none stands out, the log's end."""
+    found: list[str] = []
+    tail: collections.deque[str] = collections.deque(maxlen=EXCERPT_LINES)
+    with log.open(encoding="utf-8", errors="replace") as lines:
+        for line in lines:
+            if line.startswith((STEP_MARK, RETRY_MARK)):
+                found.clear()
+                tail.clear()
+                continue
+            tail.append(line.rstrip()[:LINE_LENGTH])
+            if len(found) < EXCERPT_LINES and (found or _ERROR.search(line)):
+                found.append(tail[-1])
+    return "\n".join(itertools.takewhile(lambda line: not re.match(r"\[\d+/\d+\] ", line), found) if found else tail)

@@ -1,0 +1,57 @@
+"""What a builder has: packages, compilers, cores and memory."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import Any, Mapping
+
+from ..commands import capture
+from ..errors import CrossfleetError
+
+MB_PER_JOB = 2048
+
+
+def packages() -> dict[str, str]:
+    """The version of each installed package."""
+    try:
+        table = capture(["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package} ${Version}\n"])
+    except CrossfleetError as error:
+        raise CrossfleetError(
+            f"A builder must run Debian or Ubuntu ({error}). Name one in the group `builders`."
+        ) from None
+    return dict(re.findall(r"^installed (\S+) (\S+)$", table, re.MULTILINE))
+
+
+def toolchain(target: Mapping[str, Any], installed: Mapping[str, str]) -> dict[str, Any] | None:
+    """The versions that decide what a compiler makes, or None if one is missing."""
+
+    def versions(prefix: str) -> list[str]:
+        return [capture([prefix + tool, "--version"]).splitlines()[0] for tool in ("g++", "as")]
+
+    try:
+        return {
+            "cross": versions(f"{target['triplet']}-"),
+            "host": [*versions(""), os.uname().machine],
+            "runtime": {
+                name: installed[f"{name}-{target['architecture']}-cross"]
+                for name in ("libc6", "libstdc++6", "libgcc-s1")
+            },
+        }
+    except (CrossfleetError, KeyError):
+        return None
+
+
+def jobs(cores: int, available_mb: int) -> int:
+    return max(1, min(cores, available_mb // MB_PER_JOB))
+
+
+def local_jobs() -> int:
+    limits = [
+        int(kb) >> 10 for kb in re.findall(r"^MemAvailable: +(\d+)", Path("/proc/meminfo").read_text(), re.MULTILINE)
+    ]
+    container = Path("/sys/fs/cgroup/memory.max")
+    if container.exists():
+        limits += [int(size) >> 20 for size in re.findall(r"\d+", container.read_text())]
+    return jobs(len(os.sched_getaffinity(0)), min(limits))

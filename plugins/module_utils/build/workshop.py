@@ -1,0 +1,86 @@
+"""The folders and environment in which one library is built."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Mapping, Sequence
+
+from ..errors import CrossfleetError
+from .archives import EPOCH
+from .farm import Compilers
+
+
+class StepFailed(CrossfleetError):
+    """A command failed. Why is in the log."""
+
+
+@dataclass(frozen=True)
+class Workshop:
+    folder: Path  # the same for every build of a library, so that ccache knows its files again
+    cache: Path
+    target: Mapping[str, Any]
+    for_host: bool
+    tuning: bool
+    compilers: Compilers
+    log: Path
+    lock: int  # every command holds it, so that no other build enters while one lives
+
+    @property
+    def source(self) -> Path:
+        return self.folder / "source"
+
+    @property
+    def build(self) -> Path:
+        return self.folder / "build"
+
+    @property
+    def recipe(self) -> Path:
+        return self.folder / "bundle/recipe"
+
+    @property
+    def entry(self) -> Path:
+        return self.folder / "entry"
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """All that a step sees. The user's own CXXFLAGS and the like would be inputs that the key lacks."""
+        tools = "" if self.for_host else f"{self.target['triplet']}-"
+        flags = f"-ffile-prefix-map={self.folder}=." + (" -w -pipe" if self.tuning else "")
+        hosts = self.compilers.distcc_hosts
+        farm = {"CCACHE_PREFIX": "distcc", "DISTCC_HOSTS": hosts, "DISTCC_DIR": str(self.cache / "distcc")}
+        return {
+            "PATH": os.environ["PATH"],
+            "HOME": str(self.folder),
+            "LC_ALL": "C",
+            "TZ": "UTC",
+            "SOURCE_DATE_EPOCH": str(EPOCH),
+            "SOURCE": str(self.source),
+            "BUILD": str(self.build),
+            "RECIPE": str(self.recipe),
+            "DEPS": str(self.folder / "deps"),
+            "PREFIX": str(self.entry / "files"),
+            "TOOLCHAIN": str(self.cache / "toolchains" / self.target["name"]),
+            "TRIPLET": self.target["triplet"],
+            "ARCHITECTURE": self.target["architecture"],
+            "TARGET_FLAGS": "" if self.for_host else self.target["flags"],
+            "JOBS": str(self.compilers.jobs),
+            "TUNING": "1" if self.tuning else "",
+            "CC": f"{tools}gcc",
+            "CXX": f"{tools}g++",
+            "CFLAGS": flags,
+            "CXXFLAGS": flags,
+            "CCACHE_DIR": str(self.cache / "ccache"),
+            "CCACHE_COMPILERCHECK": "%compiler% --version",
+            "CCACHE_DEPEND": "1",
+            "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime",
+            "CCACHE_STATSLOG": str(self.log.with_name("ccache")),
+            **(farm if hosts else {}),
+        }
+
+    def run(self, command: Sequence[str]) -> None:
+        done = subprocess.run(command, cwd=self.source, env=self.environment, pass_fds=[self.lock], check=False)
+        if done.returncode:
+            raise StepFailed(f"{Path(command[-1] if command[0] == 'bash' else command[0]).name} failed")

@@ -1,0 +1,43 @@
+#!/usr/bin/python
+"""Tell what a builder has."""
+
+from __future__ import annotations
+
+DOCUMENTATION = """
+module: _builder_info
+short_description: Tell what a builder has
+description: [Private to the collection. It may change in any release.]
+author: The crossfleet developers
+attributes:
+  check_mode: {description: Can run in check mode., support: full}
+"""
+
+import os
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.build import farm, survey
+from ..module_utils.running import run_module
+
+ARGUMENTS = {
+    "packages": {"type": "list", "elements": "str", "default": []},
+    "targets": {"type": "dict", "default": {}},
+    "cache_dir": {"type": "path", "default": ""},
+    "peers": {"type": "list", "elements": "str", "default": []},
+}
+
+
+def work(module: AnsibleModule) -> dict[str, Any]:
+    installed = survey.packages()
+    return {
+        "missing": [name for name in module.params["packages"] if name not in installed],
+        "toolchains": {name: survey.toolchain(target, installed) for name, target in module.params["targets"].items()},
+        "cache_dir": os.path.realpath(module.params["cache_dir"]),
+        "jobs": survey.local_jobs(),
+        "addresses": {peer: farm.address_towards(peer) for peer in module.params["peers"]},
+    }
+
+
+if __name__ == "__main__":
+    run_module(AnsibleModule(ARGUMENTS, supports_check_mode=True), work)

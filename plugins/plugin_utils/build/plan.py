@@ -1,0 +1,95 @@
+"""The plan: from the distributions that are wanted to each library's build and its key."""
+
+from __future__ import annotations
+
+import graphlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...module_utils.build.sources import pins
+from ...module_utils.files import value_sha256
+from .catalog import Catalog
+
+Value = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    catalog: Catalog
+    overrides: Mapping[str, Value]
+    toolchains: Mapping[str, Value | None]  # for each target; None where it is not installed yet
+    tuning: bool
+    digest: Callable[[Value], str]  # of a bundle
+
+
+def distribution(inputs: Inputs, stack_name: str, target_name: str) -> Value:
+    """One stack for one target. Its libraries stand in build order."""
+    stack, target = inputs.catalog.stacks[stack_name], inputs.catalog.targets[target_name]
+    needs = {name: inputs.catalog.recipes[name].get("needs", []) for name in stack["libraries"]}
+    libraries: dict[str, Value] = {}
+    for name in graphlib.TopologicalSorter(needs).static_order():
+        libraries[name] = _library(inputs, name, target, libraries)
+    entries = {name: library["entry"] for name, library in libraries.items()}
+    return {
+        "name": f"{stack_name}-{target_name}",
+        "stack": {"name": stack_name, **stack},
+        "target": target,
+        "toolchain": inputs.toolchains[target_name],
+        "libraries": list(libraries.values()),
+        "inputs": value_sha256([stack_name, stack, entries, inputs.catalog.pack_digest]),
+    }
+
+
+def _library(inputs: Inputs, name: str, target: Value, planned: Mapping[str, Value]) -> Value:
+    recipe = inputs.catalog.recipes[name]
+    owner = recipe["source"] if isinstance(recipe.get("source"), str) else name
+    source = {**inputs.catalog.recipes[owner].get("source", {}), **inputs.overrides.get(owner, {})}
+    origins = [o for o in source.get("origins", []) if o.get("architecture") in (None, target["architecture"])]
+    bundle = {"role": name, "path": source.get("path", ""), "patches": source.get("patches", [])}
+    for_host = recipe.get("host", False)
+    toolchain = inputs.toolchains[target["name"]] or {}
+    made_of = {
+        "name": name,
+        "host": for_host,
+        "steps": recipe["steps"],
+        "needs": {needed: planned[needed]["entry"] for needed in recipe.get("needs", [])},
+        "exclude": source.get("exclude", []),
+        "license_files": source.get("license_files", []),
+        "bundle_digest": inputs.digest(bundle),
+        "tuning": inputs.tuning,
+    }
+    machine = toolchain.get("host") if for_host else [target, toolchain.get("cross"), toolchain.get("runtime")]
+    key = value_sha256([made_of, [pins(origin) for origin in origins], machine, inputs.catalog.build_digest])
+    return {
+        **made_of,
+        "entry": f"{name}-{key[:24]}",
+        "source": owner,
+        "version": source.get("version", ""),
+        "license": source.get("license", ""),
+        "origins": origins,
+        "bundle": bundle,
+        "target": target,
+        "disk_mb": recipe["disk_mb"],
+    }
+
+
+def libraries_of(distributions: list[Value]) -> list[Value]:
+    """In build order, each once: stacks and targets share what they can."""
+    return list({library["entry"]: library for each in distributions for library in each["libraries"]}.values())
+
+
+def layout(planned: Value, texts: Mapping[str, str]) -> Value:
+    """What the builder copies where."""
+    entries = {library["name"]: library["entry"] for library in planned["libraries"]}
+    copies = [
+        {"entry": entries[rule["library"]], "pattern": f"files/{pattern}", "to": rule.get("to", ".")}
+        for rule in planned["stack"]["files"]
+        for pattern in rule["copy"]
+    ]
+    copies += [
+        {"entry": library["entry"], "pattern": "licenses/*", "to": f"licenses/{library['name']}"}
+        for library in planned["libraries"]
+        if library["license_files"] and not library["host"]
+    ]
+    return {"folder": planned["stack"]["folder"], "copies": copies, "texts": dict(texts)}

@@ -1,0 +1,85 @@
+"""Checking an inventory before anything is done, and finding what its boards want built."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..module_utils.errors import CrossfleetError
+from . import variables
+from .build import overrides
+from .build.catalog import Catalog
+from .names import name_list, unknown
+
+Hosts = Mapping[str, Mapping[str, Any]]
+DEFAULT_STACKS = ["armnn_classic"]
+MAX_FAULTS = 20
+
+NO_BOARDS = (
+    "The inventory has no boards. Put them in a group named `boards`, and name the inventory with -i; "
+    "inventories/lab has three emulated ones. If you used --limit, it must match a board."
+)
+
+
+def is_ours(name: str) -> bool:
+    """Whether a variable seems meant for crossfleet, however its prefix is typed."""
+    return name.lower().replace("-", "_").startswith(variables.PREFIX)
+
+
+def faults(hosts: Hosts, catalog: Catalog, specs: Mapping[str, dict[str, Any]]) -> list[str]:
+    """What is wrong with the hosts' crossfleet variables. A fault that many hosts share is told once."""
+    found: dict[str, str] = {}
+    seen = set()
+    for host, values in hosts.items():
+        for name, value in values.items():
+            if (name, repr(value)) not in seen:
+                seen.add((name, repr(value)))
+                try:
+                    _check(name, value, catalog, specs)
+                except CrossfleetError as error:
+                    found.setdefault(str(error), host)
+    return [f"{host}: {fault}" for fault, host in found.items()][:MAX_FAULTS]
+
+
+def _check(name: str, value: Any, catalog: Catalog, specs: Mapping[str, dict[str, Any]]) -> None:
+    if name not in specs:
+        raise CrossfleetError(unknown("variable", name, specs))
+    if value is None:
+        raise CrossfleetError(f"{name} has no value. Give it one, or remove it.")
+    if name == "crossfleet_stacks":
+        if not name_list(value):
+            raise CrossfleetError(f"crossfleet_stacks is empty. Name some of {', '.join(catalog.stacks)}.")
+        for stack in name_list(value):
+            if stack not in catalog.stacks:
+                raise CrossfleetError(unknown("stack", stack, catalog.stacks))
+        return
+    value = variables.convert(name, value, specs[name])
+    if name == "crossfleet_target" and value.strip().lower() not in ("", *catalog.targets):
+        raise CrossfleetError(unknown("target", value, catalog.targets))
+    if name == "crossfleet_sources":
+        overrides.parse(value, catalog)
+    if name == "crossfleet_cache_dir":
+        check_cache_dir(os.path.expanduser(value))
+
+
+def check_cache_dir(path: str) -> None:
+    odd = re.search(r"[^\w./@+-]", path)
+    if odd or not path:
+        what = f"has {odd[0]!r} in its path" if odd else "is empty"
+        raise CrossfleetError(
+            f"The cache folder '{path}' {what}, which Boost's and CMake's builds cannot take. "
+            "Set crossfleet_cache_dir to a path of letters, digits and . _ - + @ only."
+        )
+
+
+def wanted(boards: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:
+    """Each stack and target that some board needs, once. A board with no known target needs nothing."""
+    pairs = {
+        (stack, target): None
+        for board in boards
+        if (target := str(board.get("crossfleet_target") or board.get("_crossfleet_target") or "").strip().lower())
+        for stack in name_list(board.get("crossfleet_stacks", DEFAULT_STACKS))
+    }
+    return [{"stack": stack, "target": target} for stack, target in pairs]

@@ -1,0 +1,9 @@
+#!/bin/bash
+set -euo pipefail
+
+# Compilers newer than Arm NN warn of more, and since GCC 13 no longer include <cstdint> unasked.
+# The tests look for their backends in the build folder before they look beside themselves;
+# a board has no such folder, and its name would make each build's binaries differ.
+# shellcheck disable=SC2016
+sed -i -e 's/ -Werror / -include cstdint /' \
+    -e 's|DYNAMIC_BACKEND_BUILD_DIR="${PROJECT_BINARY_DIR}"|DYNAMIC_BACKEND_BUILD_DIR="/nonexistent"|' cmake/GlobalConfig.cmake

@@ -1,0 +1,30 @@
+function(all_targets folder result)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    all_targets("${child}" more)
+    list(APPEND targets ${more})
+  endforeach()
+  set(${result} ${targets} PARENT_SCOPE)
+endfunction()
+
+# Test code is compiled without optimisation. The libraries keep upstream's -O3.
+all_targets("${CMAKE_SOURCE_DIR}" tests)
+list(FILTER tests INCLUDE REGEX "Test|gatordMockService")
+set_property(TARGET ${tests} APPEND PROPERTY COMPILE_OPTIONS -O0)
+
+# A tool that is not shipped.
+if(TARGET GatordMock)
+  set_property(TARGET GatordMock PROPERTY EXCLUDE_FROM_ALL ON)
+endif()
+
+# Upstream compiles the reference backend a second time for its loadable form.
+if(TARGET Arm_CpuRef_backend)
+  set_property(TARGET Arm_CpuRef_backend PROPERTY SOURCES
+    RefDynamicBackend.cpp
+    $<FILTER:$<TARGET_OBJECTS:armnnRefBackend>,EXCLUDE,RefRegistryInitializer>
+    $<TARGET_OBJECTS:armnnRefBackendWorkloads>)
+endif()
+
+# Their only flags silence warnings, and would keep them out of batches.
+set_source_files_properties(${TF_PROTOBUFS} PROPERTIES COMPILE_FLAGS "")

@@ -1,0 +1,4 @@
+---
+- name: Build Boost
+  crossfleet.arm._library:
+    job: "{{ _crossfleet_job }}"

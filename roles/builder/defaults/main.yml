@@ -1,0 +1,18 @@
+---
+builder_host: "{{ groups.builders | default([]) | first | default('localhost') }}"
+builder_workers: "{{ (groups.builders | default([]))[1:] }}"
+builder_output_dir: "{{ crossfleet_output_dir | default('out') | expanduser | realpath }}"
+
+# The play's host only drives the build, so these are read from the builder's own variables.
+builder_cache_dir: "{{ hostvars[builder_host].crossfleet_cache_dir | default('~/.cache/crossfleet') }}"
+builder_sources: "{{ hostvars[builder_host].crossfleet_sources | default({}) }}"
+builder_tuning: "{{ hostvars[builder_host].crossfleet_tuning | default(true) }}"
+builder_jobs: "{{ hostvars[builder_host].crossfleet_jobs | default(0) }}"
+builder_debian_mirror: "{{ hostvars[builder_host].crossfleet_debian_mirror | default('') }}"
+builder_offline_dir: "{{ hostvars[builder_host].crossfleet_offline_dir | default('') }}"
+builder_shared_store: "{{ hostvars[builder_host].crossfleet_shared_store | default('') }}"
+builder_shared_store_writable: "{{ hostvars[builder_host].crossfleet_shared_store_writable | default(false) }}"
+builder_store_max_days: "{{ hostvars[builder_host].crossfleet_store_max_days | default('') }}"
+builder_store_max_size: "{{ hostvars[builder_host].crossfleet_store_max_size | default('') }}"
+builder_farm_port: "{{ hostvars[builder_host].crossfleet_farm_port | default(0) }}"
+builder_farm_addresses: "{{ hostvars[builder_host].crossfleet_farm_addresses | default({}) }}"

@@ -1,0 +1,30 @@
+---
+- name: Find the distributions that the boards need
+  crossfleet.arm._wanted:
+    boards: "{{ _crossfleet_boards }}"
+    workers: "{{ builder_workers }}"
+    addresses: "{{ builder_farm_addresses }}"
+  register: __builder_wanted
+
+- name: Set up each target's toolchain
+  ansible.builtin.include_role:
+    name: crossfleet.arm.toolchain
+    apply:
+      delegate_to: "{{ builder_host }}"
+  vars:
+    toolchain_target: "{{ __builder_target }}"
+    toolchain_cache_dir: "{{ builder_cache_dir }}"
+  loop: "{{ __builder_wanted.targets }}"
+  loop_control:
+    loop_var: __builder_target
+
+- name: Plan the builds
+  crossfleet.arm._plan:
+    distributions: "{{ __builder_wanted.distributions }}"
+    sources: "{{ builder_sources }}"
+    tuning: "{{ builder_tuning }}"
+    cache_dir: "{{ builder_cache_dir }}"
+    output_dir: "{{ builder_output_dir }}"
+    workers: "{{ __builder_wanted.workers.values() | list }}"
+  delegate_to: "{{ builder_host }}"
+  register: __builder_plan

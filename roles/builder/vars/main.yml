@@ -1,0 +1,10 @@
+---
+__builder_job:
+  library: "{{ __builder_library }}"
+  downloads: "{{ __builder_supply.downloads[__builder_library.entry] | default([]) }}"
+  cache_dir: "{{ __builder_plan.builder.cache_dir }}"
+  jobs: "{{ builder_jobs | int or __builder_plan.builder.jobs }}"
+  workers: "{{ __builder_running_workers }}"
+
+__builder_running_workers: >-
+  {{ __builder_started.results | default([]) | selectattr('worker', 'defined') | map(attribute='worker') }}

@@ -1,0 +1,19 @@
+---
+__doctest_recipe:
+  source:
+    version: 2.4.9
+    license: MIT
+    license_files: [LICENSE.txt]
+    origins:
+      - debian_source: doctest
+        suite: bookworm
+        sha256: 7cc78169975bea36e70ab9d67e7de9b03d89b38653499ad03243e3944429b1ab
+  disk_mb: 30
+  steps:
+    - cmake:
+        options:
+          DOCTEST_WITH_TESTS: "OFF"
+          CMAKE_POSITION_INDEPENDENT_CODE: "ON"
+          CMAKE_CXX_FLAGS_RELEASE: -O0
+        targets: [doctest_with_main]
+    - script: install.sh

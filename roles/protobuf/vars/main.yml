@@ -1,0 +1,31 @@
+---
+__protobuf_recipe:
+  source:
+    version: 3.12.4
+    license: BSD-3-Clause
+    license_files: [LICENSE]
+    origins:
+      - debian_source: protobuf
+        suite: bullseye
+        sha256: 512e5a674bf31f8b7928a64d8adf73ee67b8fe88339ad29adaa3b84dbaa570d8
+      - git: https://github.com/protocolbuffers/protobuf.git
+        commit: c9d2bd2fc781fe67ebf306807b9b6edb4a0d2764
+  disk_mb: 150
+  steps:
+    - cmake:
+        source: $SOURCE/cmake
+        options:
+          BUILD_SHARED_LIBS: "ON"
+          protobuf_BUILD_PROTOC_BINARIES: "OFF"
+          protobuf_BUILD_TESTS: "OFF"
+          protobuf_WITH_ZLIB: "OFF"
+        targets: [libprotobuf]
+        install: false
+        batches:
+          libprotobuf: 24
+        # Many files leave protobuf's macros defined, which the next one refuses.
+        after_each: |
+          #ifdef PROTOBUF_NAMESPACE
+          #include <google/protobuf/port_undef.inc>
+          #endif
+    - script: install.sh

@@ -1,0 +1,6 @@
+# protoc runs once, on a dozen files, and writes only C++. It is not shipped.
+get_target_property(sources libprotoc SOURCES)
+list(FILTER sources EXCLUDE REGEX "/compiler/(csharp|java|js|objectivec|php|python|ruby)/")
+set_property(TARGET libprotoc PROPERTY SOURCES ${sources})
+set_property(TARGET protoc PROPERTY SOURCES "${CMAKE_CURRENT_LIST_DIR}/cpp_only.cpp")
+set_property(TARGET libprotobuf libprotoc protoc APPEND PROPERTY COMPILE_OPTIONS -O0)

@@ -1,0 +1,5 @@
+---
+__runtime_recipe:
+  disk_mb: 20
+  steps:
+    - script: collect.sh

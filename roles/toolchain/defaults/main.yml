@@ -1,0 +1,3 @@
+---
+toolchain_target: "{{ crossfleet_target | default('armhf') | trim | lower }}"
+toolchain_cache_dir: "{{ crossfleet_cache_dir | default('~/.cache/crossfleet') }}"

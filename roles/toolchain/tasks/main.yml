@@ -1,0 +1,32 @@
+---
+- name: Look for the cross compiler and the build tools
+  crossfleet.arm._builder_info:
+    packages: "{{ __toolchain_packages + [__toolchain_cross_compiler] }}"
+  register: __toolchain_builder
+
+- name: Install what is missing
+  ansible.builtin.apt:
+    name: "{{ __toolchain_builder.missing }}"
+    install_recommends: false
+    update_cache: true
+    lock_timeout: 300
+  become: true
+  when: __toolchain_builder.missing | length > 0 and not ansible_check_mode
+
+- name: Say what would be installed
+  ansible.builtin.debug:
+    msg: "Would install: {{ __toolchain_builder.missing | join(', ') }}"
+  when: __toolchain_builder.missing | length > 0 and ansible_check_mode
+
+- name: Make the toolchain's folder
+  ansible.builtin.file:
+    path: "{{ toolchain_cache_dir }}/toolchains/{{ toolchain_target }}"
+    state: directory
+    mode: "0755"
+
+- name: Write the CMake toolchain file and Boost's jam file
+  ansible.builtin.template:
+    src: "{{ item }}.j2"
+    dest: "{{ toolchain_cache_dir }}/toolchains/{{ toolchain_target }}/{{ item }}"
+    mode: "0644"
+  loop: [toolchain.cmake, project-config.jam]

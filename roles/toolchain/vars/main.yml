@@ -1,0 +1,38 @@
+---
+# File offsets are 64 bits wide, or reading a folder fails on large file systems. time_t keeps
+# the width that boards' own compilers use, which newer cross compilers would double.
+__toolchain_targets:
+  armhf:
+    architecture: armhf
+    machine: arm
+    processor: armv7-a
+    triplet: arm-linux-gnueabihf
+    loader: ld-linux-armhf.so.3
+    flags: -march=armv7-a -mfpu=neon -mfloat-abi=hard -D_FILE_OFFSET_BITS=64 -U_TIME_BITS
+  arm64:
+    architecture: arm64
+    machine: aarch64
+    processor: aarch64
+    triplet: aarch64-linux-gnu
+    loader: ld-linux-aarch64.so.1
+    flags: -march=armv8-a
+
+__toolchain_target: "{{ __toolchain_targets[toolchain_target] }}"
+
+# 64K segments load under any page size. Text relocations are an error. An RPATH, unlike a
+# RUNPATH, is inherited, so that a program's choice of runtime holds for all that it loads.
+__toolchain_link_flags: -Wl,-z,max-page-size=65536 -Wl,-z,text -Wl,--disable-new-dtags
+
+# mmdebstrap knows a Debian mirror on a host that has none of its own.
+__toolchain_packages:
+  - bison
+  - ccache
+  - cmake
+  - g++
+  - git
+  - mmdebstrap
+  - ninja-build
+  - patch
+  - xz-utils
+
+__toolchain_cross_compiler: g++-{{ __toolchain_target.triplet }}
