@@ -16,7 +16,7 @@ _PATTERNS = ("signs", "hints", "unless")
 _REACH = 300  # characters around a match that can show it to be harmless
 _HARMLESS_BEFORE = re.compile(
     r"^ *\d* \| |^\s*(?:#|//|\+ |echo |checking |-- (?:Looking|Performing|Check))"  # quoted source, commands, probes
-    r"|\b(?:[Ww]arning|note|info|debug\d):|(?:^|\s)W \S+\.cc:\d+\]"
+    r"|\b(?:[Ww]arning|note|info|debug\d):(?! ERROR:)|(?:^|\s)W \S+\.cc:\d+\]"
     r"|\[ +(?:RUN|OK) +\]|(?:Entering|Leaving) test |^TEST (?:CASE|SUITE):|\d\.\d{6} s: "
 )
 _HARMLESS_AFTER = re.compile(r": ignored\.|\(ignored\)| has passed$")

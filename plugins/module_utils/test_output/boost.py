@@ -93,11 +93,13 @@ class BoostReader(Reader):
         return True
 
     def _step(self, step: str, kind: str, name: str) -> bool:
-        if (step, kind, name) == ("Leaving", "case", self.running):
+        if (step, kind) == ("Leaving", "case") and self.running and self.ends_test(name):
             if not self.failing:
                 self.record(self._full_name(), "passed")
             self._end_failing()
             return True
+        if (step, kind) == ("Entering", "case") and not self.begins_test(name):
+            return False
         if self.nested or (self.running and step == "Leaving" and kind == "case"):
             return False
         self._end_failing()

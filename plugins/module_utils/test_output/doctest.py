@@ -67,7 +67,7 @@ class DoctestReader(Reader):
         return True
 
     def _own(self, line: str) -> bool:
-        if "[doctest] doctest version is " in line or '[doctest] run with "--help"' in line:
+        if "[doctest] doctest version is " in line:
             self._end_test()
             self.begin_run()
         elif self.cases and line.endswith(("[doctest] Status: SUCCESS!", "[doctest] Status: FAILURE!")):

@@ -43,18 +43,19 @@ class GoogleTestReader(Reader):
         if self.running:
             self.record_unfinished(self.running)
         if self.summary is not None:
-            return counts(self.totals["passed"], self.totals["failed"], self.totals["skipped"] + self.disabled, 0)
+            failed = self.totals["failed"] or (0 if self.summary else self.failed)  # brief output has no total
+            return counts(self.totals["passed"], failed, self.totals["skipped"] + self.disabled, 0)
         if self.announced is None:
             return counts(None, self.failed, None, None)
         not_run = max(0, self.announced - sum(self.seen.values()))
         return counts(self.seen["passed"], self.failed, self.seen["skipped"], not_run)
 
     def _in_test(self, mark: str, rest: str) -> bool:
-        if mark in _VERDICTS and _name(rest) == self.running:
+        if mark in _VERDICTS and self.ends_test(_name(rest)):
             self.record(self.running, _VERDICTS[mark])
         elif _OPENING.match(rest):
             self.begin_run()
-        elif mark == "RUN" and not self.nested:  # the middle of a long log may have been left out
+        elif mark == "RUN" and self.begins_test(rest):
             self.running, self.message = rest, ""
         else:
             return False
@@ -88,8 +89,8 @@ class GoogleTestReader(Reader):
             self.totals[verdict] += int(total[1])
             self.unaccounted = unaccounted - int(total[1])
         self.failing |= verdict == "failed"
-        if self.unaccounted == 0 or self.failing:
-            self.summary = not self.failing
+        if self.unaccounted == 0 or self.failing or self.failed:
+            self.summary = self.unaccounted == 0 and not self.failing
 
 
 def _name(text: str) -> str:

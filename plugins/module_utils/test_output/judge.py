@@ -97,6 +97,8 @@ def _decide(reader: Reader | None, found: Counts, rc: int, timed_out: bool, deat
         return "incomplete", f"The run stopped{during or ' before its summary'} (exit code {rc})"
     if not reader.summary or reader.failed_before:
         return "failed", failed_reason(found["failed"], reader.failures)
+    if reader.stopped_before:
+        return "incomplete", "An earlier run in the log stopped before its summary"
     if found["passed"] == 0:
         return "empty", "No test ran"
     if rc:

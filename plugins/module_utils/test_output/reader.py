@@ -45,10 +45,12 @@ class Reader(abc.ABC):
         self.started = False  # the runner's opening line was seen
         self.summary: bool | None = None  # whether the summary that ends the log reports success
         self.failed_before = False  # an earlier run in the same log did not
+        self.stopped_before = False  # or had no summary at all
         self.signalled = False
         self.no_tests = False  # the runner said that it had nothing to run
         self.running = ""
         self.nested = False  # the running test has begun to print a run of its own
+        self.namesake = False  # and in that, a test of the same name is running
         self.message = ""
         self.seen: Counter[str] = Counter()
         self.failures: list[dict[str, str]] = []
@@ -72,8 +74,19 @@ class Reader(abc.ABC):
             self.nested = True
             return False
         self.failed_before |= self.summary is False
+        self.stopped_before |= self.started and self.summary is None
         self.started, self.summary = True, None
         return True
+
+    def begins_test(self, name: str) -> bool:
+        """Whether a line that says so starts a test. One may seem to be running if a long log lost its middle."""
+        self.namesake = self.nested and name == self.running
+        return not self.nested
+
+    def ends_test(self, name: str) -> bool:
+        """Whether a line that says so ends the running test."""
+        namesake, self.namesake = self.namesake, self.namesake and name != self.running
+        return name == self.running and not namesake
 
     def note(self, line: str) -> None:
         if len(self.message) < LONGEST_MESSAGE:

@@ -16,7 +16,7 @@
   signs:
     - '[Ee]xec format error'
     - cannot execute binary file
-    - 'file not recognized: [Ff]ile format not recognized'
+    - '(?:file not recognized|(?:strip|nm|objdump|objcopy|ranlib): \S{1,300}): [Ff]ile format not recognized'
     - file format not recognized; treating as linker script
     - '(?:error adding|could not read) symbols: [Ff]ile (?:in wrong format|format not recognized)'
     - Relocations in generic ELF
@@ -28,6 +28,7 @@
     - skipping incompatible .{1,300} when searching for (\S{1,100})\n(?:.{0,400}\n){0,6}?.{0,300}cannot find \1
     - Unable to recognise the (?:format|architecture) of the input file
     - 'unrecogni[sz]ed command.line option .-m(?:fpu=|float-abi=|arm\b|thumb\b|sse|avx|64\b|32\b)'
+    - unknown pseudo-op. .\.(?:eabi_attribute|fpu)\b|bad value .armv\S{1,40} for .?-march=
     - 'ELF.{0,8}: not found$|: 1: Syntax error: (?:word unexpected \(expecting "\)"\)|"\(" unexpected)'
     - "Could not open '/lib/ld-linux-(?:armhf|aarch64)"
     - package architecture \(\w{1,20}\) does not match system
@@ -71,7 +72,7 @@
   remedy: Link with -latomic, after the objects that use it, and install libatomic1 on the board or ship it.
   explains: [missing_library]
   signs:
-    - undefined (?:reference to .|symbol:\ )__atomic_\w
+    - undefined (?:reference to (?:symbol )?.|symbol:\ )__atomic_\w
     - 'libatomic\.so[.\d]{0,10}(?:: cannot open shared object file| => not found)'
     - (?:cannot find|unable to find library) -latomic
 
@@ -93,7 +94,7 @@
   explains: [string_abi]
   signs:
     - undefined (?:reference to .|symbol:\ )(?:(?:vtable|typeinfo) for )?(?:arm_compute::|_Z[A-Z]{1,4}11arm_compute)
-    - 'error: .{1,200}(?:is not a member of|in namespace|has no member named) .arm_compute\b'
+    - 'error: .{1,200}(?:is not a member of|in namespace|has no member named|named .{1,100} in) .arm_compute\b'
     - 'error: .(?:const |class |struct ){0,2}arm_compute::.{1,200}(?:has no member named|has not been declared)'
     - 'error: no matching function for call to .arm_compute::'
     - 'arm_compute/(?:core|runtime)/\S{1,200}\.h(?:: No such file|. file not found)'
@@ -118,7 +119,7 @@
   signs:
     - None of the preferred backends (?P<what>\[[\w ,]{0,100}\]) are supported
     - is not supported on any preferred backend
-    - has no IWorkloadFactory registered|BackendRegistry.{0,100}has no .{1,60} registered
+    - has no IBackend factory registered|No preferred backends are available
     - Requested unknown backend|The list of preferred devices contains invalid backend IDs
 
 - kind: missing_library
@@ -127,8 +128,8 @@
     Add it to the files that the stack ships, or install it. To use a release by hand, source its env.sh first. At link
     time, name its folder with -L.
   signs:
-    - 'error while loading shared libraries: (?P<what>\S{1,200}): cannot open shared object file'
-    - 'cannot open shared object file: No such file'
+    - 'error while loading shared libraries: (?P<what>\S{1,200}): cannot open shared object file: No such'
+    - cannot open shared object file(?!. (?:Permission|Operation|Too many|Cannot alloc))
     - Error loading shared library (?P<what>[^\s:]{1,200})
     - ^\s{0,8}(?P<what>\S{1,200}) => not found
     - (?:cannot find|unable to find library) (?P<what>-l[\w+.-]{1,100})
@@ -155,5 +156,5 @@
   remedy: Remove -Werror with a patch (Werror=0 for Compute Library), or add -Wno-error to the flags.
   signs:
     - 'error: .{1,1000}\[(?P<what>-Werror(?:[=,][\w=+,-]{1,80})?)\]'
-    - (?:cc1\w{0,8}|lto1):\ (?:all\ )?warnings being treated as errors
+    - (?:cc1\w{0,8}|lto1):\ (?:all |some )?warnings being treated as errors
     - treating warnings as errors

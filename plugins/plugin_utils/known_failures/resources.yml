@@ -32,6 +32,8 @@
     - ^MemoryError\b
     - '(?:make(?:\[\d{1,3}\])?|scons): \*\*\* \[.{1,300}\] (?:Killed|Error 137|Error -9)$'
     - 'Killed {2,30}\S{0,200}(?:g\+\+|gcc|c\+\+|cc1plus|cc1|ld)\s'
+  hints:
+    - ^Killed$
 
 - kind: read_only_filesystem
   cause: The file system is read-only
@@ -81,6 +83,7 @@
     - '(?:gzip|zcat): .{1,300}: (?:unexpected end of file|invalid compressed data|invalid magic)'
     - 'zstd: .{1,300}(?:unsupported format|premature end)'
     - Unexpected EOF in archive|Unrecognized archive format|Truncated input file|invalid tar magic
+    - 'Missing type keyword in mtree specification|[Tt]runcated (?:gzip|bzip2) input|Lzma library error: '
     - End-of-central-directory signature not found|File is not a zip file
     - tarfile\.ReadError|file could not be opened successfully|ended before the end-of-stream marker
     - is not a Debian format archive

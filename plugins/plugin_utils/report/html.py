@@ -16,6 +16,7 @@ from .model import Report
 from .timing import plots
 
 _PAGE = Path(__file__).with_name("page")
+_FILTERS = ("duration", "headline", "moment", "plural", "size", "some", "tests", "words")
 
 
 def write_html(report: Report, path: Path) -> None:
@@ -26,8 +27,7 @@ def write_html(report: Report, path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for function in (text.duration, text.headline, text.plural, text.size, text.some, text.tests, text.words):
-        environment.filters[function.__name__] = function
+    environment.filters |= {name: getattr(text, name) for name in _FILTERS}
     boards = report["boards"]
     script = (_PAGE / "filters.js").read_bytes()
     environment.get_template("report.html.j2").stream(

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
+from ..results import ACCEPTABLE
 from . import text
 from .model import Report
 
@@ -13,6 +14,7 @@ MOST_ROWS = 50
 MOST_CAUSES = 10
 MOST_FAILURES = 10
 WIDTH = 116
+_PLACES = ("BOARD", "STATUS", "checks", "LIVE", "PREVIOUS", "DRIFT", "SENT", "TIME")
 
 
 def table(report: Report) -> str:
@@ -35,7 +37,7 @@ def _tables(boards: dict[str, Any]) -> Iterator[list[str]]:
             if stack in board["stacks"] or (stack == stacks[0] and not board["stacks"])
         ]
         columns = list(dict.fromkeys(column for row in rows for column in row))
-        columns.sort(key=lambda column: column == "TIME")
+        columns.sort(key=lambda column: _PLACES.index(column if column in _PLACES else "checks"))
         cells = [columns, *([row.get(column, "-") for column in columns] for row in rows)]
         cells = [[_one_line(cell) for cell in row] for row in cells]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -48,8 +50,7 @@ def _row(name: str, board: dict[str, Any], stack_name: str) -> dict[str, str]:
     if stack := board["stacks"].get(stack_name):
         row["LIVE"] = stack["live"] or "none"
         optional = {
-            "PREVIOUS": stack["previous"],
-            "NOT LIVE": stack["release"] != stack["live"] and stack["release"],
+            "PREVIOUS": not stack["checks"] and stack["previous"],
             "DRIFT": stack["drift"] and text.plural(len(stack["drift"]), "file"),
             "SENT": stack["bytes_sent"] and text.size(stack["bytes_sent"]),
         }
@@ -72,11 +73,13 @@ def _notes(report: Report, shown: dict[str, Any]) -> list[str]:
     cached = False
     for name, board in shown.items():
         for stack_name, stack in board["stacks"].items():
+            if stack["release"] and stack["release"] != stack["live"]:
+                remarks.setdefault(f"{stack_name} {stack['release']} is not live", []).append(name)
             if stack["drift"]:
                 remarks.setdefault(f"{stack_name} has drifted: {text.some(stack['drift'], 10)}", []).append(name)
             for check_name, check in stack["checks"].items():
                 cached |= check["cached"]
-                if check["reason"] and check["verdict"] in ("passed", "flaky", "skipped", "unsupported"):
+                if check["reason"] and check["verdict"] in ACCEPTABLE:
                     remarks.setdefault(f"{check_name} {check['verdict']}: {check['reason']}", []).append(name)
     if cached:
         notes.append("* Not run again, since nothing that the check uses has changed.")
@@ -85,7 +88,8 @@ def _notes(report: Report, shown: dict[str, Any]) -> list[str]:
         notes.append(f"{text.plural(left_out, 'more board')} in the reports.")
     runs = report["runs"]
     if len(runs) > 1:
-        notes.append(f"Merged from {len(runs)} runs, started from {runs[0]['started']} to {runs[-1]['started']}.")
+        first, last = (text.moment(runs[index]["started"]) for index in (0, -1))
+        notes.append(f"Merged from {len(runs)} runs. The first started {first}, and the last {last}.")
     if unfinished := sum(not run["finished"] for run in runs):
         notes.append(f"{text.plural(unfinished, 'run')} did not reach the end.")
     return notes

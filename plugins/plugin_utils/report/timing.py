@@ -5,6 +5,7 @@ from __future__ import annotations
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Literal
 
 from .model import Report
 
@@ -16,14 +17,13 @@ class Bar:
     least: float
     most: float
     slowest: str  # a board's name
-    samples: int
 
 
 @dataclass(frozen=True)
 class Plot:
+    kind: Literal["run", "steps", "checks"]
     title: str
     bars: list[Bar]
-    of_steps: bool = False  # the bars are the steps that each board's own bar is divided into
 
     @property
     def scale(self) -> float:
@@ -39,7 +39,7 @@ def plots(report: Report) -> list[Plot]:
     for run in report["runs"]:
         for step, seconds in run["steps"].items():
             once[step].append((seconds, ""))
-    found = [Plot("Once for the run", _bars(once))]
+    found = [Plot("run", "Once for the run", _bars(once))]
     for emulated, where in ((False, "each board"), (True, "each emulated board")):
         steps: Samples = defaultdict(list)
         checks: Samples = defaultdict(list)
@@ -52,12 +52,12 @@ def plots(report: Report) -> list[Plot]:
                 for check_name, check in stack["checks"].items():
                     if check["seconds"] and not check["cached"]:
                         checks[f"{stack_name}/{check_name}"].append((check["seconds"], name))
-        found += [Plot(f"Steps on {where}", _bars(steps), of_steps=True), Plot(f"Checks on {where}", _bars(checks))]
+        found += [Plot("steps", f"Steps on {where}", _bars(steps)), Plot("checks", f"Checks on {where}", _bars(checks))]
     return [plot for plot in found if plot.bars]
 
 
 def _bars(samples: Samples) -> list[Bar]:
     return [
-        Bar(label, statistics.median(seconds for seconds, _ in taken), min(taken)[0], *max(taken), len(taken))
+        Bar(label, statistics.median(seconds for seconds, _ in taken), min(taken)[0], *max(taken))
         for label, taken in samples.items()
     ]

@@ -78,7 +78,18 @@ def _attempt(execution: Execution, runner: str) -> _Attempt:
         judgement = judge(log, execution.rc, execution.timed_out, runner, outcomes.append if runner else None)
     if judgement.verdict == "passed":  # any errors in it are those that the suite itself tolerates
         outcomes = [o if o.verdict == "skipped" else Outcome(o.name, "passed") for o in outcomes]
+    elif outcomes and outcomes[-1].verdict == "incomplete":  # the exit code tells what the log could not
+        last = outcomes[-1]
+        outcomes[-1] = Outcome(last.name, judgement.verdict, last.message.replace(UNFINISHED, judgement.reason, 1))
+    elif outcomes and outcomes[-1].verdict == "crashed" and execution.timed_out:  # the signal was the time limit's
+        outcomes[-1] = Outcome(outcomes[-1].name, "incomplete", f"The run timed out in {outcomes[-1].name}")
     return _Attempt(judgement, outcomes, execution.timed_out, excerpt(execution.log))
+
+
+def _unlisted(execution: Execution) -> CheckResult:
+    result = _attempt(execution, "").as_result()
+    verdict = result.verdict if execution.rc or execution.timed_out else "empty"
+    return CheckResult(verdict, f"The runner listed no tests (exit code {execution.rc})", log=result.log)
 
 
 class _Suite:
@@ -99,9 +110,10 @@ class _Suite:
         whole = self._start([]) if shard[1] == 1 else None
         if whole and not self._needs_listing(whole):
             return whole.as_result()
-        listing, output = self._list()
+        listed = self.execute(list(self.runner.list_flags))
+        listing = self._read_listing(listed)
         if not listing.cases:
-            return whole.as_result() if whole else CheckResult("empty", "The runner listed no tests", log=output)
+            return whole.as_result() if whole else _unlisted(listed)
         self.known = {case.name for case in listing.cases}
         cases = self.runner.share(listing.cases, *shard)
         self._run_all(cases, whole)
@@ -129,11 +141,9 @@ class _Suite:
         self.time_outs -= attempt.timed_out
         return attempt
 
-    def _list(self) -> tuple[Listing, str]:
-        execution = self.execute(list(self.runner.list_flags))
+    def _read_listing(self, execution: Execution) -> Listing:
         with execution.log.open("rb") as log:
-            whole = execution.rc == 0 and not execution.timed_out
-            return self.runner.parse(read_lines(log) if whole else []), excerpt(execution.log)
+            return self.runner.parse([] if execution.rc or execution.timed_out else read_lines(log))
 
     def _run_all(self, cases: list[Case], first: _Attempt | None = None) -> None:
         """Start the runner until each case has an outcome, or until it has died too often.
@@ -148,7 +158,8 @@ class _Suite:
             attempt, first = first or self._start(selection), None
             ended = self._match(chosen, attempt)
             died = attempt.judgement.verdict in ("crashed", "incomplete")
-            if died and not ended and len(chosen) == 1 and self.outcomes:
+            searching = died and not ended and not self.runner.announces_tests
+            if searching and len(chosen) == 1:
                 ended = {chosen[0]: Outcome(chosen[0].name, attempt.judgement.verdict, attempt.judgement.reason)}
             if died and any(outcome.verdict in ("crashed", "incomplete") for outcome in ended.values()):
                 unexplained, most = [], len(cases)
@@ -158,10 +169,10 @@ class _Suite:
             self.outcomes.update(ended)
             self.restarts -= len(ended) < len(chosen)
             pending = [case for case in pending if case not in ended]
-            if not ended and len(chosen) == 1:
-                pending = pending[1:]
-            elif not ended:
+            if searching and not ended:
                 most = len(chosen) // 2
+            elif not ended:  # another start would get no further
+                pending = pending[len(chosen) :]
         self.faults += [dataclasses.replace(judgement, failures=[]) for judgement in unexplained]
 
     def _match(self, chosen: list[Case], attempt: _Attempt) -> dict[Case, Outcome]:
@@ -169,15 +180,14 @@ class _Suite:
         waiting: dict[str, deque[Case]] = defaultdict(deque)
         for case in chosen:
             waiting[case.name].append(case)
+        latest: dict[str, Case] = {}
         ended = {}
         for outcome in attempt.outcomes:
-            if outcome.verdict == "incomplete" and attempt.judgement.verdict == "crashed":
-                message = outcome.message.replace(UNFINISHED, attempt.judgement.reason, 1)
-                outcome = Outcome(outcome.name, "crashed", message)
-            elif outcome.verdict == "crashed" and attempt.timed_out and outcome is attempt.outcomes[-1]:
-                outcome = Outcome(outcome.name, "incomplete", UNFINISHED)  # the signal was the time limit's
             if waiting[outcome.name]:
-                ended[waiting[outcome.name].popleft()] = outcome
+                latest[outcome.name] = waiting[outcome.name].popleft()
+                ended[latest[outcome.name]] = outcome
+            elif outcome.name in latest and outcome.verdict != "passed":  # a namesake that no filter could leave out
+                ended[latest[outcome.name]] = outcome
             elif outcome.verdict == "skipped" and outcome.name.endswith("/"):  # a whole suite
                 ended |= {c: Outcome(c.name, "skipped") for c in chosen if c.name.startswith(outcome.name)}
         return ended
@@ -193,7 +203,8 @@ class _Suite:
         else:
             accounted = found.verdict in ("passed", "empty") or cut_off or bool(verdicts & {"crashed", "incomplete"})
         if strays or not accounted:
-            self.faults.append(dataclasses.replace(found, failures=strays))
+            reason = f"A failure outside the tests: {strays[0]['name']}" if strays else found.reason
+            self.faults.append(dataclasses.replace(found, failures=strays, reason=reason))
 
     def _retry(self) -> list[Outcome]:
         """Run the failed tests again. Return the first failure of those that then pass."""

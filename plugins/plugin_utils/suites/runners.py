@@ -38,6 +38,7 @@ class Listing:
 class Runner(abc.ABC):
     flags: tuple[str, ...]  # make the log show how each test ended
     list_flags: tuple[str, ...]
+    announces_tests = True  # it writes out each test's name before it runs it
 
     @abc.abstractmethod
     def parse(self, lines: Iterable[str]) -> Listing:
@@ -84,6 +85,7 @@ class Doctest(Runner):
 
     flags = ("--duration=true", "--no-colors=true")
     list_flags = ("--list-test-cases", "--reporters=xml", "--no-skip=true")
+    announces_tests = False
 
     def parse(self, lines: Iterable[str]) -> Listing:
         return Listing.of(self._tests(lines))

@@ -32,9 +32,12 @@ class Tally:
 
         verdicts = {outcome.verdict for outcome in failed} | {fault.verdict for fault in self.faults}
         reasons = [failed_reason(len(failed), failures)] if failed else []
+        if crashed := [outcome.name for outcome in failed if outcome.verdict == "crashed"]:
+            reasons.append(f"Crashed: {_some(crashed)}")
+        reasons += [o.message.partition("\n")[0] for o in failed if o.verdict == "incomplete"][:1]
         reasons += dict.fromkeys(fault.reason for fault in self.faults)
         if self.not_run:
-            verdicts.add("incomplete")
+            verdicts = verdicts or {"incomplete"}
             reasons.append(f"{self.not_run} never ran")
         if not verdicts:
             reasons = self._remarks(expected)
@@ -44,7 +47,7 @@ class Tally:
             verdict=worst if verdicts else good,
             reason=". ".join(reasons),
             counts=counts(seen["passed"], len(failed), skipped, self.not_run),
-            failures=failures + [failure for fault in self.faults for failure in fault.failures],
+            failures=failures + list({f["name"]: f for fault in self.faults for f in fault.failures}.values()),
             excused=_listed(excused),
         )
 

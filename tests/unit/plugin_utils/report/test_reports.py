@@ -1,0 +1,147 @@
+import json
+
+import pytest
+from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import model, table, timing
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.report.files import write_reports
+from junitparser import JUnitXml
+from report_support import HOSTILE, NEW, SHOWN, TROUBLES, board, fleet, hostile_board, save_run
+
+KILLED = ("build", "armnn did not build", "g++: fatal error: Killed signal terminated program cc1plus")
+
+
+@pytest.fixture
+def report_of(tmp_path):
+    def make(boards, **options):
+        report = model.make_report([save_run(tmp_path, boards, **options)])
+        write_reports(report, tmp_path)
+        return json.loads((tmp_path / "report.json").read_bytes())
+
+    return make
+
+
+def junit(folder):
+    """The kinds of result of each case."""
+    xml = JUnitXml.fromfile(str(folder / "junit.xml"))
+    cases = {(case.classname, case.name): [type(r).__name__ for r in case.result] for suite in xml for case in suite}
+    assert xml.tests == len(cases)
+    assert xml.failures + xml.errors == sum(kinds in (["Failure"], ["Error"]) for kinds in cases.values())
+    return cases
+
+
+def statuses(report):
+    return {name: entry["status"] for name, entry in report["boards"].items()}
+
+
+def test_the_fixed_names(report_of):
+    report = report_of([board("pi3")])
+    stack = report["boards"]["pi3"]["stacks"]["armnn"]
+    assert (report["format"], statuses(report)) == (1, {"pi3": "passed"})
+    assert (stack["release"], stack["bytes_sent"]) == (NEW, 16_200_000)
+    assert stack["checks"]["unit_tests"]["verdict"] == "passed"
+    assert stack["checks"]["unit_tests"]["counts"] == {"passed": 3133, "failed": 0, "skipped": 4, "not_run": 0}
+
+
+@pytest.mark.parametrize(
+    ("boards", "options", "passed"),
+    [
+        *(([board("a"), board("b", trouble)], {}, trouble in ("", "flaky")) for trouble in ("", *TROUBLES)),
+        ([board("a")], {"unreached": ["b"]}, False),
+        ([board("a")], {"problem": KILLED}, False),
+    ],
+)
+def test_a_run_passes_in_both_files_only_if_all_went_well(report_of, tmp_path, boards, options, passed):
+    assert report_of(boards, **options)["passed"] is passed
+    assert all(kinds in ([], ["Skipped"]) for kinds in junit(tmp_path).values()) is passed
+
+
+def test_a_run_of_no_boards_is_no_pass(report_of):
+    assert not report_of([])["passed"]
+
+
+def test_junit_has_each_check_and_each_failed_test(report_of, tmp_path):
+    report_of([board("a", "test"), board("b", "flaky"), board("c", "down")])
+    assert {case: kinds for case, kinds in junit(tmp_path).items() if kinds} == {
+        ("a", "status"): ["Failure"],
+        ("a.armnn", "unit_tests"): ["Failure"],
+        ("a.armnn.unit_tests", "Graph/Sort"): ["Failure"],
+        ("b.armnn", "compile_sample"): ["Skipped"],
+        ("c", "status"): ["Error"],
+    }
+
+
+def test_failures_are_grouped_by_cause_whatever_their_addresses_and_figures(report_of):
+    groups = report_of(fleet(120), unreached=["late"])["causes"]
+    assert [(group["kind"], group["where"], len(group["boards"])) for group in groups] == [
+        ("", ["armnn/unit_tests"], 2),  # not missing_library, which a test that passed spoke of
+        ("runtime_too_old", ["armnn/run_sample"], 2),
+        ("host_unreachable", ["unreachable"], 2),
+        ("", ["refused"], 2),
+        ("", ["rolled back"], 2),
+        ("", ["not reached"], 1),
+    ]
+
+
+def test_the_table_names_tests_causes_and_emulated_boards(report_of):
+    drifted = board("tk1")
+    drifted.stacks["armnn"].drift = ["lib/libarmnn.so"]
+    text = table.table(report_of([board("pi3", emulated=True), board("pi4", "test"), drifted], problem=KILLED))
+    rows = [" ".join(line.split()) for line in text.splitlines()]
+    assert "BOARD STATUS compile_sample run_sample unit_tests LIVE DRIFT SENT TIME" in rows
+    assert f"pi3 (emulated) passed passed passed 3,133 passed, 4 skipped {NEW} - 16.2 MB 98.5 s" in rows
+    for part in ("Graph/Sort: GraphTests.cpp(7)", "tk1: armnn has drifted: lib/libarmnn.so", "ran out of memory"):
+        assert part in text
+
+
+def test_the_table_of_a_large_fleet_is_short_and_keeps_the_failures(report_of):
+    text = table.table(report_of([*(board(f"b{n}") for n in range(200)), board("last", "test")]))
+    assert len(text.splitlines()) < 70
+    assert text.splitlines()[2].startswith("last ")
+    assert "151 more boards" in text
+
+
+def test_hostile_text_stays_text(report_of, tmp_path):
+    report = report_of([hostile_board()], problem=(HOSTILE,) * 3)
+    assert report["boards"][SHOWN]["stacks"][SHOWN]["checks"][SHOWN]["failures"] == [{"name": SHOWN, "message": SHOWN}]
+    assert junit(tmp_path)[f"{SHOWN}.{SHOWN}.{SHOWN}", SHOWN] == ["Failure"]
+    text = table.table(report)
+    assert SHOWN in text
+    assert text.replace("\n", "").isprintable()
+
+
+def test_a_flood_of_failures_is_cut_and_says_so(report_of, monkeypatch):
+    monkeypatch.setattr(model, "FAILURES_IN_ALL", 30)
+    flooded = board("a", "test")
+    flooded.stacks["armnn"].checks["unit_tests"].failures *= 100
+    check = report_of([flooded, board("b")])["boards"]["a"]["stacks"]["armnn"]["checks"]["unit_tests"]
+    assert (len(check["failures"]), check["failures_left_out"]) == (15, 85)
+
+
+def test_emulated_boards_are_plotted_apart(report_of):
+    boards = [board("a"), board("b", pace=2), board("c", pace=4), board("lab", pace=100, emulated=True)]
+    plots = {plot.title: {bar.label: bar for bar in plot.bars} for plot in timing.plots(report_of(boards))}
+    assert plots["Steps on each board"]["upload"] == timing.Bar("upload", 24, 12, 48, "c")
+    assert plots["Steps on each emulated board"]["upload"].median == 1200
+    assert plots["Once for the run"]["armnn"].median == 263
+
+
+def test_merging_takes_each_boards_latest_result_and_the_problems_of_those_runs(tmp_path):
+    save_run(tmp_path / "slice 2", [], process="1", unreached=["c"], problem=KILLED)
+    save_run(tmp_path / "out", [board("a"), board("b", "down")], process="2")
+    save_run(tmp_path / "slice 1", [board("b")], process="2")
+    save_run(tmp_path / "slice 2", [board("c")], process="3")
+    runs = model.runs_to_merge(tmp_path / "out", [str(tmp_path / "slice *"), f" {tmp_path}/out"])
+    report = model.make_report(runs)
+    assert statuses(report) == dict.fromkeys("cab", "passed")
+    assert (report["passed"], len(report["runs"])) == (True, 3)
+
+    report = model.make_report(runs, ["a", "in a slice that never ran"])
+    assert (report["passed"], list(statuses(report).values())) == (False, ["passed", "not_reached"])
+
+
+def test_merging_refuses_a_folder_without_results(tmp_path):
+    with pytest.raises(CrossfleetError, match="no saved results in"):
+        model.runs_to_merge(tmp_path, [])
+    save_run(tmp_path, [board("a")])
+    with pytest.raises(CrossfleetError, match="names 'typo'"):
+        model.runs_to_merge(tmp_path, ["typo"])
