@@ -42,6 +42,13 @@ LOGS = {
         201,
         "failed",
     ),
+    "long names and messages, not ASCII": Log(
+        "Running 99999999 test cases...\n",
+        'a(7): error: in "{n}' + "\ufffd" * 900 + '": ' + "\ufffd" * 3000 + "\n",
+        "",
+        0,
+        "incomplete",
+    ),
     "doctest, all failing": Log(
         '[doctest] doctest version is "2.4.9"\n',
         RULER + "\nTests.cpp:6:\nTEST CASE:  Sort{n}\n\nTests.cpp:6: ERROR: CHECK( n == 9 ) is NOT correct!\n\n",
@@ -60,13 +67,13 @@ LOGS = {
 
 
 def write(log: Log, path: Path, size: int) -> None:
-    with path.open("w") as stream:
-        written = stream.write(log.start)
+    with path.open("wb") as stream:
+        written = stream.write(log.start.encode())
         for number in itertools.count():
-            written += stream.write(log.body.format(n=number))
+            written += stream.write(log.body.format(n=number).encode())
             if written >= size:
                 break
-        stream.write(log.end)
+        stream.write(log.end.encode())
 
 
 def measure(log: Log, path: Path) -> tuple[int, float, float]:

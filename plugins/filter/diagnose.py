@@ -47,6 +47,7 @@ _value:
 """
 
 from collections.abc import Callable
+from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
@@ -54,7 +55,7 @@ from ..plugin_utils import diagnosis
 
 
 def diagnose(log: object) -> list[dict[str, str]]:
-    lines = log if isinstance(log, list) else [log]
+    lines: list[Any] = log if isinstance(log, list) else [log]
     if not all(isinstance(line, str) for line in lines):
         raise AnsibleFilterError("diagnose takes text or a list of lines. Give it a result's stdout, stderr or msg.")
     return diagnosis.diagnose("\n".join(lines))

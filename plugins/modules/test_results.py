@@ -97,7 +97,9 @@ counts:
       description: Tests that never started, because the run ended early.
       type: int
 failures:
-  description: The first 10,000 tests that failed, in order, each once however many of its assertions failed.
+  description:
+    - The tests that failed, in order, each once however many of its assertions failed.
+    - The list ends at 10,000 tests, or at a million characters of names. RV(counts.failed) counts them all.
   type: list
   elements: dict
   returned: success

@@ -9,6 +9,8 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.errors import Cross
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.suites import run as suites
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.suites.runners import MOST_BYTES
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 TESTS = ["AddLayer", "Sort", "Conv", "Pool", "Softmax"]
 AWKWARD = [
@@ -233,6 +235,31 @@ def test_a_failure_that_the_suite_itself_tolerates_stays_tolerated(suite):
     suite.settings["SPECIAL"] = "tolerated"
     suite.trouble(Sort="once_fail")
     assert summary(suite.run(retries=1)) == ("flaky", [6, 0, 1, 0], [])
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=30)
+@given(
+    runner=st.sampled_from(list(runner_support.LIBRARIES)),
+    troubles=st.dictionaries(
+        st.sampled_from(TESTS),
+        st.sampled_from(
+            ["fail", "throw", "segfault", "abort", "kill", "exit", "fake_exit", "fake_fail", "fake", "noise"]
+        ),
+    ),
+    shards=st.integers(1, 3),
+    retries=st.integers(0, 1),
+)
+def test_whatever_the_tests_do_exactly_the_bad_ones_are_named(
+    programs, tmp_path_factory, runner, troubles, shards, retries
+):
+    suite = Suite(programs, runner, tmp_path_factory.mktemp("suite"))
+    suite.trouble(**troubles)
+    bad = {test for test, trouble in troubles.items() if trouble not in ("fake", "noise")}
+    results = [suite.run(shard=(index, shards), retries=retries) for index in range(shards)]
+    named = " ".join(failure["name"] for result in results for failure in result.failures)
+    assert {test for test in TESTS if test in named} == bad
+    assert total(results) == [5 - len(bad), len(bad), 1, 0]
+    assert all(result.acceptable for result in results) == (not bad)
 
 
 def test_a_shard_too_long_for_one_command(suite):

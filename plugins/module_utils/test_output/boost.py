@@ -8,9 +8,9 @@ from collections import Counter
 from .reader import Counts, Reader, counts
 
 _OPENING = re.compile(r"Running (\d{1,9}) test cases?\.\.\.$")
-_ERROR = re.compile(r': (?:fatal )?error:? in "(.{1,1000}?)": ')
+_ERROR = re.compile(r': (?:fatal )?error:? in "(.+?)": ')
 _STEP = re.compile(r'(Entering|Leaving) test (case|suite|module) "(.*)')
-_SKIPPED = re.compile(r'Test (case|suite) "(.{1,1000})" is skipped because (.*)')
+_SKIPPED = re.compile(r'Test (case|suite) "(.+)" is skipped because (.*)')
 _CONFIRMATION = re.compile(
     r"\*\*\* (?:(No errors detected)$|(?:\d+ failures?|Errors|Failures) .{0,60}detected|The test module .* was )"
 )
@@ -35,6 +35,7 @@ class BoostReader(Reader):
         self.failing = ""  # the full name in the latest error
         self.crashed = False
         self.in_error = False
+        self.previous = self.line = ""
         self.cut_short = False
         self.disabled = 0
         self.skipped_suite = False
@@ -42,6 +43,7 @@ class BoostReader(Reader):
         self.report_passed: bool | None = None  # set while the module's part of a report is being read
 
     def feed(self, line: str) -> bool:
+        self.previous, self.line = self.line, line
         if self.in_error and line.startswith(_DETAIL):
             self.note(line)
             return False
@@ -127,7 +129,8 @@ class BoostReader(Reader):
                 self.report.clear()
         elif "*** " in line and (match := _CONFIRMATION.search(line)):
             self._end_run(line)
-            self.summary = bool(match[1])
+            # Boost passes a run with errors if the suite expects them. Its own summary follows an empty line.
+            self.summary = bool(match[1]) and not (self.failed and self.previous)
         elif " is skipped because " in line and (match := _SKIPPED.search(line)):
             self._skip(*match.groups())
         elif "Test setup error: " in line:

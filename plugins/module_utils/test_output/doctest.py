@@ -56,7 +56,7 @@ class DoctestReader(Reader):
         self.heading = None
         if not heading and (match := _CASES.search(line)):
             self._end_test()
-            self.cases = counts(int(match[1]), int(match[2]), match[3] and int(match[3]), 0)  # type: ignore[arg-type]
+            self.cases = counts(int(match[1]), int(match[2]), int(match[3]) if match[3] else None, 0)
         elif heading and line.startswith(("TEST CASE:  ", "  Scenario: ")):
             suite = heading[-1].partition("TEST SUITE: ")[2]
             self._begin_test(heading[0], full_name(suite, line.replace("TEST CASE:  ", "", 1)))

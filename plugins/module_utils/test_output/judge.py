@@ -37,7 +37,7 @@ def judge(
     stream: BinaryIO, rc: int, timed_out: bool = False, runner: str = "", listener: Listener | None = None
 ) -> Judgement:
     """Read a log to its end. If the `runner` is known, a `listener` can hear how each test ended."""
-    readers = [kind() for kind in READERS if runner in ("", kind.runner)]
+    readers: list[Reader] = [kind() for kind in READERS if runner in ("", kind.runner)]
     for candidate in readers:
         candidate.listener = listener
     reader, last_lines = _follow(stream, readers)

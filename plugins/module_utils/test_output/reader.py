@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Callable, Dict, NamedTuple, Optional
 
 MOST_FAILURES = 10_000  # more are counted, and not listed
-LONGEST_NAME = 1000
+MOST_NAME_TEXT = 1_000_000  # nor are more once their names fill this many characters
 LONGEST_MESSAGE = 2000
 FULL_MESSAGES = 500  # the failures after these keep only the start of their message
 SHORT_MESSAGE = 200
@@ -54,6 +54,7 @@ class Reader(abc.ABC):
         self.message = ""
         self.seen: Counter[str] = Counter()
         self.failures: list[dict[str, str]] = []
+        self.name_room = MOST_NAME_TEXT
         self.listener: Listener | None = None
 
     @abc.abstractmethod
@@ -95,10 +96,10 @@ class Reader(abc.ABC):
     def record(self, name: str, verdict: str) -> None:
         """End a test, with what has been noted as its message."""
         message, self.message, self.running, self.nested = self.message.strip(), "", "", False
-        name = name[:LONGEST_NAME]
         if name != OUTSIDE:
             self.seen[verdict] += 1
-        if verdict not in ("passed", "skipped") and len(self.failures) < MOST_FAILURES:
+        if verdict not in ("passed", "skipped") and len(self.failures) < MOST_FAILURES and self.name_room > 0:
+            self.name_room -= len(name)
             limit = LONGEST_MESSAGE if len(self.failures) < FULL_MESSAGES else SHORT_MESSAGE
             self.failures.append({"name": name, "message": message[:limit]})
         if self.listener:

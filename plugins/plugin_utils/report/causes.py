@@ -44,5 +44,4 @@ def _failures(board: dict[str, Any]) -> Iterator[tuple[str, str, list[dict[str, 
     for where, check in checks:
         yield where, check["reason"] or check["verdict"], check["diagnosis"]
     if board["status"] != "passed" and not checks:
-        default = "The run ended before this board" if board["status"] == "not_reached" else "No reason was recorded"
-        yield words(board["status"]), board["reason"] or default, board["diagnosis"]
+        yield words(board["status"]), board["reason"] or "No reason was recorded", board["diagnosis"]

@@ -99,6 +99,8 @@ def _board(result: BoardResult, most: int) -> dict[str, Any]:
     }
     entry = {**vars(result), "stacks": stacks}
     del entry["name"]
+    if result.status == "not_reached" and not result.reason:
+        entry["reason"] = "The run did not get to this board"
     return {**entry, "diagnosis": [] if result.status == "passed" else diagnosis_of(result.reason, result.log)}
 
 

@@ -20,7 +20,7 @@ HARMLESS = [
     "[ 12%] Building CXX object CMakeFiles/t.dir/OutOfMemoryTest.cpp.o",
     "[       OK ] Signals.SIGILL (0 ms)",
     'a.cpp(3): info: check what() == "Cannot allocate memory" has passed',
-    "ERROR: ld.so: object 'libarmmem.so' from /etc/ld.so.preload cannot be preloaded (wrong ELF class: ELFCLASS32): ignored.",
+    "ERROR: ld.so: object 'a.so' from LD_PRELOAD cannot be preloaded (wrong ELF class: ELFCLASS32): ignored.",
     "2024-01-01 10:00:00: W dso_loader.cc:64] libcudart.so: cannot open shared object file: No such file or directory",
     "Warning: Permanently added '[127.0.0.1]:2201' (ED25519) to the list of known hosts.",
     "Shared connection to pi3 closed.",

@@ -86,6 +86,11 @@ def test_exit_codes_after_a_success(rc, verdict):
     assert judged(LOGS["gtest-pass"], rc).verdict == verdict
 
 
+def test_a_tests_own_word_of_success_does_not_cancel_errors():
+    errors = LOGS["boost-fail"].partition(b"\n\n")[0]
+    assert judged(errors + b"\n*** No errors detected\n").verdict == "failed"
+
+
 def test_a_time_out_is_no_crash_though_a_signal_ends_it():
     assert judged(LOGS["doctest-hang"], 143, timed_out=True).verdict == "incomplete"
 
