@@ -83,7 +83,8 @@ def _attempt(execution: Execution, runner: str) -> _Attempt:
         outcomes[-1] = Outcome(last.name, judgement.verdict, last.message.replace(UNFINISHED, judgement.reason, 1))
     elif outcomes and outcomes[-1].verdict == "crashed" and execution.timed_out:  # the signal was the time limit's
         outcomes[-1] = Outcome(outcomes[-1].name, "incomplete", f"The run timed out in {outcomes[-1].name}")
-    return _Attempt(judgement, outcomes, execution.timed_out, excerpt(execution.log))
+    first_error = next((failure["message"].partition("\n")[0] for failure in judgement.failures), "")
+    return _Attempt(judgement, outcomes, execution.timed_out, excerpt(execution.log, around=first_error))
 
 
 def _unlisted(execution: Execution) -> CheckResult:

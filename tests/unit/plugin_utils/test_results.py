@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils import results
@@ -59,3 +61,11 @@ def test_an_excerpt_keeps_both_ends_of_a_log(tmp_path):
     assert text.endswith("xlast")
     assert "bytes left out" in text
     assert len(text) < 9000
+
+
+@pytest.mark.parametrize("place", [0, 1999, 3000, 50_000, 97_000, 99_995])
+def test_an_excerpt_keeps_the_first_error_and_accounts_for_every_byte(tmp_path, place):
+    (tmp_path / "log").write_text("x" * place + "ERROR" + "x" * (99_995 - place))
+    pieces = re.split(r"\n\[([\d,]+) bytes left out\]\n", excerpt(tmp_path / "log", around="ERROR"))
+    assert any("ERROR" in piece for piece in pieces)
+    assert sum(map(len, pieces[::2])) + sum(int(gap.replace(",", "")) for gap in pieces[1::2]) == 100_000
