@@ -195,7 +195,7 @@ def test_shards_run_every_test_once(suite, shards):
     results = [suite.run(shard=(index, shards)) for index in range(shards)]
     assert suite.started() == Counter(TESTS + AWKWARD)
     assert total(results) == [17, 0, 1, 0]
-    assert Counter(result.verdict for result in results) == Counter(passed=min(17, shards), skipped=max(0, shards - 17))
+    assert Counter(result.verdict for result in results) == Counter(passed=min(17, shards), empty=max(0, shards - 17))
 
 
 @pytest.mark.parametrize("name", AWKWARD)

@@ -88,8 +88,9 @@ def _attempt(execution: Execution, runner: str) -> _Attempt:
 
 
 def _unlisted(execution: Execution) -> CheckResult:
+    """Never "empty", which in a shard means only that the tests went to others."""
     result = _attempt(execution, "").as_result()
-    verdict = result.verdict if execution.rc or execution.timed_out else "empty"
+    verdict = "crashed" if result.verdict == "crashed" else "incomplete"
     return CheckResult(verdict, f"The runner listed no tests (exit code {execution.rc})", log=result.log)
 
 
@@ -123,10 +124,7 @@ class _Suite:
         tally = Tally(
             outcomes, flaky, self.faults, 0 if shard[0] else len(listing.disabled), len(cases) - len(outcomes)
         )
-        result = dataclasses.replace(tally.result(self.expected), log=self.logs.get(False, self.logs.get(True, "")))
-        if result.verdict == "empty" and not whole:
-            return dataclasses.replace(result, verdict="skipped", reason="This board's share holds no test that ran")
-        return result
+        return dataclasses.replace(tally.result(self.expected), log=self.logs.get(False, self.logs.get(True, "")))
 
     def _needs_listing(self, whole: _Attempt) -> bool:
         found = whole.judgement
