@@ -1,0 +1,1 @@
+"""Fault trials: break a deploy at a seeded point between upload and activation, and see what is left."""
