@@ -1,0 +1,8 @@
+---
+emulated:
+  hosts:
+    pi3:
+    pi4:
+    tk1:
+  vars:
+    crossfleet_stacks: [armnn_classic]

@@ -1,0 +1,12 @@
+---
+sandboxes:
+  hosts:
+    one:
+    two:
+    three:
+
+boards:
+  children:
+    sandboxes:
+  vars:
+    crossfleet_stacks: [hello]

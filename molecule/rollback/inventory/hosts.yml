@@ -1,0 +1,11 @@
+---
+sandboxes:
+  hosts:
+    one:
+    two:
+
+boards:
+  children:
+    sandboxes:
+  vars:
+    crossfleet_stacks: [hello]
