@@ -1,6 +1,18 @@
 ---
 - name: Start the emulated boards
-  hosts: "{{ 'emulated' if 'emulated' in groups else '!all' }}"
+  hosts: "{{ 'emulated' if 'emulated' in groups | default([]) else '!all' }}"
   gather_facts: false
-  roles:
-    - role: crossfleet.arm.lab
+  tasks:
+    - name: Start the board, and keep a failure for the report
+      block:
+        - name: Start the board
+          ansible.builtin.import_role:
+            name: crossfleet.arm.lab
+      rescue:
+        - name: Note the failure
+          crossfleet.arm._save_failure:
+            step: lab
+            result: "{{ ansible_failed_result }}"
+            output_dir: "{{ crossfleet_output_dir | default('out') | expanduser | realpath }}"
+          delegate_to: "{{ groups._crossfleet_driver | first }}"
+          delegate_facts: true

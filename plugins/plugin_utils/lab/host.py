@@ -6,16 +6,16 @@ import os
 import socket
 import subprocess
 
+from ...module_utils.build import survey
 from ...module_utils.errors import CrossfleetError
 
 
 def missing_packages(names: list[str]) -> list[str]:
-    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n", *names]
     try:
-        lines = subprocess.run(query, capture_output=True, text=True).stdout.splitlines()
-    except FileNotFoundError:
+        installed = survey.packages()
+    except CrossfleetError:
         raise CrossfleetError("The lab needs Debian or Ubuntu. Run it there, or use real boards.") from None
-    return [name for name in names if f"installed {name}" not in lines]
+    return [name for name in names if name not in installed]
 
 
 def namespaces_restricted() -> bool:
