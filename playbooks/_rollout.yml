@@ -1,0 +1,55 @@
+---
+- name: Plan the rollout
+  hosts: _crossfleet_driver
+  gather_facts: false
+  tasks:
+    - name: Plan, and keep a failure for the report
+      delegate_to: localhost
+      block:
+        - name: Plan the waves
+          ansible.builtin.import_role:
+            name: crossfleet.arm.rollout
+            rolespec_validate: false
+          vars:
+            rollout_boards: "{{ _crossfleet_boards }}"
+            rollout_known_boards: "{{ groups.boards }}"
+      rescue:
+        - name: Note the failure
+          crossfleet.arm._save_failure:
+            step: rollout
+            result: "{{ ansible_failed_result }}"
+            output_dir: "{{ rollout_output_dir }}"
+
+- name: Deploy
+  hosts: "{{ '_crossfleet_due' if '_crossfleet_due' in groups else '!all' }}"
+  serial: "{{ hostvars[groups._crossfleet_driver[0]].rollout_plan.wave_sizes | default(1) if '_crossfleet_due' in groups else 1 }}"
+  gather_facts: false
+  tasks:
+    - name: Deploy to the boards of this wave
+      ansible.builtin.import_role:
+        name: crossfleet.arm.device
+        tasks_from: carry_on
+      vars:
+        __device_step: deploy
+
+- name: See whether the rollout has halted
+  hosts: _crossfleet_driver
+  gather_facts: false
+  tasks:
+    - name: Find the boards to roll back
+      ansible.builtin.import_role:
+        name: crossfleet.arm.rollout
+        tasks_from: undo
+      delegate_to: localhost
+
+- name: Roll back after a halt
+  hosts: "{{ '_crossfleet_undo' if '_crossfleet_undo' in groups else '!all' }}"
+  gather_facts: false
+  tasks:
+    - name: Undo the rollout
+      ansible.builtin.import_role:
+        name: crossfleet.arm.device
+        tasks_from: carry_on
+      vars:
+        __device_step: rollback
+        __device_undo: true

@@ -1,0 +1,20 @@
+---
+- name: Check the inventory
+  ansible.builtin.import_playbook: _start.yml
+
+- name: Start the results
+  ansible.builtin.import_playbook: _begin.yml
+  vars:
+    _crossfleet_action: deploy
+
+- name: Start the emulated boards
+  ansible.builtin.import_playbook: _lab.yml
+
+- name: Probe the boards
+  ansible.builtin.import_playbook: _probe.yml
+
+- name: Roll out
+  ansible.builtin.import_playbook: _rollout.yml
+
+- name: Report
+  ansible.builtin.import_playbook: _report.yml

@@ -1,0 +1,86 @@
+"""A board, as something that runs our shell scripts and replies."""
+
+from __future__ import annotations
+
+import functools
+import shlex
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+from .errors import BoardError
+
+SCRIPTS = Path(__file__).with_name("scripts")
+COMMAND_SECONDS = 1800  # enough to copy a release of a gigabyte on a slow card
+
+# Each command is common.sh and then these parts.
+COMMANDS = {
+    "probe": ["probe"],
+    "libraries": ["libraries"],
+    "survey": ["survey"],
+    "record": ["record"],
+    "claim": ["lock", "claim"],
+    "renew": ["lock", "renew"],
+    "unlock": ["lock", "unlock"],
+    "chunks": ["lock", "chunks"],
+    "receive": ["lock", "receive"],
+    "unpack": ["lock", "unpack"],
+    "seal": ["lock", "seal"],
+    "prune": ["lock", "prune"],
+    "remember": ["lock", "remember"],
+    "start": ["lock", "start", "wait"],
+    "wait": ["lock", "wait"],
+    "activate": ["lock", "switching", "activate"],
+    "activate_job": ["switching", "activate_job"],
+    "check_job": ["check_job"],
+}
+
+# (command line, standard input, time limit) -> (exit status, output, errors). Raises Unreachable.
+Transport = Callable[[str, bytes, int], tuple[int, bytes, bytes]]
+
+
+class Reply(dict[str, bytes]):
+    """The sections of a script's output, by name. All of it is untrusted."""
+
+    def text(self, name: str) -> str:
+        return self.get(name, b"").decode(errors="replace").strip()
+
+    def lines(self, name: str) -> list[str]:
+        return self.text(name).splitlines()
+
+
+@functools.cache
+def script(command: str) -> str:
+    """The text that is sent for a command: its parts, without their comments."""
+    lines = (
+        line for part in ("common", *COMMANDS[command]) for line in (SCRIPTS / f"{part}.sh").read_text().split("\n")
+    )
+    return "\n".join(line for line in map(str.strip, lines) if line and not line.startswith("#"))
+
+
+def parse_reply(output: bytes, mark: str) -> Reply:
+    _, *sections = output.split(f"\n{mark} ".encode())
+    return Reply((name.decode(errors="replace"), body) for name, _, body in (s.partition(b"\n") for s in sections))
+
+
+class Board:
+    def __init__(self, transport: Transport, controller: str) -> None:
+        self.controller = controller
+        self._transport = transport
+
+    def run(self, command: str, *arguments: str | int, data: bytes = b"", seconds: int = COMMAND_SECONDS) -> Reply:
+        mark = uuid.uuid4().hex
+        words = ["exec", "sh", "-c", script(command), "crossfleet", mark, self.controller, *map(str, arguments)]
+        status, output, errors = self._transport(shlex.join(words), data, seconds)
+        reply = parse_reply(output, mark)
+        if "lost" in reply or ("busy" in reply and command != "claim"):
+            raise BoardError("Another controller has taken the board's lock. Run again when it has finished.")
+        if status or "end" not in reply:
+            log = (errors if reply else output + errors)[-4000:].decode(errors="replace").strip()
+            cause = next((line for line in reversed(log.splitlines()) if not _is_summary(line)), f"exit code {status}")
+            raise BoardError(f"The step '{command}' failed on the board: {cause[:300]}", log)
+        return reply
+
+
+def _is_summary(line: str) -> bool:
+    return line.startswith(("tar: Exiting", "tar: Error is not recoverable", "tar: Child returned"))

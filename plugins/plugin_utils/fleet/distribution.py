@@ -1,0 +1,60 @@
+"""A distribution, and what follows from its manifest. The driver works these out once for the whole fleet."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...module_utils.files import value_sha256
+from ..manifest import Check, Manifest, manifest_path, read_manifest
+
+BLOCK = 4096
+
+
+@dataclass(frozen=True)
+class Distribution:
+    manifest: Manifest
+    path: Path  # of the manifest
+
+    @property
+    def stack(self) -> str:
+        return self.manifest.stack
+
+    @property
+    def release(self) -> str:
+        return self.manifest.release
+
+    @property
+    def archive(self) -> Path:
+        return self.path.with_name(self.manifest.archive.name)
+
+    @functools.cached_property
+    def disk_kb(self) -> int:
+        """The most that an upload takes: its chunks, and the release with its record."""
+        blocks = sum(entry.size // BLOCK + 1 for entry in self.manifest.files.values())
+        return (blocks * BLOCK + self.manifest.archive.size + 2 * self.path.stat().st_size) // 1024
+
+    @functools.cached_property
+    def check_hashes(self) -> dict[str, str]:
+        """For each check, a hash of it and of the files that it uses."""
+        return {
+            check.name: value_sha256([dataclasses.asdict(check), self._used(check)]) for check in self.manifest.checks
+        }
+
+    def _used(self, check: Check) -> object:
+        if not check.uses:
+            return self.release
+        folders = tuple(f"{path.rstrip('/')}/" for path in check.uses)
+        files = self.manifest.files
+        return {path: vars(entry) for path, entry in files.items() if f"{path}/".startswith(folders)}
+
+
+def load_distribution(output_dir: Path, stack: str, target: str) -> Distribution:
+    return read_distribution(manifest_path(output_dir, stack, target))
+
+
+@functools.cache  # lasts for one task, as each has a process of its own
+def read_distribution(path: Path) -> Distribution:
+    return Distribution(read_manifest(path), path)

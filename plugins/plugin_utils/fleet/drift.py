@@ -1,0 +1,51 @@
+"""What a release's folder really holds, and how that differs from a manifest."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+
+from ..manifest import Entry
+from .board import Board, Reply
+
+Tree = dict[str, tuple[str, str, bool]]  # for each path: its type, its hash or target, and whether it is executable
+
+TYPES = {b"f": "file", b"l": "link", b"d": "dir"}
+ESCAPES = {b"\\\\": b"\\", b"\\n": b"\n", b"\\r": b"\r"}
+
+
+@dataclass(frozen=True)
+class Difference:
+    lacking: list[str]  # in the manifest, but absent from the folder or not as they should be
+    unwanted: list[str]  # in the folder, but absent from the manifest or not as they should be
+
+    @property
+    def paths(self) -> list[str]:
+        """Fit to print, whatever bytes the names hold."""
+        return sorted({os.fsencode(path).decode(errors="replace") for path in (*self.lacking, *self.unwanted)})
+
+
+def survey(board: Board, stack: str, release: str, files: dict[str, Entry]) -> Difference:
+    return compare(parse_survey(board.run("survey", stack, release)), files)
+
+
+def compare(found: Tree, files: dict[str, Entry]) -> Difference:
+    wanted = {path: (entry.type, entry.sha256 or entry.target, entry.executable) for path, entry in files.items()}
+    return Difference(
+        lacking=[path for path in wanted if found.get(path) != wanted[path]],
+        unwanted=sorted(path for path in found if found[path] != wanted.get(path)),
+    )
+
+
+def parse_survey(reply: Reply) -> Tree:
+    # sha256sum marks a line with a backslash if it has escaped the name.
+    hashes = {
+        re.sub(rb"\\[\\nr]", lambda escape: ESCAPES[escape[0]], path) if escaped else path: digest.decode()
+        for escaped, digest, path in re.findall(rb"(?m)^(\\?)([0-9a-f]{64})  \./(.*)$", reply.get("hashes", b""))
+    }
+    tree: Tree = {}
+    for kind, mode, path, target in re.findall(rb"(\w)\0([0-7]+)\0([^\0]+)\0([^\0]*)\0", reply.get("entries", b"")):
+        content = hashes.get(path, "") if kind == b"f" else os.fsdecode(target)
+        tree[os.fsdecode(path)] = (TYPES.get(kind, "other"), content, kind == b"f" and bool(int(mode, 8) & 0o100))
+    return tree

@@ -1,0 +1,105 @@
+"""What a board is, learnt with one command."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from .board import Board, Reply
+from .state import StackState, parse_state
+
+PROBE_SECONDS = 120
+MACHINES = {3: "x86", 40: "arm", 62: "x86-64", 183: "aarch64", 243: "riscv"}  # by e_machine
+TARGETS = {"arm": "armhf", "aarch64": "arm64"}
+EF_ARM_ABI_FLOAT_HARD = 0x400
+
+# A 64-bit kernel may use its own names for features, even to a 32-bit program.
+FEATURES_IMPLIED = {
+    "fp": {"vfp", "vfpv3", "vfpv3d16", "vfpv4", "vfpd32", "half", "thumb", "edsp", "idiva", "idivt"},
+    "asimd": {"neon"},
+    "vfpv4": {"vfpv3"},
+    "vfpv3": {"vfp"},
+}
+
+
+@dataclass(frozen=True)
+class Probe:
+    model: str
+    machine: str  # this and the next two are the userland's, not the kernel's
+    bits: int
+    float_abi: str
+    cpu_architecture: int
+    cpu_features: frozenset[str]
+    kernel: str
+    page_size: int
+    memory_mb: int
+    free_kb: int  # counting what an unfinished upload holds
+    writable: bool = True
+    missing_tools: list[str] = field(default_factory=list)
+    stacks: dict[str, StackState] = field(default_factory=dict)
+
+    @property
+    def target(self) -> str:
+        return TARGETS.get(self.machine, "")
+
+
+def probe_board(board: Board, stacks: list[str]) -> Probe:
+    return parse_probe(board.run("probe", *stacks, seconds=PROBE_SECONDS), stacks)
+
+
+def parse_probe(reply: Reply, stacks: list[str]) -> Probe:
+    """What the board did not tell is 0 or empty, which no release accepts."""
+    system = reply.text("system")
+    machine, bits, float_abi = _userland(reply.text("elf"))
+    leftovers = (reply.text(f"{stack} {folder}") for stack in stacks for folder in ("incoming", "staging"))
+    return Probe(
+        model=_model(reply.text("model")),
+        machine=machine,
+        bits=bits,
+        float_abi=float_abi,
+        cpu_architecture=_architecture(system),
+        cpu_features=_features(system),
+        kernel=reply.text("kernel")[:100],
+        page_size=_number(r"^(\d+)", reply.text("page_size")),
+        memory_mb=_number(r"^MemTotal:\s*(\d+)", system) // 1024,
+        free_kb=_number(r"\s(\d+)\s+\d+%\s", reply.text("disk")) + sum(_number(r"^(\d+)", du) for du in leftovers),
+        writable="read_only" not in reply,
+        missing_tools=reply.lines("missing"),
+        stacks={stack: parse_state(reply, stack) for stack in stacks},
+    )
+
+
+def _number(pattern: str, text: str) -> int:
+    found = re.search(pattern, text, re.MULTILINE | re.ASCII)
+    return int(found[1][:18]) if found else 0
+
+
+def _userland(dump: str) -> tuple[str, int, str]:
+    header = bytes.fromhex("".join(re.findall(r"\b[0-9a-f]{2}\b", dump)))
+    if len(header) < 64 or not header.startswith(b"\x7fELF") or header[5] != 1:
+        return "unknown", 0, ""
+    machine = MACHINES.get(int.from_bytes(header[18:20], "little"), "unknown")
+    soft = machine == "arm" and not int.from_bytes(header[36:40], "little") & EF_ARM_ABI_FLOAT_HARD
+    return machine, 32 * header[4], "soft" if soft else "hard"
+
+
+def _model(strings: str) -> str:
+    model, *compatible = strings.split("\0")
+    return "NVIDIA Jetson TK1" if "nvidia,jetson-tk1" in compatible else model.strip()[:200]
+
+
+def _architecture(system: str) -> int:
+    # The ARMv6 core of a Pi Zero or Pi 1 claims architecture 7, and the earliest 64-bit kernels give no number.
+    if "ARMv6" in system:
+        return 6
+    return 8 if re.search(r"architecture\s*: AArch64", system) else _number(r"^CPU architecture\s*: (\d+)", system)
+
+
+def _features(system: str) -> frozenset[str]:
+    """Those that every core has."""
+    cores = [set(line.split()) for line in re.findall(r"^Features\s*:(.*)", system, re.MULTILINE)]
+    features = set.intersection(*cores) if cores else set()
+    for feature, implied in FEATURES_IMPLIED.items():
+        if feature in features:
+            features |= implied
+    return frozenset(features)

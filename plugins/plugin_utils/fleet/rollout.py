@@ -1,0 +1,120 @@
+"""The order in which boards are deployed to, and when to stop."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...module_utils.errors import CrossfleetError
+from ...module_utils.files import value_sha256
+from ..names import unknown
+from .probe import Probe
+from .run import Shared
+from .shards import Share
+from .visit import Profile
+
+
+@dataclass(frozen=True)
+class Policy:
+    canaries: int | list[str] = 0
+    wave_size: int = 0  # 0 for all at once
+    max_failures: int | None = None
+
+
+def read_policy(canaries: object, wave_size: object, max_failures: object, boards: int, known: list[str]) -> Policy:
+    """A percentage is of `boards`, the number in this run. `known` is all that the inventory has."""
+    size = _amount("crossfleet_wave_size", wave_size, boards, round_up=True)
+    if boards and not size:
+        raise CrossfleetError("crossfleet_wave_size must be at least 1. Use 100% for one wave.")
+    return Policy(_canaries(canaries, boards, known), size, _amount("crossfleet_max_failures", max_failures, boards))
+
+
+def plan_waves(due: list[str], settled: set[str], policy: Policy) -> tuple[list[str], list[list[str]]]:
+    """The canaries among the boards that have work to do, and all the waves, of which the canaries' is the first.
+
+    A named canary that already has the release has done its job. For one that cannot take part, another stands in.
+    """
+    if isinstance(policy.canaries, int):
+        canaries = due[: policy.canaries]
+    else:
+        named = [name for name in policy.canaries if name not in settled]
+        canaries = sorted(due, key=lambda name: name not in named)[: len(named)]
+    first = set(canaries)
+    rest = [name for name in due if name not in first]
+    size = policy.wave_size or len(rest) or 1
+    return canaries, [wave for wave in (canaries, *(rest[i : i + size] for i in range(0, len(rest), size))) if wave]
+
+
+def plan_shares(shared: Shared, waves: list[list[Profile]]) -> dict[str, Share]:
+    """Boards share a suite if they are in one wave, and alike in all that could change a test's result."""
+    teams = defaultdict(list)
+    for number, wave in enumerate(waves):
+        for profile in wave:
+            if profile.checks.split_tests:
+                kind = [_kind(profile.probe()), profile.target, profile.stacks, profile.checks.expected_failures]
+                teams[value_sha256([number, kind])].append(profile.name)
+    return {
+        name: Share(shared, value_sha256(names), place, len(names))
+        for names in teams.values()
+        for place, name in enumerate(names)
+        if len(names) > 1
+    }
+
+
+@dataclass(frozen=True)
+class Gate:
+    """Counts the failures of a rollout, across worker processes."""
+
+    tally: Path  # one letter for each: "c" for a canary, "b" for any other board
+    max_failures: int | None
+
+    def note_failure(self, *, canary: bool) -> None:
+        with self.tally.open("a") as stream:
+            stream.write("c" if canary else "b")
+
+    def why_halted(self) -> str:
+        failures = self.tally.read_text() if self.tally.exists() else ""
+        if "c" in failures:
+            return "The rollout halted because a canary did not pass."
+        if self.max_failures is not None and len(failures) > self.max_failures:
+            return f"The rollout halted because more boards failed than crossfleet_max_failures, {self.max_failures}."
+        return ""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One board's part in a rollout."""
+
+    gate: Gate
+    releases: list[str]  # as planned, so that all waves get what the canaries got
+    canary: bool = False
+    share: Share | None = None
+
+
+def _kind(probe: Probe) -> list[object]:
+    model = re.sub(r" Rev [\d.]+$", "", probe.model)
+    return [model, probe.cpu_architecture, sorted(probe.cpu_features), probe.kernel, probe.page_size]
+
+
+def _amount(name: str, value: object, total: int, *, round_up: bool = False) -> int:
+    found = re.fullmatch(r"([0-9]{1,9})\s*(%?)", str(value).strip())
+    if not found:
+        raise CrossfleetError(
+            f"{name} must be a whole number of boards or a percentage, such as 25%, but is {value!r}."
+        )
+    return (int(found[1]) * total + 99 * round_up) // 100 if found[2] else int(found[1])
+
+
+def _canaries(value: object, boards: int, known: list[str]) -> int | list[str]:
+    if not isinstance(value, list) and re.fullmatch(r"[-0-9.\s%]+", str(value)) and value not in known:
+        return _amount("crossfleet_canaries", value, boards, round_up=True)
+    if isinstance(value, list):
+        names = [str(name) for name in value]
+    else:
+        names = [str(value)] if value in known else re.findall(r"""[^\s,\[\]'"]+""", str(value))
+    for name in names:
+        if name not in known:
+            raise CrossfleetError(f"crossfleet_canaries: {unknown('board', name, known)}")
+    return list(dict.fromkeys(names))

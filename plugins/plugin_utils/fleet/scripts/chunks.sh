@@ -1,0 +1,13 @@
+# chunks STACK CHUNK...: say how much of each chunk has arrived, and remove those of other uploads.
+hold_lock
+cd "$root/$1/incoming"
+shift
+
+for chunk in *; do
+    case " $* " in
+    *" $chunk "*) ;;
+    *) rm -f -- "$chunk" ;;
+    esac
+done
+section sizes
+find . -type f -printf '%f %s\n'

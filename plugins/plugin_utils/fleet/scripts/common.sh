@@ -1,0 +1,60 @@
+# Goes before every script. The scripts use only what Ubuntu 14.04 and a minimal Debian have,
+# and prefer the shell's built-ins, since each process is slow on a small board.
+#
+# ~/crossfleet/
+#   .lock                      who is changing the board, and when they last spoke
+#   .job, .work/               the running check or hook, its log, and the checks' scratch folders
+#   STACK/current              a link to the live release
+#   STACK/pending              while an activation is unconfirmed, a link to the last good release
+#   STACK/passed.json          the results of passed checks
+#   STACK/releases/RELEASE/    appears whole and goes whole, each in one rename
+#   STACK/records/RELEASE.*    its manifest (.json), its fingerprint (.seal), the release it replaced (.before)
+#   STACK/incoming/            the chunks of an upload
+#   STACK/staging/             a release being put together or taken apart
+set -eu
+mark=$1 controller=$2
+shift 2
+root=$HOME/crossfleet
+PATH=$PATH:/usr/bin:/bin
+LC_ALL=C
+export LC_ALL
+unset CDPATH GZIP TAR_OPTIONS
+umask 022
+
+# A reply is made of sections. Whatever is outside them, such as a profile's greeting, is ignored.
+section() {
+    printf '\n%s %s\n' "$mark" "$1"
+}
+trap 'section end' EXIT
+
+# Wait until a folder's file system has all its data on the card. Before coreutils 8.24, sync takes no folder.
+flush() {
+    sync -f "$1" 2>/dev/null || sync
+}
+
+# Make or move a link in one rename.
+point() {
+    ln -sfn "$2" "$1.new"
+    mv -T "$1.new" "$1"
+}
+
+remove() {
+    rm -rf "$@" 2>/dev/null || { chmod -Rf u+rwx "$@" || :; rm -rf "$@"; }
+}
+
+# Changes when any file in a folder does, yet reads none of them: no program can set back a ctime.
+fingerprint() {
+    find "$1" -mindepth 1 \( -type d -printf '%P\0' -o -printf '%P %y %m %s %C@\0' \) | cksum
+}
+
+describe_stack() {
+    [ -d "$root/$1/releases" ] || return 0
+    section "$1 links"
+    find "$root/$1" -maxdepth 2 \( -type l -printf '%P %l\n' -o -type d -printf '%P\n' \)
+    if [ -d "$root/$1/current" ]; then
+        section "$1 fingerprint"
+        fingerprint "$root/$1/current/"
+    fi
+    section "$1 notes"
+    grep -sH '' "$root/$1"/records/*.seal "$root/$1/passed.json" || :
+}

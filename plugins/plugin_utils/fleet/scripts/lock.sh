@@ -1,0 +1,31 @@
+# Goes before every script that changes the board.
+#
+# The lock is a lease, which each command of its holder renews. Its age is counted in the board's
+# uptime, so the clock may be wrong. It is rewritten in place, so the card may be full.
+
+read_lease() {
+    exec 9<>"$root/.lock"
+    flock -w 20 9 || { section busy; exit 0; }
+    read -r boot </proc/sys/kernel/random/boot_id
+    IFS=. read -r now _ </proc/uptime
+    read -r holder holder_boot renewed _ <"$root/.lock" || holder=none
+}
+
+write_lease() {
+    IFS=. read -r now _ </proc/uptime
+    printf '%-255s\n' "$1 $boot $now" 1<>"$root/.lock"
+}
+
+# Go on only if the lock is still ours, and keep all others out until `pause` or the end of the script.
+hold_lock() {
+    read_lease
+    [ "$holder" = "$controller" ] || { section lost; exit 0; }
+    trap 'write_lease "$controller"; section end' EXIT
+}
+
+# Before a wait that a dead controller would never end, leave the lease to run out.
+pause() {
+    write_lease "$controller"
+    trap 'section end' EXIT
+    exec 9>&-
+}

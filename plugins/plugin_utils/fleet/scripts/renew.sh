@@ -1,0 +1,2 @@
+# renew: keep the lease while waiting for other boards.
+hold_lock

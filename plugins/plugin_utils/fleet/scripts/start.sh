@@ -1,0 +1,14 @@
+# start SCRIPT ARGUMENT...: run a job in a session of its own, so that it outlives the connection.
+hold_lock
+exec 8<>"$root/.job"
+flock -w 20 8 || { echo "The last check or hook has not ended." >&2; exit 1; }
+[ ! -d "$root/.work/job" ] || rm -rf "$root/.work/job"
+mkdir -p "$root/.work/job"
+pause
+
+script=$1
+shift
+cd "$root/.work/job"
+# The job inherits descriptor 8, so .job stays locked for exactly as long as it runs.
+setsid sh -c "$script" crossfleet "$mark" "$controller" "$@" </dev/null >/dev/null 2>errors &
+exec 8>&-

@@ -1,0 +1,44 @@
+# unpack STACK RELEASE FOLDER BASE CHUNK...: make a release from the chunks, each named by its hash.
+#
+# Together they are gzipped tar files that hold FOLDER, the manifest and, with a BASE release to start from,
+# the list of its paths to drop. If BASE is RELEASE, that release is mended where it stands.
+hold_lock
+cd "$root/$1"
+release=$2 folder=$3 base=$4
+shift 4
+
+section corrupt
+corrupt=$(cd incoming && sha256sum "$@" 2>/dev/null | while read -r hash chunk; do
+    [ "$hash" = "$chunk" ] || { rm "$chunk"; echo "$chunk"; }
+done)
+[ -z "$corrupt" ] || { echo "$corrupt"; exit 0; }
+
+# Whatever goes wrong, give the card its space back.
+trap 'remove staging; write_lease "$controller"; section end' EXIT
+mkdir staging
+(cd incoming && exec cat "$@") |
+    tar -xzpif - -C staging --no-same-owner --warning=no-timestamp
+
+tree=staging/$folder
+if [ "$base" = "$release" ]; then
+    tree=releases/$release
+    flush .
+elif [ -n "$base" ]; then
+    # A copy, not links, so that a change to one release never reaches another.
+    tree=staging/.tree
+    cp -a "releases/$base" "$tree"
+fi
+if [ -n "$base" ]; then
+    find "$tree" -type d ! -perm -700 -exec chmod u+rwx {} \;
+    (cd "$tree" && exec xargs -0r rm -rf --) <staging/.drop
+    cp -al "staging/$folder/." "$tree"
+    remove "staging/$folder"
+fi
+
+fingerprint "$tree" >staging/.seal
+flush .
+mv staging/.manifest "records/$release.json"
+mv staging/.seal "records/$release.seal"
+[ "$base" = "$release" ] || mv -T "$tree" "releases/$release"
+trap 'write_lease "$controller"; section end' EXIT
+remove staging incoming

@@ -1,0 +1,104 @@
+"""What a board holds of one stack."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from ..results import CheckResult
+from .board import Reply
+from .errors import BoardError
+
+FORMAT = 1
+RELEASE = "[0-9a-f]{16}"
+
+
+@dataclass
+class StackState:
+    releases: list[str] = field(default_factory=list)
+    live: str = ""
+    before: dict[str, str] = field(default_factory=dict)  # the release that each one replaced
+    pending: str | None = None  # while an activation is unconfirmed: the last good release, or ""
+    untouched: bool = False  # no file of the live release has been written since it was last found right
+    has_chunks: bool = False  # of an upload that was cut off
+    passed: dict[str, CheckResult] = field(default_factory=dict)  # by the check's key, oldest first
+
+    @property
+    def last_good(self) -> str:
+        return self.live if self.pending is None else self.pending
+
+    @property
+    def history(self) -> list[str]:
+        """The live release, and those that rollback after rollback would reach."""
+        chain: list[str] = []
+        release = self.live
+        while release in self.releases and release not in chain:
+            chain.append(release)
+            release = self.before.get(release, "")
+        return chain
+
+    @property
+    def previous(self) -> str:
+        return "".join(self.history[1:2])
+
+    def surplus(self, keep: int, *also_keep: str) -> list[str]:
+        """The releases to prune: all but the newest of the history, so also those that never went live."""
+        kept = {self.live, self.last_good, *self.history[:keep], *also_keep}
+        return [release for release in self.releases if release not in kept]
+
+
+def parse_state(reply: Reply, stack: str) -> StackState:
+    links = reply.text(f"{stack} links")
+    notes = reply.text(f"{stack} notes")
+    releases = sorted(re.findall(rf"^releases/({RELEASE})$", links, re.MULTILINE))
+
+    def target(link: str) -> str | None:
+        found = re.search(rf"^{link} (.*)$", links, re.MULTILINE)
+        name = found and found[1].rstrip("/").rpartition("/")[2]
+        return name if name is None or name in releases else ""
+
+    live = target("current") or ""
+    fingerprint = reply.text(f"{stack} fingerprint")
+    passed = re.search(r"/passed\.json:(.*)", notes)
+    return StackState(
+        releases=releases,
+        live=live,
+        before=dict(re.findall(rf"^records/({RELEASE})\.before \S*/({RELEASE})$", links, re.MULTILINE)),
+        pending=target("pending"),
+        untouched=bool(live and fingerprint) and f"/{live}.seal:{fingerprint}\n" in f"{notes}\n",
+        has_chunks="incoming" in links.splitlines(),
+        passed=_parse_passed(passed[1]) if passed else {},
+    )
+
+
+def passed_text(passed: dict[str, CheckResult]) -> str:
+    entries = {key: {"reason": result.reason, "counts": result.counts} for key, result in passed.items()}
+    return json.dumps({"format": FORMAT, "passed": entries})
+
+
+def _parse_passed(text: str) -> dict[str, CheckResult]:
+    """What cannot be read counts as not passed, and so is only checked again."""
+    try:
+        value = json.loads(text)
+        if value["format"] != FORMAT:
+            return {}
+        return {
+            key: CheckResult("passed", str(entry["reason"]), _counts(entry["counts"]), cached=True)
+            for key, entry in value["passed"].items()
+        }
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
+        return {}
+
+
+def _counts(value: dict[str, int | None] | None) -> dict[str, int | None] | None:
+    if value is None:
+        return None
+    names = ("passed", "failed", "skipped", "not_run")
+    return {name: None if (count := value[name]) is None else int(count) for name in names}
+
+
+def require_live(state: StackState, stack: str) -> str:
+    if not state.live:
+        raise BoardError(f"No release of {stack} is live. Deploy it first.")
+    return state.live

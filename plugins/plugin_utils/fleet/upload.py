@@ -1,0 +1,74 @@
+"""Put a release on a board, beside the live one, sending only what the board lacks."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ..manifest import Entry
+from ..results import StackResult
+from .board import Board
+from .distribution import Distribution
+from .drift import Difference, survey
+from .errors import BoardError
+from .payload import payload
+from .run import Shared
+from .state import StackState
+
+ATTEMPTS = 3
+MOST_DRIFT = 200  # paths in a result
+
+
+def upload(board: Board, shared: Shared, distribution: Distribution, state: StackState, result: StackResult) -> bool:
+    """Leave the release on the board exactly as its manifest says. Return whether anything was sent."""
+    stack, release = distribution.stack, distribution.release
+    if release == state.live and state.untouched:
+        return False
+    base, difference = _nearest(board, distribution, state)
+    if base == release and difference:
+        result.drift = difference.paths[:MOST_DRIFT]
+        if not result.drift:
+            board.run("seal", stack, release)
+            return False
+
+    chunks = payload(shared, distribution, difference)
+    names = [chunk.name for chunk in chunks]
+    for attempt in range(ATTEMPTS):
+        arrived = _arrived(board, stack, names) if state.has_chunks or attempt else {}
+        for chunk in dict.fromkeys(chunks):
+            result.bytes_sent += _send(board, stack, chunk, arrived.get(chunk.name, 0))
+        reply = board.run("unpack", stack, release, distribution.manifest.archive.folder, base, *names)
+        if not reply.text("corrupt"):
+            state.releases = sorted({*state.releases, release})
+            return True
+    raise BoardError(f"The upload arrived corrupt {ATTEMPTS} times. Check the board's card, memory and power supply.")
+
+
+def _nearest(board: Board, distribution: Distribution, state: StackState) -> tuple[str, Difference | None]:
+    """The release on the board to start from: this very one, the live one, or one that was tried since."""
+    if distribution.release in state.releases:
+        candidates = [distribution.release]
+    else:
+        candidates = state.history[:1] + [release for release in state.releases if release not in state.history][:1]
+    if not candidates:
+        return "", None
+    files = distribution.manifest.files
+    differences = {release: survey(board, distribution.stack, release, files) for release in candidates}
+    return min(differences.items(), key=lambda item: _size(files, item[1].lacking))
+
+
+def _size(files: dict[str, Entry], paths: list[str]) -> int:
+    return sum(files[path].size for path in paths)
+
+
+def _arrived(board: Board, stack: str, names: list[str]) -> dict[str, int]:
+    sizes = board.run("chunks", stack, *names).text("sizes")
+    return {name: int(size) for name, size in re.findall(r"(?m)^(\w+) ([0-9]{1,18})$", sizes)}
+
+
+def _send(board: Board, stack: str, chunk: Path, offset: int) -> int:
+    if offset >= chunk.stat().st_size:
+        return 0
+    data = chunk.read_bytes()[offset:]
+    board.run("receive", stack, chunk.name, data=data)
+    return len(data)

@@ -1,0 +1,8 @@
+---
+- name: Probe the board
+  crossfleet.arm._probe:
+    stacks: "{{ device_stacks }}"
+    target: "{{ device_target }}"
+    run_checks: "{{ device_run_checks }}"
+    split_tests: "{{ device_split_tests }}"
+    expected_failures: "{{ device_expected_failures }}"

@@ -1,0 +1,19 @@
+---
+- name: Admit the boards, and put those with work to do in waves
+  crossfleet.arm._rollout_plan:
+    boards: "{{ rollout_boards }}"
+    known: "{{ rollout_known_boards }}"
+    canaries: "{{ rollout_canaries }}"
+    wave_size: "{{ rollout_wave_size }}"
+    max_failures: "{{ rollout_max_failures }}"
+    would_build: "{{ _crossfleet_would_build | default([]) }}"
+    output_dir: "{{ rollout_output_dir }}"
+  register: rollout_plan
+
+# Boards that are up to date, down or refused are in no later play, and so cost nothing more.
+- name: Line up the boards
+  ansible.builtin.add_host:
+    name: "{{ item }}"
+    groups: _crossfleet_due
+  loop: "{{ rollout_plan.boards }}"
+  changed_when: false

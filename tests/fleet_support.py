@@ -1,0 +1,72 @@
+"""Small distributions whose checks are shell scripts, for tests of the fleet half."""
+
+import dataclasses
+import gzip
+import hashlib
+import io
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from ansible_collections.crossfleet.arm.plugins.module_utils.files import file_sha256, value_sha256
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import (
+    Archive,
+    Check,
+    Entry,
+    Manifest,
+    Needs,
+    manifest_path,
+)
+
+ARMHF = Needs("arm", 32, "hard", 7, ["neon", "vfpv3"], "3.2.0", 65536, {}, 16)
+GREET = Check("greet", '"$CROSSFLEET_RELEASE/bin/greet"', judge="output", stdin="345\n", expect="Your number was 345")
+GREETER = '#!/bin/sh\nread -r number\necho "Your number was $number"\n'
+
+
+@dataclass(frozen=True)
+class Link:
+    target: str
+
+
+class Folder:
+    pass
+
+
+def make_distribution(output_dir, stack="demo", files=None, checks=None, target="armhf", **needs):
+    """Write a distribution as the build half would, and return its manifest.
+
+    A value in `files` is text, bytes, a Link or a Folder. What starts with "#!" is executable.
+    With no `checks`, there is one, `greet`, and its program is added to the files.
+    """
+    files = ({"bin/greet": GREETER} if checks is None else {}) | (files or {})
+    checks = [GREET] if checks is None else checks
+    files = {str(parent): Folder() for name in files for parent in PurePosixPath(name).parents[:-1]} | files
+    path = manifest_path(Path(output_dir), stack, target)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    archive, folder = path.with_suffix(".tar.gz"), f"{stack}-dist"
+    with gzip.GzipFile(archive, "wb", 1, mtime=0) as zipped, tarfile.open(fileobj=zipped, mode="w") as tar:
+        _add(tar, folder, Folder())
+        entries = {name: _add(tar, f"{folder}/{name}", files[name]) for name in sorted(files)}
+    release = value_sha256([{name: vars(entry) for name, entry in entries.items()}, list(map(vars, checks))])[:16]
+    packed = Archive(archive.name, folder, file_sha256(archive), archive.stat().st_size)
+    manifest = Manifest(stack, target, release, release, packed, dataclasses.replace(ARMHF, **needs), checks, entries)
+    manifest.write(path)
+    return manifest
+
+
+def _add(tar, name, content):
+    member = tarfile.TarInfo(name)
+    member.mode = 0o755
+    if isinstance(content, Folder):
+        member.type = tarfile.DIRTYPE
+        tar.addfile(member)
+        return Entry("dir")
+    if isinstance(content, Link):
+        member.type, member.linkname = tarfile.SYMTYPE, content.target
+        tar.addfile(member)
+        return Entry("link", target=content.target)
+    data = content.encode() if isinstance(content, str) else content
+    executable = data.startswith(b"#!")
+    member.size, member.mode = len(data), 0o755 if executable else 0o644
+    tar.addfile(member, io.BytesIO(data))
+    return Entry("file", hashlib.sha256(data).hexdigest(), len(data), executable)
