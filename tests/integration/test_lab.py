@@ -134,3 +134,19 @@ def test_dead_mirror_leaves_no_root(tmp_path):
     assert done.returncode != 0
     assert "set crossfleet_debian_mirror" in " ".join(done.stdout.split())
     assert {path.suffix for path in (tmp_path / "new/lab/roots").iterdir()} == {".lock", ".log"}
+
+
+def test_site_reports_a_taken_port_and_builds_nothing(stopped):
+    with socket.create_server(("127.0.0.1", stopped.port)):
+        done = stopped.play("site", crossfleet_stacks=["hello"], ansible_timeout=1)
+    assert done.returncode != 0
+    assert "which another program holds" in (stopped.folder / "out/report.json").read_text()
+    assert not (stopped.folder / "out/dist").exists()
+
+
+def test_site_under_check_plans_for_a_lab_that_is_down(stopped):
+    done = stopped.play("site", "--check", crossfleet_stacks=["hello"])
+    assert done.returncode == 0, done.stdout
+    assert "hello" in done.stdout
+    assert not stopped.listening()
+    assert not (stopped.folder / "out").exists()
