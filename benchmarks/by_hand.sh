@@ -19,7 +19,7 @@ boost() {
     echo "using gcc : arm : $triplet-g++ ;" >project-config.jam
     tools/build/b2 headers
     tools/build/b2 -j"$jobs" --prefix="$work/boost-install" toolset=gcc-arm link=static \
-        cxxflags=-fPIC --with-filesystem --with-test --with-log --with-program_options install
+        cxxflags=-fPIC --with-system --with-filesystem --with-test --with-log --with-program_options install
 }
 
 protobuf() {
@@ -57,6 +57,7 @@ armnn() {
         -DCMAKE_CXX_FLAGS="-mfpu=neon -D_FILE_OFFSET_BITS=64" \
         -DARMCOMPUTE_ROOT="$acl/include/$triplet" -DHALF_INCLUDE="$acl/include/$triplet" \
         -DARMCOMPUTE_LIBRARIES="$acl/lib/$triplet/libarm_compute.so;$acl/lib/$triplet/libarm_compute_core.so" \
+        -DCXXOPTS_INCLUDE="$work/armnn/third-party" -DGHC_INCLUDE="$work/armnn/third-party" \
         -DBOOST_ROOT="$work/boost-install" -DBoost_NO_SYSTEM_PATHS=ON -DBoost_NO_BOOST_CMAKE=ON \
         -DTF_GENERATED_SOURCES="$work/protos" -DPROTOBUF_ROOT="$work/protobuf-board-install" \
         -DBUILD_TF_PARSER=1 -DARMCOMPUTENEON=1 -DARMNNREF=1

@@ -25,3 +25,11 @@
         boards: "{{ _crossfleet_boards }}"
         needs: "{{ _crossfleet_needs | default('boards') }}"
       delegate_to: localhost
+      register: _crossfleet_inventory
+
+    - name: Take over the run's settings that are made on the boards
+      ansible.builtin.set_fact:
+        "{{ item.key }}": "{{ item.value }}"
+      loop: "{{ _crossfleet_inventory.run_wide | dict2items }}"
+      loop_control:
+        label: "{{ item.key }}"

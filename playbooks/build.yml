@@ -4,6 +4,11 @@
   vars:
     _crossfleet_needs: target
 
+- name: Ask the boards whose target is not set
+  ansible.builtin.import_playbook: _probe.yml
+  vars:
+    _crossfleet_targets_only: true
+
 - name: Build
   hosts: _crossfleet_driver
   gather_facts: false

@@ -24,13 +24,15 @@ class ActionModule(BuildAction):
     def work(self, args: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         if not all(map(importlib.util.find_spec, _IMPORTS)):
             raise CrossfleetError(
-                f"The controller lacks Python libraries. Run: {sys.executable} -m pip install -r {catalog.ROOT}/requirements.txt"
+                "The controller lacks Python libraries. "
+                f"Run: {sys.executable} -m pip install -r {catalog.ROOT}/requirements.txt"
             )
         hosts = {}
         for host in (*args["boards"], *task_vars["groups"].get("builders", []), "localhost"):
             values = task_vars["hostvars"][host]
             hosts[host] = {name: values[name] for name in values if inventory.is_ours(name)}
-        faults = inventory.faults(hosts, catalog.load(), variables.specs())
+        specs = variables.specs()
+        faults = inventory.faults(hosts, catalog.load(), specs)
         if faults:
             raise CrossfleetError("\n".join(faults))
         needless = args["needs"] == "nothing" or (
@@ -38,4 +40,5 @@ class ActionModule(BuildAction):
         )
         if not args["boards"] and not needless:
             raise CrossfleetError(inventory.NO_BOARDS)
-        return {"changed": False}
+        boards = {name: hosts.pop(name) for name in args["boards"]}
+        return {"changed": False, "run_wide": inventory.run_wide(boards, hosts, specs)}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import difflib
+import functools
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -23,9 +25,11 @@ NO_BOARDS = (
 )
 
 
+@functools.cache
 def is_ours(name: str) -> bool:
     """Whether a variable seems meant for crossfleet, however its prefix is typed."""
-    return name.lower().replace("-", "_").startswith(variables.PREFIX)
+    prefix, separator, _ = name.lower().replace("-", "_").partition("_")
+    return bool(separator) and difflib.SequenceMatcher(None, prefix + "_", variables.PREFIX).ratio() >= 0.9
 
 
 def faults(hosts: Hosts, catalog: Catalog, specs: Mapping[str, dict[str, Any]]) -> list[str]:
@@ -56,6 +60,8 @@ def _check(name: str, value: Any, catalog: Catalog, specs: Mapping[str, dict[str
                 raise CrossfleetError(unknown("stack", stack, catalog.stacks))
         return
     value = variables.convert(name, value, specs[name])
+    if specs[name]["type"] == "int" and value < 0:
+        raise CrossfleetError(f"{name} is {value}, and cannot be below 0.")
     if name == "crossfleet_target" and value.strip().lower() not in ("", *catalog.targets):
         raise CrossfleetError(unknown("target", value, catalog.targets))
     if name == "crossfleet_sources":
@@ -72,6 +78,24 @@ def check_cache_dir(path: str) -> None:
             f"The cache folder '{path}' {what}, which Boost's and CMake's builds cannot take. "
             "Set crossfleet_cache_dir to a path of letters, digits and . _ - + @ only."
         )
+
+
+def run_wide(boards: Hosts, others: Hosts, specs: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
+    """The settings of the whole run that are made on the boards, where the driver would not see them."""
+    found = {}
+    for name, spec in specs.items():
+        if not boards or not {"builder", "report", "rollout"} & set(spec["roles"]):
+            continue
+        builders_own = "builder" in spec["roles"] and "device" not in spec["roles"]
+        setters = {host: values for host, values in others.items() if name in values and "device" in spec["roles"]}
+        examples = {repr(values.get(name, "not set")): host for host, values in {**boards, **setters}.items()}
+        if len(examples) > 1:
+            seen = ", and ".join(f"{value} for {host}" for value, host in list(examples.items())[:2])
+            raise CrossfleetError(f"{name} holds for the whole run, but is {seen}. Set it once, under `all`.")
+        first = next(iter(boards.values()))
+        if name in first and not (builders_own and name in others["localhost"]):
+            found[name] = first[name]
+    return found
 
 
 def wanted(boards: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:

@@ -14,13 +14,13 @@ PREFIX = "crossfleet_"
 
 
 def specs() -> dict[str, dict[str, Any]]:
-    """For each variable, the argument spec of the role input that it feeds."""
+    """For each variable, the argument spec of a role input that it feeds, with the `roles` that read it."""
     found: dict[str, dict[str, Any]] = {}
     for defaults in sorted(ROOT.glob("roles/*/defaults/main.yml")):
         options = read_yaml(defaults.parents[1] / "meta/argument_specs.yml")["argument_specs"]["main"]["options"]
         for option, value in read_yaml(defaults).items():
             for name in re.findall(rf"\b{PREFIX}\w+", str(value))[:1]:
-                found.setdefault(name, options[option])
+                found.setdefault(name, {**options[option], "roles": []})["roles"].append(defaults.parents[1].name)
     return dict(sorted(found.items()))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gzip
 import os
 import stat
@@ -21,10 +22,12 @@ DEB_MAGIC = b"!<arch>\n"
 
 def pack(entries: Mapping[str, Path], archive: Path, level: int = 6) -> None:
     """Write a gzipped tar file that holds no time, owner or umask."""
-    with archive.open("wb") as raw, gzip.GzipFile("", "wb", level, raw, mtime=0) as packed:
-        with tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT) as tar:
-            for name, path in entries.items():
-                _add(tar, name, path)
+    with contextlib.ExitStack() as stack:
+        raw = stack.enter_context(archive.open("wb"))
+        packed = stack.enter_context(gzip.GzipFile("", "wb", level, raw, mtime=0))
+        tar = stack.enter_context(tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT))
+        for name, path in entries.items():
+            _add(tar, name, path)
 
 
 def _add(tar: tarfile.TarFile, name: str, path: Path) -> None:
@@ -49,6 +52,8 @@ def unpack(archive: Path, into: Path, label: str, exclude: Sequence[str] = ()) -
     into.mkdir(parents=True, exist_ok=True)
     with archive.open("rb") as stream:
         start = stream.read(512)
+    if not start:
+        raise CrossfleetError(f"{label} is empty. Download it again.")
     if is_page(start):
         raise CrossfleetError(
             f"{label} is a web page, not an archive: a server's error page was saved in its place. Download it again."
@@ -66,7 +71,7 @@ def unpack(archive: Path, into: Path, label: str, exclude: Sequence[str] = ()) -
         f"--directory={into}",
     ]
     try:
-        said = capture([*command, *(f"--exclude={pattern}" for pattern in exclude)], env={"TAR_OPTIONS": ""})
+        said = capture([*command, "--no-wildcards-match-slash", *(f"--exclude={pattern}" for pattern in exclude)], env={"TAR_OPTIONS": ""})
     except CrossfleetError as error:
         said = str(error)
         if "contains '..'" not in said:

@@ -2,17 +2,18 @@
 
 A batch can compile cleanly and call the wrong function: a helper of one file joins the
 overloads that the next file chooses from. So two files share a batch only if neither
-defines a name that the other mentions, and the batches are worked out from the very
-sources that are compiled.
+brings in a name that the other uses, by itself or through the project's headers. The
+batches are worked out from the very sources that are compiled.
 """
 
 from __future__ import annotations
 
 import collections
+import fnmatch
 import functools
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Iterable, Mapping, Sequence
 
 from .cxx_names import Names, scan
 
@@ -23,13 +24,20 @@ HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".def")
 class Unit:
     path: Path
     names: Names
-    header_calls: frozenset[str]  # what the project's headers that it includes call or declare
+    header_calls: frozenset[str]  # what the project's headers that it includes call
+    header_names: Mapping[str, set[Path]]  # which of those headers declare each name
+    renamed: Sequence[str]
 
 
 class Reader:
-    """Reads the files of one project. An #include stands for every header of that name."""
+    """Reads the files of one project. An #include stands for every header of that name.
 
-    def __init__(self, root: Path) -> None:
+    `shared` has patterns for names that mean one thing in every file that declares them.
+    `renamed` has names of which each file that defines one is given its own.
+    """
+
+    def __init__(self, root: Path, shared: Sequence[str] = (), renamed: Sequence[str] = ()) -> None:
+        self._shared, self._renamed = shared, renamed
         self._headers = collections.defaultdict(list)
         for path in root.rglob("*"):
             if path.suffix in HEADERS and path.is_file():
@@ -37,7 +45,12 @@ class Reader:
         self._scan = functools.lru_cache(maxsize=None)(lambda path: scan(path.read_text("latin-1")))
 
     def unit(self, path: Path) -> Unit:
-        names = self._scan(path)
+        names = scan(path.read_text("latin-1"))
+        renamed = names.defined.intersection(self._renamed)
+        vouched = renamed.union(*(fnmatch.filter(names.defined, pattern) for pattern in self._shared))
+        names.defined -= vouched
+        names.private -= vouched
+        names.aliases.update((name, "vouched for") for name in vouched)
         if any(Path(name).suffix in (".c", ".cc", ".cpp", ".cxx") for name in names.includes):
             names.alone = "it includes another source file"
         seen: set[Path] = set()
@@ -47,16 +60,32 @@ class Reader:
                 if header not in seen:
                     seen.add(header)
                     waiting += self._scan(header).includes
-        return Unit(path, names, frozenset().union(*(self._scan(header).called for header in seen)))
+        declared = collections.defaultdict(set)
+        for header in seen:
+            found = self._scan(header)
+            for name in found.defined:
+                # A class is one thing however many headers declare it. Functions overload.
+                declared[name].add(header if name in found.functions else Path())
+        return Unit(path, names, frozenset().union(*(self._scan(header).called for header in seen)), dict(declared), sorted(renamed))
+
+
+def _leaks(source: Unit, into: Unit) -> bool:
+    """Whether `into` could see, under a name that it uses, something that it would not see alone."""
+    aliases = {name for name, _ in source.names.aliases - into.names.aliases}
+    return bool(
+        (source.names.defined | aliases) & into.names.mentioned
+        or (source.names.private | aliases) & into.header_calls
+        or any(
+            source.header_names[name] - into.header_names.get(name, set())
+            for name in into.names.called & source.header_names.keys()
+        )
+    )
 
 
 def clash(one: Unit, other: Unit) -> bool:
-    def leaks(source: Names, into: Unit) -> bool:
-        return not (source.defined.isdisjoint(into.names.mentioned) and source.private.isdisjoint(into.header_calls))
-
-    # A `using` reaches the files after it, so each file must repeat those of the files before it.
+    # A `using namespace` reaches the files after it, so each file must repeat those of the files before it.
     ordered = one.names.usings <= other.names.usings or other.names.usings <= one.names.usings
-    return not ordered or leaks(one.names, other) or leaks(other.names, one)
+    return not ordered or _leaks(one, other) or _leaks(other, one)
 
 
 def partition(units: Iterable[Unit], size: int) -> list[list[Unit]]:
@@ -77,9 +106,10 @@ def partition(units: Iterable[Unit], size: int) -> list[list[Unit]]:
 def source_text(batch: Sequence[Unit], after_each: str = "") -> str:
     """The batch as C++. Each file's macros end with it."""
     lines = []
-    for unit in batch:
-        macros = sorted(unit.names.macros)
+    for number, unit in enumerate(batch):
+        macros = sorted(unit.names.macros.union(unit.renamed))
         lines += [f'#pragma push_macro("{macro}")' for macro in macros]
+        lines += [f"#define {name} {name}_{number}" for name in unit.renamed]
         lines.append(f'#include "{unit.path}"')
         lines += [f'#pragma pop_macro("{macro}")' for macro in macros]
         lines.append(after_each)

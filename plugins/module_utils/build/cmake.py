@@ -75,6 +75,7 @@ def _configure(shop: Workshop, step: Mapping[str, Any], planned: Batches) -> Non
         "CMAKE_C_COMPILER_LAUNCHER": "ccache",
         "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",
         "CMAKE_FIND_ROOT_PATH": "$DEPS",
+        "CMAKE_POLICY_DEFAULT_CMP0051": "NEW",  # or a target's SOURCES leave out its object libraries
         "CMAKE_POLICY_VERSION_MINIMUM": "3.5",
         "CMAKE_PROJECT_INCLUDE": "$BUILD/hook.cmake",
         **({} if shop.for_host else {"CMAKE_TOOLCHAIN_FILE": "$TOOLCHAIN/toolchain.cmake"}),
@@ -86,7 +87,7 @@ def _configure(shop: Workshop, step: Mapping[str, Any], planned: Batches) -> Non
 
 
 def _write_batches(shop: Workshop, step: Mapping[str, Any]) -> Batches:
-    reader = batches.Reader(shop.source)
+    reader = batches.Reader(shop.source, step.get("shared", []), step.get("renamed", []))
     planned = {}
     for target, files in _sources(shop.build).items():
         if target not in step["batches"]:

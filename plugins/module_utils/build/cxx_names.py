@@ -13,15 +13,24 @@ _TOKEN = re.compile(
     r"""
       (?P<directive>^[ \t]*\#(?:\\\r?\n|/\*.*?\*/|[^\n])*)
     | //(?:\\\r?\n|[^\n])* | /\*.*?\*/
-    | (?P<literal>(?:u8|[uUL])?(?:R"(?P<fence>[^\s()\\]{0,16})\(.*?\)(?P=fence)" | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*')
+    | (?P<literal>(?:u8|[uUL])?(?:R"(?P<fence>[^\s()\\]{0,16})\(.*?\)(?P=fence)"
+        | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*')
         | \d[\w.']*)
     | (?P<token>[^\W\d]\w* | :: | -> | \S)
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _KEYWORDS = frozenset(
-    ["alignas", "alignof", "auto", "bool", "char", "class", "const", "constexpr", "decltype", "default", "delete", "double", "enum", "extern", "false", "final", "float", "inline", "int", "long", "namespace", "new", "noexcept", "nullptr", "override", "private", "protected", "public", "short", "signed", "sizeof", "static", "static_assert", "struct", "template", "throw", "true", "try", "typedef", "typename", "union", "unsigned", "using", "void", "volatile", "__attribute__", "__declspec"]
+    re.findall(
+        r"\w+",
+        """alignas alignof auto bool char class const constexpr decltype default delete double enum extern false final
+        float inline int long namespace new noexcept nullptr operator override private protected public short signed
+        sizeof static static_assert struct template throw true try typedef typename union unsigned using void volatile
+        if else for while do switch case return
+        const_cast dynamic_cast reinterpret_cast static_cast __attribute__ __declspec""",
+    )
 )
+_BEFORE_A_CALL = frozenset(("return", "else", "do", "new", "throw", "case", "and", "or", "not", "sizeof", "delete"))
 _ENDS_A_TYPE = frozenset("*&>,")
 _FOLLOWS_A_NAME = frozenset("(=;{[,:")
 
@@ -31,9 +40,13 @@ class Names:
     defined: set[str] = field(default_factory=set)  # at namespace scope; members of classes are left out
     private: set[str] = field(default_factory=set)  # those of `defined` that no header can have declared
     mentioned: set[str] = field(default_factory=set)
+    functions: set[str] = field(default_factory=set)  # those of `defined` that may be functions
     called: set[str] = field(default_factory=set)
-    usings: set[str] = field(default_factory=set)  # using-directives and -declarations at namespace scope
+    usings: set[str] = field(default_factory=set)  # each `using namespace` at namespace scope
+    # Each name that files may share, as by `using a::name`, with what it stands for.
+    aliases: set[tuple[str, str]] = field(default_factory=set)
     macros: set[str] = field(default_factory=set)
+    macros_in_force: set[str] = field(default_factory=set)  # not yet undone by the file itself
     includes: list[str] = field(default_factory=list)
     alone: str = ""  # why the file can share a batch with no other
 
@@ -49,7 +62,8 @@ def scan(text: str) -> Names:
     for before, token, after in zip([";", *tokens], tokens, [*tokens[1:], ";"]):
         if _is_name(token) and before not in (".", "->"):
             names.mentioned.add(token)
-            if after in ("(", "<"):
+            declares = (before.isidentifier() and before not in _BEFORE_A_CALL) and after == "("
+            if after in ("(", "<") and not declares:
                 names.called.add(token)
     _read_declarations(tokens, names)
     return names
@@ -63,11 +77,16 @@ def _read_directive(line: str, names: Names) -> None:
     verb, *words = re.findall(r"\w+", line) or [""]
     if verb == "include":
         names.includes += re.findall(r'[<"]([^>"]+)[>"]', line)[:1]
-        if names.macros:
+        if names.macros_in_force:
             names.alone = "it sets a macro before an #include"
     elif verb in ("define", "undef"):
         names.macros.update(words[:1])
+        if verb == "undef" and names.macros_in_force.issuperset(words[:1]):
+            names.macros_in_force.difference_update(words[:1])
+        else:
+            names.macros_in_force.update(words[:1])
         names.mentioned.update(words[1:])
+        names.called.update(re.findall(r"(\w+)\s*[(<]", line))
     elif verb == "pragma" and not re.search(r"\b(diagnostic|warning|message|once)\b", line):
         names.alone = "it has a #pragma that may outlast it"
 
@@ -101,8 +120,8 @@ def _read_declarations(tokens: list[str], names: Names) -> None:
             _read_statement([*statement, token], namespaces, names)
             statement = []
         else:
-            if token == "(" and statement and _names_its_argument(statement[-1]):
-                names.defined.update(filter(_is_name, tokens[index + 1 : index + 2]))
+            if token == "(" and statement and statement[-1].isupper():
+                _read_macro_call(statement[-1], "".join(tokens[index + 1 : index + 2]), names)
             if token == "(" and tokens[index + 1 : index + 2] in (["*"], ["&"]):
                 statement += tokens[index + 1 : index + 3]  # void (*name)(int)
             depth += token in "({["
@@ -113,15 +132,34 @@ def _read_declarations(tokens: list[str], names: Names) -> None:
         names.alone = "its brackets do not pair up"
 
 
-def _names_its_argument(macro: str) -> bool:
-    """TEST_CASE(Name) defines Name. A suite's name is a namespace, which many files may open."""
-    return macro.isupper() and not macro.endswith("SUITE")
+def _read_macro_call(macro: str, first_argument: str, names: Names) -> None:
+    """TEST_CASE(Name) defines Name. TEST_SUITE(Name) opens a namespace, as other files may too."""
+    if _is_name(first_argument) and macro.endswith("SUITE"):
+        names.aliases.add((first_argument, "suite"))
+    elif _is_name(first_argument):
+        names.defined.add(first_argument)
+
+
+def _without_template_arguments(statement: list[str]) -> list[str]:
+    """Leave out what stands in <>. If they do not pair up, one is a less-than sign, and all is kept."""
+    kept, depth = [], 0
+    for before, token in zip([";", *statement], statement):
+        depth -= token == ">" and depth > 0
+        if not depth:
+            kept.append(token)
+        depth += token == "<" and (before.isidentifier() or depth > 0)
+    return statement if depth else kept
 
 
 def _read_statement(statement: list[str], namespaces: list[str], names: Names) -> None:
     if "using" in statement and "=" not in statement:
-        names.usings.add("::".join(filter(None, namespaces)) + " " + " ".join(statement[statement.index("using") :]))
+        whole = "::".join(filter(None, namespaces)) + " " + " ".join(statement[statement.index("using") :])
+        if "namespace" in statement:
+            names.usings.add(whole)
+        else:
+            names.aliases.update((name, whole) for name in statement[-2:-1])
         return
+    statement = _without_template_arguments(statement)
     private = "" in namespaces or bool({"static", "typedef", "using"} & set(statement))
     initializers = statement.index(")") if ")" in statement else len(statement)
     for index, (before, token, after) in enumerate(zip([";", *statement], statement, [*statement[1:], ";"])):
@@ -134,5 +172,7 @@ def _read_statement(statement: list[str], namespaces: list[str], names: Names) -
         is_macro_call = token.isupper() and after == "(" and before in ("}", ")")
         if _is_name(token) and follows_type and not is_macro_call and (after in _FOLLOWS_A_NAME or after == "final"):
             names.defined.add(token)
+            if after == "(":
+                names.functions.add(token)
             if private or is_type:
                 names.private.add(token)

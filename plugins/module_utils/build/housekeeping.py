@@ -44,7 +44,8 @@ def past_limits(usages: Sequence[Usage], max_days: str, max_size: str) -> list[s
             raise ValueError(f"{max_days} is below 0")
     except ValueError as error:
         raise CrossfleetError(
-            f"A limit cannot be read ({error}). Write crossfleet_store_max_days as 30, and crossfleet_store_max_size as 5GB."
+            f"A limit cannot be read ({error}). "
+            "Write crossfleet_store_max_days as 30, and crossfleet_store_max_size as 5GB."
         ) from None
     doomed, total = [], 0
     for usage in usages:

@@ -25,6 +25,7 @@ def build(
         if store.has(library["entry"]):
             return
         shutil.rmtree(folder, ignore_errors=True)
+        log.with_name("ccache").unlink(missing_ok=True)
         shop = Workshop(folder, cache, library["target"], library["host"], library["tuning"], compilers, log, lock)
         steps: list[tuple[str, Callable[[], None]]] = [("unpack", lambda: _lay_out(shop, library, bundle, downloads))]
         for step in library["steps"]:

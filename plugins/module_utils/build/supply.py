@@ -45,8 +45,9 @@ def downloads(libraries: Sequence[Library], fetcher: sources.Fetcher, offline: P
         lacking = [f"{library['source']} {library['version']}" for library, files in zip(wanted, found) if not files]
         if lacking:
             raise CrossfleetError(
-                f"The offline folder {offline} lacks the source of {', '.join(dict.fromkeys(lacking))}, or has a damaged copy. "
-                "Run the gather playbook with this inventory on a machine with a network, and copy its folder again."
+                f"The offline folder {offline} lacks the source of {', '.join(dict.fromkeys(lacking))}, "
+                "or has a damaged copy. Run the gather playbook with this inventory on a machine with a network, "
+                "and copy its folder again."
             )
     else:
         found = [fetcher.fetch(library["source"], library["origins"]) for library in wanted]

@@ -12,6 +12,9 @@ from ..errors import CrossfleetError
 from .archives import EPOCH
 from .farm import Compilers
 
+# None of these changes the code. GCC collects its garbage only from 1.4 GB on, not from 0.25 GB.
+_QUICK_FLAGS = " -w -pipe --param=ggc-min-heapsize=1100000 --param=ggc-min-expand=30"
+
 
 class StepFailed(CrossfleetError):
     """A command failed. Why is in the log."""
@@ -48,7 +51,7 @@ class Workshop:
     def environment(self) -> dict[str, str]:
         """All that a step sees. The user's own CXXFLAGS and the like would be inputs that the key lacks."""
         tools = "" if self.for_host else f"{self.target['triplet']}-"
-        flags = f"-ffile-prefix-map={self.folder}=." + (" -w -pipe" if self.tuning else "")
+        flags = f"-ffile-prefix-map={self.folder}=." + (_QUICK_FLAGS if self.tuning else "")
         hosts = self.compilers.distcc_hosts
         farm = {"CCACHE_PREFIX": "distcc", "DISTCC_HOSTS": hosts, "DISTCC_DIR": str(self.cache / "distcc")}
         return {

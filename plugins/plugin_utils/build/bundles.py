@@ -30,7 +30,8 @@ def contents(bundle: Mapping[str, Any]) -> dict[str, Path]:
         entries.update({"patches": patch.parent, f"patches/{number:03}-{patch.name}": patch})
     if trees.size(entries) > archives.MAX_BYTES:
         raise CrossfleetError(
-            f"{bundle['path']} is past the limit of {archives.MAX_BYTES >> 30} GiB. Name a folder that holds only the source."
+            f"{bundle['path']} is past the limit of {archives.MAX_BYTES >> 30} GiB. "
+            "Name a folder that holds only the source."
         )
     return entries
 

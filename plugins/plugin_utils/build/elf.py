@@ -73,8 +73,8 @@ def needs(binaries: Mapping[str, Binary], shipped: set[str], target: Mapping[str
     for name, binary in binaries.items():
         if (binary.machine, binary.float_abi) != (target["machine"], "hard"):
             raise CrossfleetError(
-                f"{name} is built for {binary.machine} with {binary.float_abi} floats, not for the target {target['name']}. "
-                "Its recipe must compile with $CXX or the CMake toolchain file."
+                f"{name} is built for {binary.machine} with {binary.float_abi} floats, "
+                f"not for the target {target['name']}. Its recipe must compile with $CXX or the CMake toolchain file."
             )
         if binary.patches_its_code:
             raise CrossfleetError(

@@ -39,7 +39,7 @@ def _parse(override: object) -> dict[str, Any]:
         raise CrossfleetError(f"it must be a mapping with some of {', '.join(_KEYS)}, such as {{path: {override}}}.")
     for key in override:
         if key not in _KEYS:
-            raise CrossfleetError(unknown("key", str(key), _KEYS))
+            raise CrossfleetError(f"Unknown key '{key}'. The keys are {', '.join(_KEYS)}.")
     if "path" in override and "origins" in override:
         raise CrossfleetError("it has both path and origins. Keep one.")
     parsed: dict[str, Any] = {"patches": [_existing(path, file=True) for path in _items(override.get("patches"))]}

@@ -7,3 +7,8 @@ set -euo pipefail
 # shellcheck disable=SC2016
 sed -i -e 's/ -Werror / -include cstdint /' \
     -e 's|DYNAMIC_BACKEND_BUILD_DIR="${PROJECT_BINARY_DIR}"|DYNAMIC_BACKEND_BUILD_DIR="/nonexistent"|' cmake/GlobalConfig.cmake
+
+# Only tools that a tuned build leaves out link this Boost library.
+if [ -n "$TUNING" ]; then
+    sed -i '/find_package(Boost/s/ program_options//' cmake/GlobalConfig.cmake
+fi

@@ -13,8 +13,9 @@ all_targets("${CMAKE_SOURCE_DIR}" tests)
 list(FILTER tests INCLUDE REGEX "Test|gatordMockService")
 set_property(TARGET ${tests} APPEND PROPERTY COMPILE_OPTIONS -O0)
 
-# A tool that is not shipped.
+# A tool that is not shipped, and the one file that only it needs.
 if(TARGET GatordMock)
+  set_property(SOURCE tests/profiling/gatordmock/CommandLineProcessor.cpp PROPERTY HEADER_FILE_ONLY ON)
   set_property(TARGET GatordMock PROPERTY EXCLUDE_FROM_ALL ON)
 endif()
 

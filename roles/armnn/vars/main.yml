@@ -36,23 +36,31 @@ __armnn_recipe:
           CMAKE_INSTALL_RPATH: $$ORIGIN;$$ORIGIN/armnn/lib
         install: false
         batches:
-          armnn: 32
+          armnn: 40
           armnnUtils: 24
           armnnTfParser: 16
           pipeCommon: 16
           armnnAclCommon: 8
           armnnBackendsCommon: 16
           armnnNeonBackend: 16
-          armnnNeonBackendWorkloads: 32
+          armnnNeonBackendWorkloads: 64
           armnnRefBackend: 16
-          armnnRefBackendWorkloads: 32
+          armnnRefBackendWorkloads: 64
           armnnBasePipeServer: 8
           timelineDecoder: 8
-          UnitTests: 32
-          armnnBackendsCommonUnitTests: 32
-          armnnNeonBackendUnitTests: 8
+          gatordMockService: 8
+          armnnAclCommonUnitTests: 8
+          UnitTests: 64
+          armnnBackendsCommonUnitTests: 48
+          armnnNeonBackendUnitTests: 12
           armnnRefBackendUnitTests: 8
         alone:
           # Arm_CpuRef_backend.so takes all of the reference backend's objects but this one.
           - RefRegistryInitializer.cpp
+          # Broadcast.hpp has no include guard.
+          - Broadcast.cpp
+          - PreluImpl.cpp
+        # In the files that protoc writes.
+        shared: [scc_info_*, descriptor_table_*, protodesc_cold]
+        renamed: [schemas, file_default_instances]
     - script: install.sh

@@ -22,7 +22,12 @@ __protobuf_recipe:
         targets: [libprotobuf]
         install: false
         batches:
-          libprotobuf: 24
+          libprotobuf: 48
+        # Beside other files, its `internal::` finds another namespace.
+        alone: [message_differencer.cc]
+        # In the files that protoc writes.
+        shared: [scc_info_*, descriptor_table_*, protodesc_cold]
+        renamed: [schemas, file_default_instances]
         # Many files leave protobuf's macros defined, which the next one refuses.
         after_each: |
           #ifdef PROTOBUF_NAMESPACE

@@ -12,7 +12,7 @@ __protobuf_host_recipe:
         targets: [protoc]
         install: false
         batches:
-          libprotobuf: 40
+          libprotobuf: 48
           libprotoc: 40
         # Many files leave protobuf's macros defined, which the next one refuses.
         after_each: |

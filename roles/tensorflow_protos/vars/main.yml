@@ -4,7 +4,7 @@ __tensorflow_protos_recipe:
     version: "2.14"
     license: Apache-2.0
     license_files: [LICENSE]
-    exclude: ["*.cc", "*.h", "*.py", "*.mlir", "*.pbtxt", "*/tensorflow/lite", "*/tensorflow/compiler", "*/third_party"]
+    exclude: ["*.cc", "*.h", "*.py", "*.mlir", "*.pbtxt", tensorflow/lite, tensorflow/compiler, tensorflow/python, third_party]
     origins:
       - debian_source: tensorflow # 2.14.1
         suite: sid

@@ -1,0 +1,58 @@
+"""What the build benchmarks share: running the build playbook, and measuring it."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import json
+import os
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from support import playbooks
+
+PR_SET_CHILD_SUBREAPER = 36
+ARCHIVE = "out/dist/armnn_classic-armhf.tar.gz"
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: int  # of the largest single process
+
+
+def measure(command: Sequence[str | Path], folder: Path, log: str) -> Cost:
+    """Run a command, and count the CPU time of all its descendants, detached ones too."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
+    folder.mkdir(parents=True, exist_ok=True)
+    began = time.monotonic()
+    with (folder / log).open("wb") as output:
+        process = subprocess.Popen(
+            command, cwd=folder, env=playbooks.environment(), stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds, usages = time.monotonic() - began, [usage]
+    if status:
+        raise SystemExit(f"A step failed. See {folder / log}")
+    with contextlib.suppress(ChildProcessError):
+        while (orphan := os.wait4(-1, os.WNOHANG))[0]:
+            usages.append(orphan[2])
+    return Cost(seconds, sum(u.ru_utime + u.ru_stime for u in usages), max(u.ru_maxrss for u in usages) // 1024)
+
+
+def play(folder: Path, playbook: str = "build", inventory: str | Path = ",", **variables: Any) -> Cost:
+    """Run a playbook for armnn_classic and armhf, with its cache and output in `folder`."""
+    variables = {"crossfleet_target": "armhf", "crossfleet_cache_dir": folder / "cache", **variables}
+    return measure(playbooks.command(playbook, inventory, **variables), folder, f"{playbook}.log")
+
+
+def library_costs(folder: Path) -> dict[str, Cost]:
+    """Of each library's first build."""
+    paths = sorted(folder.glob("cache/logs/*/result.json"), key=os.path.getmtime, reverse=True)
+    results = {path.parent.name.rpartition("-")[0]: json.loads(path.read_bytes()) for path in paths}
+    return {name: Cost(result["seconds"], result["cpu_seconds"], result["peak_mb"]) for name, result in results.items()}

@@ -1,0 +1,64 @@
+"""Build armnn_classic by the guide's steps and by crossfleet, from the same sources and with empty caches."""
+
+from __future__ import annotations
+
+import argparse
+import shutil
+from pathlib import Path
+
+from ansible_collections.crossfleet.arm.plugins.module_utils.build import archives, sources
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.build import catalog
+from build_support import Cost, library_costs, measure, play
+
+# Each of our libraries, and its step in by_hand.sh.
+STEPS = {
+    "boost": "boost",
+    "protobuf_host": "protobuf_host",
+    "protobuf": "protobuf_board",
+    "tensorflow_protos": "tensorflow_protos",
+    "armnn": "armnn",
+}
+
+
+def unpack(gathered: Path, folder: Path) -> None:
+    """The by-hand side is not charged for this."""
+    for name, recipe in catalog.load().recipes.items():
+        if name in (*STEPS, "compute_library") and isinstance(recipe["source"], dict):
+            for archive in sources.find(gathered, recipe["source"]["origins"]):
+                archives.unpack(archive, folder / "unpacked", name)
+            top = folder / "unpacked" if name == "compute_library" else next((folder / "unpacked").iterdir())
+            top.rename(folder / name.removesuffix("_protos"))
+
+
+def row(name: str, by_hand: Cost, ours: Cost) -> str:
+    cells = [name]
+    for field in ("seconds", "cpu_seconds", "peak_mb"):
+        theirs, own = getattr(by_hand, field), getattr(ours, field)
+        cells += [f"{theirs:,.0f}", f"{own:,.0f}", f"{theirs / own:.1f}"]
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a new folder with 6 GB free; the other build benchmarks read it")
+    folder = parser.parse_args().folder.resolve()
+    folder.mkdir(parents=True)
+    play(folder / "gather", "gather")
+    gathered = (folder / "gather/out/sources").rename(folder / "sources")
+    unpack(gathered, folder / "by_hand")
+
+    ours = play(folder / "crossfleet", crossfleet_offline_dir=gathered)
+    script = shutil.copy(Path(__file__).with_name("by_hand.sh"), folder)
+    by_hand = {name: measure([script, folder / "by_hand", step], folder, f"{step}.log") for name, step in STEPS.items()}
+
+    print("| library | wall s by hand | ours | ratio | CPU s by hand | ours | ratio | peak MB by hand | ours | ratio |")
+    print("|---" * 10 + "|")
+    for name, cost in by_hand.items():
+        print(row(name, cost, library_costs(folder / "crossfleet")[name]))
+    costs = by_hand.values()
+    total = Cost(sum(c.seconds for c in costs), sum(c.cpu_seconds for c in costs), max(c.peak_mb for c in costs))
+    print(row("all, with Ansible and packing", total, ours))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+import hashlib
+import subprocess
+
+import pytest
+from ansible_collections.crossfleet.arm.plugins.module_utils.build import archives, supply
+from ansible_collections.crossfleet.arm.plugins.module_utils.build.sources import Fetcher
+from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
+from support.sandbox import free_port
+from support.web import serving
+
+PIN = hashlib.sha256(b"source").hexdigest()
+
+
+@pytest.fixture
+def site(tmp_path):
+    with serving(tmp_path / "site") as url:
+        for name, content in {"good": b"source", "other": b"other", "page": b"<html>Sign in"}.items():
+            (tmp_path / "site" / name).write_bytes(content)
+        yield url
+
+
+def origins(*urls):
+    return [{"url": url, "sha256": PIN} for url in urls]
+
+
+def test_the_first_origin_that_works_is_used_and_kept(tmp_path, site):
+    fetcher = Fetcher(tmp_path / "cache")
+    [path] = fetcher.fetch("lib", origins(f"{site}/gone", f"{site}/other", f"{site}/good"))
+    assert path.read_bytes() == b"source"
+    assert fetcher.fetch("lib", origins(f"{site}/gone")) == [path]
+    path.write_bytes(b"rot")
+    assert fetcher.fetch("lib", origins(f"{site}/good"))[0].read_bytes() == b"source"
+
+
+def test_every_dead_origin_is_listed_with_its_cause(tmp_path, site):
+    closed = f"http://me:secret@127.0.0.1:{free_port()}/x"
+    mirror = {"debian_source": "lib", "suite": "stable", "sha256": PIN}
+    with pytest.raises(CrossfleetError) as caught:
+        Fetcher(tmp_path / "cache", site).fetch(
+            "lib", [*origins(f"{site}/gone", f"{site}/other", f"{site}/page", closed), mirror]
+        )
+    lines = str(caught.value).splitlines()
+    causes = [
+        "404",
+        f"wrong checksum: the pin is {PIN}",
+        "a web page",
+        "refused",
+        "Debian stable: lib",
+        "crossfleet_sources.lib",
+    ]
+    assert [cause in line for cause, line in zip(causes, lines[1:], strict=True)] == [True] * 6
+    assert "secret" not in str(caught.value)
+    assert list((tmp_path / "cache/sources").iterdir()) == []
+
+
+def test_git_gives_the_pinned_commit_and_not_the_newest(tmp_path):
+    def git(*words):
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", *words]
+        return subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True).stdout.strip()
+
+    git("init")
+    for text in ("old", "new"):
+        (tmp_path / "file").write_text(text)
+        git("add", "file")
+        git("commit", "-m", text)
+    [path] = Fetcher(tmp_path / "cache").fetch("lib", [{"git": tmp_path.as_uri(), "commit": git("rev-parse", "HEAD~")}])
+    archives.unpack(path, tmp_path / "out", "it")
+    assert (tmp_path / "out/source/file").read_text() == "old"
+
+
+def test_offline_names_all_that_is_lacking_and_fetches_nothing(tmp_path, site):
+    wanted = [{"entry": n, "source": n, "version": "1", "origins": origins(f"{site}/good")} for n in ("one", "two")]
+    with pytest.raises(CrossfleetError, match="lacks the source of one 1, two 1"):
+        supply.downloads(wanted, Fetcher(tmp_path / "cache"), tmp_path / "offline")
+    assert not (tmp_path / "cache").exists()
+
+
+def test_too_little_disk_is_told_with_both_figures(tmp_path):
+    supply.check_room(tmp_path / "new/cache", [{"disk_mb": 1}])
+    with pytest.raises(CrossfleetError, match=r"needs 2000000000 MB in .*, which has \d+ MB free"):
+        supply.check_room(tmp_path / "new/cache", [{"disk_mb": 10**9}] * 2)

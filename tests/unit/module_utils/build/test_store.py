@@ -1,0 +1,100 @@
+import os
+import shutil
+import time
+
+import pytest
+from ansible_collections.crossfleet.arm.plugins.module_utils.build import archives, housekeeping, supply, trees
+from ansible_collections.crossfleet.arm.plugins.module_utils.build.shared_store import SharedStore
+from ansible_collections.crossfleet.arm.plugins.module_utils.build.store import RECORD, Store, seal
+from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
+from support.sandbox import free_port
+from support.web import serving
+
+
+def add(store, entry, content=b"library", idle_days=0):
+    with store.scratch() as scratch:
+        (scratch / "new/files").mkdir(parents=True)
+        (scratch / "new/files/lib").write_bytes(content)
+        seal(scratch / "new", entry, {})
+        store.publish(scratch / "new", entry)
+    os.utime(store.path(entry) / RECORD, (time.time() - idle_days * 86400,) * 2)
+    return store
+
+
+def test_the_first_of_two_publishers_stands(tmp_path):
+    store = add(add(Store(tmp_path), "a-1", b"first"), "a-1", b"second")
+    assert (store.use("a-1") / "files/lib").read_bytes() == b"first"
+
+
+def test_a_damaged_local_entry_is_thrown_away(tmp_path):
+    store, warnings = add(Store(tmp_path), "a-1"), []
+    assert supply.is_sound(store, "a-1", warnings.append)
+    (store.path("a-1") / "files/lib").write_bytes(b"changed")
+    assert not supply.is_sound(store, "a-1", warnings.append)
+    assert not store.has("a-1")
+    assert len(warnings) == 1
+
+
+@pytest.fixture(params=["folder", "http"])
+def location(request, tmp_path):
+    with serving(tmp_path / "shared") as url:
+        yield url if request.param == "http" else str(tmp_path / "shared")
+
+
+def test_an_entry_travels_between_builders(tmp_path, location):
+    warnings, other = [], Store(tmp_path / "two")
+    assert not SharedStore(location, other, warnings.append).pull("a-1")
+    assert SharedStore(location, add(Store(tmp_path / "one"), "a-1"), warnings.append).push("a-1")
+    assert SharedStore(location, other, warnings.append).pull("a-1")
+    assert (other.use("a-1") / "files/lib").read_bytes() == b"library"
+    assert warnings == []
+
+
+@pytest.mark.parametrize("damage", ["truncated", "page", "altered", "another entry"])
+def test_a_bad_shared_entry_gets_a_warning_and_is_not_used(tmp_path, location, damage):
+    warnings, store = [], add(add(Store(tmp_path / "one"), "a-1"), "b-1")
+    for entry in ("a-1", "b-1"):
+        SharedStore(location, store, warnings.append).push(entry)
+    file = tmp_path / "shared/a-1.tar.gz"
+    if damage == "altered":
+        (store.path("a-1") / "files/lib").write_bytes(b"changed")
+        archives.pack(trees.listing(store.path("a-1")), file)
+    elif damage == "another entry":
+        shutil.copy(tmp_path / "shared/b-1.tar.gz", file)
+    else:
+        file.write_bytes(file.read_bytes()[:-20] if damage == "truncated" else b"<html>")
+    other = Store(tmp_path / "two")
+    assert not SharedStore(location, other, warnings.append).pull("a-1")
+    assert not other.has("a-1")
+    assert ["a-1.tar.gz is not used" in warning for warning in warnings] == [True]
+
+
+def test_an_unreachable_store_is_told_once_and_without_its_password(tmp_path):
+    warnings = []
+    shared = SharedStore(f"http://me:secret@127.0.0.1:{free_port()}", Store(tmp_path), warnings.append)
+    assert [shared.pull("a-1"), shared.pull("b-1")] == [False, False]
+    assert ["cannot be read" in warning and "secret" not in warning for warning in warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("days", "size", "kept"),
+    [("", "", "new mid old"), ("10", "", "new mid"), ("", "1.5 mb", "new"), ("0.5", "1G", "new"), ("", "0", "")],
+)
+def test_pruning_removes_what_was_used_longest_ago(tmp_path, days, size, kept):
+    for entry, idle in (("mid", 5), ("old", 50), ("new", 0)):
+        add(Store(tmp_path), entry, bytes(1 << 20), idle)
+    housekeeping.prune(tmp_path, housekeeping.past_limits(housekeeping.entries(tmp_path), days, size))
+    assert [usage.entry for usage in housekeeping.entries(tmp_path)] == kept.split()
+
+
+@pytest.mark.parametrize(("days", "size"), [("a week", ""), ("-1", ""), ("nan", ""), ("", "big")])
+def test_a_limit_that_cannot_be_read_removes_nothing(days, size):
+    with pytest.raises(CrossfleetError, match="A limit cannot be read"):
+        housekeeping.past_limits([], days, size)
+
+
+def test_nothing_is_pruned_under_a_build(tmp_path):
+    store = add(Store(tmp_path), "a-1")
+    with store.in_use(), pytest.raises(CrossfleetError, match="A build is using the store"):
+        housekeeping.prune(tmp_path, ["a-1"])
+    assert store.has("a-1")
