@@ -22,7 +22,7 @@
 
 - name: Deploy
   hosts: "{{ '_crossfleet_due' if '_crossfleet_due' in groups else '!all' }}"
-  serial: "{{ hostvars[groups._crossfleet_driver[0]].rollout_plan.wave_sizes | default(1) if '_crossfleet_due' in groups else 1 }}"
+  serial: "{{ hostvars[groups._crossfleet_driver[0]].rollout_plan.wave_sizes if '_crossfleet_due' in groups else 1 }}"
   gather_facts: false
   tasks:
     - name: Deploy to the boards of this wave

@@ -4,6 +4,7 @@ import dataclasses
 import gzip
 import hashlib
 import io
+import json
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -17,6 +18,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import (
     Needs,
     manifest_path,
 )
+from support import playbooks
 
 ARMHF = Needs("arm", 32, "hard", 7, ["neon", "vfpv3"], "3.2.0", 65536, {}, 16)
 GREET = Check("greet", '"$CROSSFLEET_RELEASE/bin/greet"', judge="output", stdin="345\n", expect="Your number was 345")
@@ -70,3 +72,19 @@ def _add(tar, name, content):
     member.size, member.mode = len(data), 0o755 if executable else 0o644
     tar.addfile(member, io.BytesIO(data))
     return Entry("file", hashlib.sha256(data).hexdigest(), len(data), executable)
+
+
+def live(board, stack="hello"):
+    """The release that a sandbox's `current` leads to, or None."""
+    current = board.home / "crossfleet" / stack / "current"
+    return current.readlink().name if current.exists() else None
+
+
+def play(playbook, inventory, *arguments, cwd, **variables):
+    """Run a playbook for the stack `hello`. The result also has the report's `boards`, and their `statuses`."""
+    done = playbooks.run(playbook, inventory, *arguments, cwd=cwd, **{"crossfleet_stacks": ["hello"], **variables})
+    print(done.stdout)
+    report = cwd / "out/report.json"
+    done.boards = json.loads(report.read_text())["boards"] if report.exists() else {}
+    done.statuses = [board["status"] for board in done.boards.values()]
+    return done

@@ -17,6 +17,7 @@ RELEASE = "[0-9a-f]{16}"
 @dataclass
 class StackState:
     releases: list[str] = field(default_factory=list)
+    recorded: list[str] = field(default_factory=list)  # the releases whose manifests the board has
     live: str = ""
     before: dict[str, str] = field(default_factory=dict)  # the release that each one replaced
     pending: str | None = None  # while an activation is unconfirmed: the last good release, or ""
@@ -63,6 +64,7 @@ def parse_state(reply: Reply, stack: str) -> StackState:
     passed = re.search(r"/passed\.json:(.*)", notes)
     return StackState(
         releases=releases,
+        recorded=re.findall(rf"^records/({RELEASE})\.json$", links, re.MULTILINE),
         live=live,
         before=dict(re.findall(rf"^records/({RELEASE})\.before \S*/({RELEASE})$", links, re.MULTILINE)),
         pending=target("pending"),

@@ -75,7 +75,10 @@ def _recorded(visit: Visit, stack: str, release: str) -> Distribution:
             return recorded
     except CrossfleetError:
         pass
-    raise BoardError(f"The board has no readable manifest for release {release} of {stack}. Deploy it again.")
+    raise BoardError(
+        f"The board has no readable manifest for its release of {stack}. "
+        f"Delete ~/crossfleet/{stack}/records/{release}.* there, and deploy that release again."
+    )
 
 
 def _drift(visit: Visit, recorded: Distribution) -> list[str]:

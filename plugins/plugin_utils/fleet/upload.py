@@ -27,7 +27,7 @@ def upload(board: Board, shared: Shared, distribution: Distribution, state: Stac
     base, difference = _nearest(board, distribution, state)
     if base == release and difference:
         result.drift = difference.paths[:MOST_DRIFT]
-        if not result.drift:
+        if not result.drift and release in state.recorded:
             board.run("seal", stack, release)
             return False
 

@@ -50,7 +50,7 @@ fingerprint() {
 describe_stack() {
     [ -d "$root/$1/releases" ] || return 0
     section "$1 links"
-    find "$root/$1" -maxdepth 2 \( -type l -printf '%P %l\n' -o -type d -printf '%P\n' \)
+    find "$root/$1" -maxdepth 2 \( -type l -printf '%P %l\n' -o -printf '%P\n' \)
     if [ -d "$root/$1/current" ]; then
         section "$1 fingerprint"
         fingerprint "$root/$1/current/"

@@ -1,0 +1,87 @@
+import pytest
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
+
+NOTE = 'echo "$0 $(cat "$CROSSFLEET_RELEASE/version") $(cat crossfleet/$CROSSFLEET_STACK/current/version)" >>hooks'
+IS_1 = 'grep 1 "$CROSSFLEET_RELEASE/version"'
+
+
+def test_hooks_run_around_the_switch_and_around_going_back(bench):
+    old = bench.release("1")
+    bench.build({"version": "2"})
+    result = bench.deploy(before_activate=NOTE, after_activate=NOTE, health_check=f"{NOTE}; echo sick; false")
+    assert (result.status, result.stacks["demo"].live, bench.live) == ("rolled_back", old, old)
+    assert "sick" in result.log
+    assert (bench.home / "hooks").read_text().splitlines() == [
+        "before_activate 2 1",
+        "after_activate 2 2",
+        "health_check 2 2",
+        "before_activate 1 2",
+        "after_activate 1 1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("hooks", "status", "reason"),
+    [
+        ({"before_activate": "exit 7"}, "failed", "crossfleet_before_activate failed with exit code 7"),
+        ({"after_activate": IS_1}, "rolled_back", "is live again."),
+        ({"after_activate": "false"}, "rolled_back", "failed for that one too"),
+        ({"health_check": "sleep 600", "timeout": 1}, "rolled_back", "crossfleet_health_check timed out"),
+    ],
+)
+def test_a_failed_hook_leaves_the_old_release(bench, hooks, status, reason):
+    old = bench.release("1")
+    bench.build({"version": "2"})
+    result = bench.deploy(**hooks)
+    assert (result.status, bench.live, bench.status().status) == (status, old, "passed")
+    assert reason in result.reason
+
+
+def test_an_unhealthy_first_release_leaves_none_live(bench):
+    bench.build()
+    assert (bench.deploy(health_check="false").status, bench.live) == ("failed", None)
+
+
+def test_an_activation_that_was_killed_is_judged_by_the_next_run(bench):
+    old = bench.release("1")
+    new = bench.build({"version": "2"})
+    kill_the_job = 'kill -s KILL -- "-$(cut -d " " -f 6 /proc/$$/stat)"'
+    assert (bench.deploy(health_check=kill_the_job).status, bench.live) == ("failed", new)
+    assert "has not finished its hooks" in bench.status().reason
+    assert (bench.deploy(keep=1, health_check=IS_1).status, bench.live) == ("rolled_back", old)
+
+
+def test_stacks_move_together_or_not_at_all(bench):
+    bench.stacks = ["demo", "more"]
+    bench.build(stack="more")
+    old = bench.release("1")
+    bench.build({"version": "2"})
+    bench.build({}, [Check("c", "false")], stack="more")
+    assert (bench.deploy().status, bench.live) == ("failed", old)
+    bench.build({"version": "2"}, stack="more")
+    assert (bench.deploy(health_check='[ "$CROSSFLEET_STACK" = demo ]').status, bench.live) == ("rolled_back", old)
+
+
+def test_rollback_walks_back_through_what_pruning_kept(bench):
+    _, second, third, fourth = (bench.release(version) for version in "1234")
+    assert bench.releases == {second, third, fourth}
+    assert (bench.rollback().stacks["demo"].previous, bench.live) == (second, third)
+    assert (bench.rollback().status, bench.live) == ("passed", second)
+    assert "no earlier release" in bench.rollback().reason
+    result = bench.deploy(keep=1)
+    assert (result.stacks["demo"].bytes_sent, bench.releases) == (0, {fourth})
+
+
+def test_failed_releases_neither_pile_up_nor_push_out_good_ones(bench):
+    good = {bench.release("1"), bench.release("2")}
+    for version in "345":
+        bad = bench.build({"version": version}, [Check("c", "false")])
+        bench.deploy(keep=2)
+    assert bench.releases == {*good, bad}
+
+
+def test_rollback_refuses_a_release_that_has_drifted(bench):
+    old, new = bench.release("1"), bench.release("2")
+    (bench.stack / "releases" / old / "bin/greet").unlink()
+    assert "has drifted (bin/greet)" in bench.rollback().reason
+    assert bench.live == new

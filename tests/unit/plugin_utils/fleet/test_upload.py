@@ -1,0 +1,159 @@
+import os
+import random
+import shutil
+import subprocess
+
+import pytest
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import board, payload
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import Unreachable
+from fleet_support import Folder, Link
+
+BIG = random.Random(1).randbytes(400_000)
+ODD = "odd/-a b\\c\n$(d) é*"
+FILES = {
+    "lib/big.so.1": BIG,
+    "lib/big.so": Link("big.so.1"),
+    "lib/dangling": Link("nowhere"),
+    "empty": Folder(),
+    ODD: "odd",
+    "version": "1",
+}
+
+
+def assert_exact(bench):
+    """Judged by tar and diff, not by our own survey."""
+    expected = bench.out / "expected"
+    shutil.rmtree(expected, ignore_errors=True)
+    expected.mkdir()
+    subprocess.run(["tar", "-xf", bench.out / "dist/demo-armhf.tar.gz", "-C", expected], check=True)
+    subprocess.run(["diff", "-r", "--no-dereference", expected / "demo-dist", f"{bench.stack}/current/"], check=True)
+    assert bench.status().status == "passed"
+
+
+def sent(result):
+    assert result.status == "passed", result
+    return result.stacks["demo"].bytes_sent
+
+
+def test_first_upload_then_nothing(bench):
+    bench.build(FILES)
+    assert sent(bench.deploy()) > len(BIG)
+    assert_exact(bench)
+    bench.commands = 0
+    assert (sent(bench.deploy()), bench.commands) == (0, 1)
+
+
+def test_an_update_sends_only_what_changed_whatever_its_type(bench):
+    old = bench.build(FILES | {"gone/x": "x", "was_file": "f", "was_dir/x": "x", "was_link": Link("lib")})
+    bench.deploy()
+    changes = {"was_file/x": "x", "was_dir": Link("lib"), "was_link/big.so.1": "small", ODD: "#!/bin/sh"}
+    bench.build(FILES | changes)
+    assert sent(bench.deploy()) < 3000
+    assert_exact(bench)
+    (bench.stack / "current/lib/big.so.1").write_text("changed")
+    assert (bench.stack / "releases" / old / "lib/big.so.1").read_bytes() == BIG
+
+
+def test_drift_does_not_spread_to_the_next_release(bench):
+    bench.build(FILES)
+    bench.deploy()
+    (bench.stack / "current/lib/big.so.1").write_bytes(BIG[::-1])
+    (bench.stack / "current/extra").write_text("")
+    bench.build(FILES | {"version": "2"})
+    bench.deploy()
+    assert_exact(bench)
+
+
+def test_drift_is_shown_and_mended(bench):
+    bench.build(FILES)
+    bench.deploy()
+    current = bench.stack / "current"
+    before = (current / "version").stat()
+    (current / "version").write_text("9")
+    os.utime(current / "version", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert bench.deploy().stacks["demo"].drift == ["version"]
+
+    (current / "bin/greet").chmod(0o644)
+    (current / "empty").rmdir()
+    (current / ODD).unlink()
+    (current / os.fsdecode(b"\xff")).write_text("")
+    status = bench.status()
+    assert (status.status, status.stacks["demo"].drift) == ("failed", ["bin/greet", "empty", ODD, "\ufffd"])
+    assert sent(bench.deploy()) < 3000
+    assert_exact(bench)
+    bench.commands = 0
+    assert (sent(bench.deploy()), bench.commands) == (0, 1)
+
+
+def test_a_lost_record_is_restored(bench):
+    bench.release("1")
+    shutil.rmtree(bench.stack / "records")
+    assert "no readable manifest" in bench.status().reason
+    bench.deploy()
+    assert_exact(bench)
+
+
+def test_a_cut_upload_resumes_within_its_chunk(bench, monkeypatch):
+    monkeypatch.setattr(payload, "CHUNK_BYTES", 150_000)
+    bench.build(FILES)
+    send, chunks = bench.send, []
+
+    def cut(command, data, seconds):
+        chunks.extend([data] if data else [])
+        if len(chunks) == 2:
+            send(command, data[:100_000], seconds)
+            raise Unreachable("cut")
+        return send(command, data, seconds)
+
+    bench.send = cut
+    assert (bench.deploy().status, bench.live) == ("unreachable", None)
+    bench.send = send
+    assert 150_000 < sent(bench.deploy()) < 155_000
+    assert_exact(bench)
+
+
+def test_only_a_corrupt_chunk_is_sent_again(bench, monkeypatch):
+    monkeypatch.setattr(payload, "CHUNK_BYTES", 150_000)
+    bench.build(FILES)
+    faults = [bytes(150_000)]
+    bench.tamper = lambda data: faults.pop() if faults else data
+    assert 550_000 < sent(bench.deploy()) < 555_000
+    assert_exact(bench)
+
+
+def test_a_board_that_corrupts_everything_keeps_its_release(bench):
+    old = bench.release("1")
+    bench.build(FILES)
+    bench.tamper = lambda data: data[::-1]
+    assert "corrupt 3 times" in bench.deploy().reason
+    assert (bench.live, bench.releases) == (old, {old})
+
+
+def test_an_archive_that_does_not_match_its_manifest_is_not_sent(bench):
+    bench.build(FILES)
+    (bench.out / "dist/demo-armhf.tar.gz").write_text("<html>")
+    result = bench.deploy()
+    assert "does not match its manifest" in result.reason
+    assert result.stacks["demo"].bytes_sent == 0
+
+
+@pytest.mark.parametrize("old_sync", [False, True])
+def test_data_is_synced_before_a_release_appears_and_before_the_switch(bench, old_sync):
+    tools = bench.home / "tools"
+    tools.mkdir()
+    refusal = "[ $# = 0 ] || exit 1" if old_sync else ""
+    (tools / "sync").write_text(
+        f'#!/bin/sh\n{refusal}\necho $(ls -d current releases/* staging/* 2>&-) >>"$HOME/syncs"'
+    )
+    (tools / "sync").chmod(0o755)
+    bench.env["PATH"] = f"{tools}:{bench.env['PATH']}"
+    release = bench.release("1")
+    seen = (bench.home / "syncs").read_text().splitlines()
+    assert seen == ["staging/demo-dist", f"releases/{release}", f"current releases/{release}"]
+
+
+def test_the_scripts_pass_shellcheck_as_they_are_sent(tmp_path):
+    for command in board.COMMANDS:
+        (tmp_path / command).write_text(board.script(command))
+    # Each leaves some of the shared variables and functions unused.
+    subprocess.run(["shellcheck", "-s", "sh", "-e", "SC2034,SC2317,SC2329", *tmp_path.iterdir()], check=True)
