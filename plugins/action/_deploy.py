@@ -28,8 +28,8 @@ class ActionModule(BoardAction):
             visit.changed, visit.result.reason = True, forecast(profile, distributions)
             visit.show(visit.result.reason)
         elif distributions:
-            options = check_options(profile, args)
-            replaced = deploy(visit, distributions, options, hooks(args), args["keep_releases"], turn and turn.share)
+            options, share = check_options(profile, args), turn.share if turn else None
+            replaced = deploy(visit, distributions, options, hooks(args), args["keep_releases"], share)
             visit.shared.put(replaced, "replaced", profile.name)
 
     def finish(self, visit: Visit, args: Arguments) -> None:

@@ -6,17 +6,13 @@ import uuid
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ansible.module_utils.parsing.convert_bool import boolean
-
 from ..plugin_utils import results
 from ..plugin_utils.fleet.action import OUTPUT_DIR, Arguments, FleetAction
 from ..plugin_utils.fleet.deploy import assess, forecast
 from ..plugin_utils.fleet.distribution import Distribution
-from ..plugin_utils.fleet.rollout import Gate, Turn, agreed, plan_shares, plan_waves, read_policy
+from ..plugin_utils.fleet.rollout import Gate, Turn, plan_shares, plan_waves, read_policy
 from ..plugin_utils.fleet.run import shared
 from ..plugin_utils.fleet.visit import Profile, recording
-
-POLICY = ("canaries", "wave_size", "max_failures", "rollback_on_halt")
 
 
 class ActionModule(FleetAction):
@@ -25,37 +21,32 @@ class ActionModule(FleetAction):
         **OUTPUT_DIR,
         "boards": {"type": "list", "elements": "str", "required": True},
         "known": {"type": "list", "elements": "str", "required": True},
-        **{name: {"type": "raw", "required": True} for name in POLICY},
+        "canaries": {"type": "raw", "required": True},
+        "wave_size": {"type": "raw", "required": True},
+        "max_failures": {"type": "raw", "required": True},
         "would_build": {"type": "list", "elements": "str", "default": []},
     }
 
     def work(self, args: Arguments, task_vars: dict[str, Any]) -> dict[str, Any]:
         within = set(args["boards"])
         names = [name for name in args["known"] if name in within]
-        # The driver need not be a board, and so may not see what is set on the boards' groups.
-        boards = {name: task_vars["hostvars"][name] for name in names}
-        canaries, wave_size, max_failures, undo = (agreed(f"crossfleet_{name}", boards, args[name]) for name in POLICY)
-        policy = read_policy(canaries, wave_size, max_failures, len(names), args["known"])
+        policy = read_policy(args["canaries"], args["wave_size"], args["max_failures"], len(names), args["known"])
         profiles = {name: shared().get("profile", name) or Profile(name, []) for name in names}
         if self.check_mode:
-            waves = plan_waves(self._forecast(profiles, args, boards), set(), policy)[1]
+            waves = plan_waves(self._forecast(profiles, args, task_vars), set(), policy)[1]
             for number, wave in enumerate(waves if len(waves) > 1 else [], 1):
                 self.show(f"Wave {number}", ", ".join(wave))
         if self.check_mode or results.problems(Path(args["output_dir"])):
-            return {"boards": []}
+            return {"boards": [], "wave_sizes": [1]}
 
         due, settled = self._assess(profiles, args)
-        first, waves = plan_waves(list(due), settled, policy)
+        canaries, waves = plan_waves(list(due), settled, policy)
         shares = plan_shares(shared(), [[profiles[name] for name in wave] for wave in waves])
         gate = Gate(shared().path("failures", uuid.uuid4().hex), policy.max_failures)
         for name, distributions in due.items():
             releases = [each.release for each in distributions]
-            shared().put(Turn(gate, releases, name in first, shares.get(name)), "turn", name)
-        return {
-            "boards": [name for wave in waves for name in wave],
-            "wave_sizes": [len(wave) for wave in waves],
-            "may_undo": bool(due) and boolean(undo),
-        }
+            shared().put(Turn(gate, releases, name in canaries, shares.get(name)), "turn", name)
+        return {"boards": [name for wave in waves for name in wave], "wave_sizes": [len(w) for w in waves] or [1]}
 
     def _assess(self, profiles: dict[str, Profile], args: Arguments) -> tuple[dict[str, list[Distribution]], set[str]]:
         due, settled = {}, set()
@@ -70,13 +61,13 @@ class ActionModule(FleetAction):
             self.save(args, result)
         return due, settled
 
-    def _forecast(self, profiles: dict[str, Profile], args: Arguments, boards: dict[str, Any]) -> list[str]:
+    def _forecast(self, profiles: dict[str, Profile], args: Arguments, task_vars: dict[str, Any]) -> list[str]:
         due = []
         for name, profile in profiles.items():
             result = profile.new_result()
             stacks = ", ".join(profile.stacks)
             with recording(result):
-                if boards[name].get("_crossfleet_would_start"):
+                if task_vars["hostvars"][name].get("_crossfleet_would_start"):
                     result.reason = f"Would be started, and get {stacks}."
                 elif profile.probe() and any(f"{s}-{profile.target}" in args["would_build"] for s in profile.stacks):
                     result.reason = f"Would get {stacks}, once built."

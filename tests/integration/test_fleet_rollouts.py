@@ -1,5 +1,7 @@
 """Rollouts, by real playbook runs over SSH."""
 
+import subprocess
+
 import runner_support
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
 from fleet_support import live, make_distribution, play
@@ -22,9 +24,9 @@ def test_waves_halt_and_are_undone_and_a_rerun_does_what_is_left(tmp_path):
         assert not any((board.home / "crossfleet").exists() for board in fleet)
         assert play("deploy", inventory, "--limit", "!board1", cwd=tmp_path).returncode == 0
 
-        # Set on a board, these are not among the variables of localhost, which plans the rollout.
+        # Set on the boards, these are not among the variables of localhost, which plans the rollout.
         policy = {"canaries": ["board3"], "wave_size": 1, "max_failures": 0, "rollback_on_halt": True}
-        inventory = fleet.inventory({"board0": {f"crossfleet_{name}": value for name, value in policy.items()}})
+        inventory = fleet.inventory({b.name: {f"crossfleet_{k}": v for k, v in policy.items()} for b in fleet})
         new = build(tmp_path, "2")
         (fleet[2].home / "sick").touch()
         done = play("deploy", inventory, cwd=tmp_path)
@@ -70,8 +72,9 @@ def test_the_role_in_a_users_play_then_verify_status_and_rollback(tmp_path):
 
 
 def test_a_split_suite_runs_each_test_once_and_decides_for_all(tmp_path):
-    program = (runner_support.build(tmp_path) / "gtest").read_bytes()
-    run = 'cp "$CROSSFLEET_RELEASE/suite" .; chmod +x suite; ./suite "$@" >log; rc=$?; tee -a ~/log <log; sleep 1; exit $rc'
+    subprocess.run(["g++", runner_support.SOURCES / "gtest.cpp", "-lgtest", "-o", tmp_path / "suite"], check=True)
+    program = (tmp_path / "suite").read_bytes()
+    run = 'install "$CROSSFLEET_RELEASE/suite" .; sleep 1; ./suite "$@" >log; rc=$?; tee -a ~/log <log; exit $rc'
 
     def deploy(trouble):
         check = Check("suite", f"export {trouble}; {run}", "tests", runner="gtest")

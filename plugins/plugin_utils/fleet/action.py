@@ -23,7 +23,7 @@ Arguments = dict[str, Any]
 OUTPUT_DIR = {"output_dir": {"type": "path", "required": True}}
 LOCK = {"lock_wait": {"type": "int", "required": True}}
 CHECKS = {"check_timeout": {"type": "int", "required": True}, "test_retries": {"type": "int", "required": True}}
-HOOKS = {
+HOOKS: dict[str, Arguments] = {
     "before_activate": {"type": "str", "default": ""},
     "after_activate": {"type": "str", "default": ""},
     "health_check": {"type": "str", "default": ""},

@@ -22,7 +22,11 @@ def run_job(board: Board, job: str, *arguments: str | int, seconds: int) -> tupl
         reply = _wait(board)
     if "outcome" not in reply:
         log = reply.text("log")[-4000:]
-        raise BoardError("A check or hook was killed, or had no room for its log. Run the playbook again.", log)
+        raise BoardError(
+            "A check or hook gave no result: it was killed, had no room for its log, or left a daemon "
+            "that holds its output. Run the playbook again.",
+            log,
+        )
     return reply.text("outcome"), reply["log"]
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,17 +21,6 @@ class Policy:
     canaries: int | list[str] = 0
     wave_size: int = 0  # 0 for all at once
     max_failures: int | None = None
-
-
-def agreed(name: str, boards: Mapping[str, Mapping[str, object]], default: object) -> object:
-    """The value of a variable that is about the whole rollout, whichever boards or groups it is set on."""
-    values = {
-        str(values[name]).strip().lower(): (board, values[name]) for board, values in boards.items() if name in values
-    }
-    if len(values) > 1:
-        (one, first), (other, second), *_ = values.values()
-        raise CrossfleetError(f"{name} is {first} for {one}, but {second} for {other}. Set it once, for all boards.")
-    return next((value for _, value in values.values()), default)
 
 
 def read_policy(canaries: object, wave_size: object, max_failures: object, boards: int, known: list[str]) -> Policy:

@@ -41,9 +41,9 @@ def shared() -> Shared:
 
 
 def controller_name() -> str:
-    """HOST:MACHINE:PID:RUN, as it stands in a board's lock."""
+    """HOST:MACHINE:PID:TASK, for a board's lock. The last part keeps apart two inventory names for one board."""
     host = re.sub(r"[^\w.-]", "_", socket.gethostname(), flags=re.ASCII)[:64]
-    return f"{host}:{_machine()}:{_controller_pid()}:{value_sha256(constants.DEFAULT_LOCAL_TMP)[:8]}"
+    return f"{host}:{_machine()}:{_controller_pid()}:{uuid.uuid4().hex[:8]}"
 
 
 def controller_is_alive() -> bool:

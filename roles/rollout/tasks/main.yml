@@ -6,7 +6,6 @@
     canaries: "{{ rollout_canaries }}"
     wave_size: "{{ rollout_wave_size }}"
     max_failures: "{{ rollout_max_failures }}"
-    rollback_on_halt: "{{ rollout_rollback_on_halt }}"
     would_build: "{{ _crossfleet_would_build | default([]) }}"
     output_dir: "{{ rollout_output_dir }}"
   register: rollout_plan

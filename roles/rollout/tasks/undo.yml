@@ -1,6 +1,6 @@
 ---
 - name: Prepare to undo a rollout that has halted
-  when: rollout_plan.may_undo | default(false)
+  when: rollout_rollback_on_halt | bool
   block:
     - name: Find the boards that it changed
       crossfleet.arm._rollout_undo:

@@ -8,6 +8,7 @@ shift 4
 cd "$scratch"
 
 # The log keeps the first and last 8 MiB, so a check that prints without end cannot fill the card.
+# Its writer has a limit too, in case the check starts a daemon that keeps the pipe open.
 {
     timeout -k 5 "$seconds" sh -c "$@" <"$job/stdin" 2>&1 &
     echo $! >"$job/pid"
@@ -16,8 +17,5 @@ cd "$scratch"
     # timeout leads a process group, which holds whatever the check left running.
     kill -s KILL -- "-$!" 2>/dev/null || :
     echo "$rc" >"$job/rc"
-} 8>&- 2>/dev/null | {
-    head -c 8388608
-    tail -c 8388608
-} 8>&- >"$job/log"
+} 8>&- 2>/dev/null | timeout $((seconds + 20)) sh -c 'head -c 8M && exec tail -c 8M' 8>&- >"$job/log"
 mv "$job/rc" "$job/outcome"

@@ -8,6 +8,10 @@ for soname; do
     [ -e "/usr/lib/$triplet/$soname" ] || [ -e "/lib/$triplet/$soname" ] ||
         folders="$folders $(grep -hs '^/' /etc/ld.so.conf /etc/ld.so.conf.d/*.conf || :)"
     for folder in $folders; do
+        case $folder/ in
+        */"$triplet"/*) ;;
+        *-linux-*) continue ;; # another architecture's
+        esac
         [ -e "$folder/$soname" ] || continue
         section "library $soname"
         [ -z "$pattern" ] || grep -azxE "$pattern" "$folder/$soname" || :

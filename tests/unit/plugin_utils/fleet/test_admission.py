@@ -13,7 +13,10 @@ from hypothesis import strategies as st
 
 ARM64 = Needs("aarch64", 64, "hard", 8, ["neon"], "3.7.0", 65536, {}, 16)
 USERLANDS = {"armhf": (1, 40, 0x5000400), "armel": (1, 40, 0x5000200), "arm64": (2, 183, 0), "amd64": (2, 62, 0)}
-V6 = "model name\t: ARMv6-compatible processor rev 7 (v6l)\nFeatures\t: half thumb fastmult vfp edsp java tls\nCPU architecture: 7"
+V6 = (
+    "model name\t: ARMv6-compatible processor rev 7 (v6l)\n"
+    "Features\t: half thumb fastmult vfp edsp java tls\nCPU architecture: 7"
+)
 V7 = "Features\t: half thumb fastmult vfp edsp neon vfpv3 tls vfpv4 idiva idivt\nCPU architecture: 7"
 V8 = "Features\t: fp asimd evtstrm crc32 cpuid\nCPU architecture: 8"
 

@@ -6,7 +6,6 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.rollout import (
     Gate,
     Policy,
-    agreed,
     plan_waves,
     read_policy,
 )
@@ -46,13 +45,6 @@ def test_a_bad_amount_names_its_variable(bad):
 )
 def test_waves(due, settled, canaries, waves):
     assert plan_waves(list(due), set(settled), policy(canaries, 2))[1] == [list(wave) for wave in waves.split()]
-
-
-def test_a_setting_may_be_on_any_of_the_boards_if_they_agree():
-    assert agreed("size", {"a": {}, "b": {"size": 2}, "c": {"size": "2"}}, 9) == "2"
-    assert agreed("size", {"a": {}}, 9) == 9
-    with pytest.raises(CrossfleetError, match="size is 1 for a, but 2 for b"):
-        agreed("size", {"a": {"size": 1}, "b": {"size": 2}}, 9)
 
 
 def test_the_gate_closes_past_the_threshold_or_for_any_canary(tmp_path):
