@@ -17,12 +17,10 @@
 
     - name: Gather the boards that did not pass
       ansible.builtin.add_host:
-        name: "{{ item.name }}"
+        name: "{{ item }}"
         groups: _crossfleet_judged
-        _crossfleet_failure: "{{ item.why }}"
+        _crossfleet_failure: This board did not pass. The table above says why.
       loop: "{{ report_outcome.unpassed }}"
-      loop_control:
-        label: "{{ item.name }}"
       changed_when: false
 
 # Boards that passed are not in this play, and so cost nothing.

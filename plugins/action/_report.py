@@ -59,8 +59,5 @@ class ActionModule(ActionBase):
         if not self._task.check_mode:
             files.write_reports(report, output_dir)
             display.display(f"Reports in {output_dir}: {', '.join(files.NAMES)}")
-        entries = ((name, report["boards"][text.printable(name)]) for name in boards)
-        unpassed = [
-            {"name": name, "why": text.status(entry)[:300]} for name, entry in entries if entry["status"] != "passed"
-        ]
+        unpassed = [name for name in boards if report["boards"][text.printable(name)]["status"] != "passed"]
         return {"unpassed": unpassed, "failure": "" if report["passed"] or unpassed else text.headline(report)}

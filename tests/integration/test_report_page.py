@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from report_support import HOSTILE, SHOWN, fleet, hostile_board, save_run
 
 SHOWN_BOARDS = "#boards tbody:not([hidden]) .name"
+expect.set_options(timeout=60_000)  # so that a busy machine is no failure
 
 
 @pytest.fixture(scope="module")

@@ -33,7 +33,7 @@ def write_junit(report: Report, path: Path) -> None:
 def _cases(name: str, board: dict[str, Any]) -> Iterator[TestCase]:
     status = board["status"]
     kind = None if status == "passed" else Error if status in ("unreachable", "not_reached") else Failure
-    yield _case(name, "status", kind, text.status(board), _details(board))
+    yield _case(name, "status", kind, ": ".join(filter(None, (status, board["reason"]))), _details(board))
     for stack_name, stack in board["stacks"].items():
         for check_name, check in stack["checks"].items():
             yield from _check_cases(f"{name}.{stack_name}", check_name, check)

@@ -97,9 +97,9 @@ def _notes(report: Report, shown: dict[str, Any]) -> list[str]:
 
 def _problems(report: Report) -> Iterator[list[str]]:
     for problem in report["problems"]:
-        lines = [f"{_one_line(problem['step'])} failed:", *_indented(problem["message"], 40)]
+        lines = [f"{_one_line(problem['step'])} failed:", *_indented(f"{problem['message']}\n{problem['log']}", 40)]
         for found in problem["diagnosis"][:1]:
-            if found["remedy"] not in problem["message"]:
+            if found["remedy"] not in problem["message"] + problem["log"]:
                 lines += _advice(found)
         yield lines
 

@@ -54,10 +54,6 @@ def tests(counts: dict[str, int | None] | None) -> str:
     return ", ".join(f"{number:,} {words(name)}" for name, number in (counts or {}).items() if number)
 
 
-def status(board: dict[str, Any]) -> str:
-    return ": ".join(filter(None, (board["status"], board["reason"])))
-
-
 def headline(report: dict[str, Any]) -> str:
     totals = report["totals"]
     parts = [f"{totals['passed']:,} of {plural(len(report['boards']), 'board')} passed"]

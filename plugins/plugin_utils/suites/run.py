@@ -104,6 +104,7 @@ class _Suite:
         self.restarts = MOST_RESTARTS
         self.time_outs = retries  # each takes the check's whole time limit, so each uses up a retry
         self.known: set[str] = set()
+        self.total: int | None = None  # of all tests, if a summary has told
         self.outcomes: dict[Case, Outcome] = {}
         self.faults: list[Judgement] = []
         self.logs: dict[bool, str] = {}  # the first of a run that passed, and of one that did not
@@ -121,9 +122,8 @@ class _Suite:
         self._run_all(cases, whole)
         flaky = self._retry()
         outcomes = [self.outcomes[case] for case in cases if case in self.outcomes]
-        tally = Tally(
-            outcomes, flaky, self.faults, 0 if shard[0] else len(listing.disabled), len(cases) - len(outcomes)
-        )
+        disabled = len(listing.disabled) if self.total is None else max(0, self.total - len(listing.cases))
+        tally = Tally(outcomes, flaky, self.faults, 0 if shard[0] else disabled, len(cases) - len(outcomes))
         return dataclasses.replace(tally.result(self.expected), log=self.logs.get(False, self.logs.get(True, "")))
 
     def _needs_listing(self, whole: _Attempt) -> bool:
@@ -138,6 +138,9 @@ class _Suite:
         attempt = _attempt(self.execute([*self.runner.flags, *selection]), self.name)
         self.logs.setdefault(attempt.judgement.verdict == "passed", attempt.log)
         self.time_outs -= attempt.timed_out
+        found = attempt.judgement.counts.values()
+        if self.runner.counts_all_tests and None not in found:
+            self.total = sum(filter(None, found))
         return attempt
 
     def _read_listing(self, execution: Execution) -> Listing:

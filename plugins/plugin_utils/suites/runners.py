@@ -38,6 +38,7 @@ class Listing:
 class Runner(abc.ABC):
     flags: tuple[str, ...]  # make the log show how each test ended
     list_flags: tuple[str, ...]
+    counts_all_tests = False  # its summary counts even the tests that were not selected
     announces_tests = True  # it writes out each test's name before it runs it
 
     @abc.abstractmethod
@@ -56,7 +57,8 @@ class Runner(abc.ABC):
 
 class Boost(Runner):
     flags = ("--log_level=test_suite", "--report_level=short", "--color_output=no")
-    list_flags = ("--list_content",)
+    list_flags = ("--list_content",)  # in which an empty suite looks like a disabled test
+    counts_all_tests = True
     _UNIT = re.compile(r"((?:    )*)([^\s:*][^:*]*)([* ])(?:: .*)?")
 
     def parse(self, lines: Iterable[str]) -> Listing:

@@ -89,7 +89,12 @@ def test_the_table_names_tests_causes_and_emulated_boards(report_of):
     rows = [" ".join(line.split()) for line in text.splitlines()]
     assert "BOARD STATUS compile_sample run_sample unit_tests LIVE DRIFT SENT TIME" in rows
     assert f"pi3 (emulated) passed passed passed 3,133 passed, 4 skipped {NEW} - 16.2 MB 98.5 s" in rows
-    for part in ("Graph/Sort: GraphTests.cpp(7)", "tk1: armnn has drifted: lib/libarmnn.so", "ran out of memory"):
+    for part in (
+        "Graph/Sort: GraphTests.cpp(7)",
+        "tk1: armnn has drifted: lib/libarmnn.so",
+        KILLED[2],
+        "ran out of memory",
+    ):
         assert part in text
 
 
