@@ -71,7 +71,8 @@ def _add(tar: tarfile.TarFile, name: str, content: bytes) -> None:
 
 
 def _keep(chunk: bytes, folder: Path) -> Path:
-    path = folder / hashlib.sha256(chunk).hexdigest()
+    # This hash only finds accidents, as SSH guards the way. MD5 takes a board a fraction of the time of SHA-256.
+    path = folder / hashlib.md5(chunk, usedforsecurity=False).hexdigest()
     with replacing(path) as scratch:
         scratch.write_bytes(chunk)
     return path

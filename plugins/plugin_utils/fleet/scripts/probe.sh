@@ -2,7 +2,7 @@
 set +e
 
 section missing
-for tool in tar gzip find xargs grep flock setsid timeout sha256sum cksum od df getconf; do
+for tool in tar gzip find xargs grep flock setsid timeout sha256sum md5sum cksum od df getconf; do
     command -v "$tool" >/dev/null || echo "$tool"
 done
 

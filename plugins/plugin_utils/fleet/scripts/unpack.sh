@@ -8,7 +8,7 @@ release=$2 folder=$3 base=$4
 shift 4
 
 section corrupt
-corrupt=$(cd incoming && sha256sum "$@" 2>/dev/null | while read -r hash chunk; do
+corrupt=$(cd incoming && md5sum "$@" 2>/dev/null | while read -r hash chunk; do
     [ "$hash" = "$chunk" ] || { rm "$chunk"; echo "$chunk"; }
 done)
 [ -z "$corrupt" ] || { echo "$corrupt"; exit 0; }
@@ -18,6 +18,7 @@ trap 'remove staging; write_lease "$controller"; section end' EXIT
 mkdir staging
 (cd incoming && exec cat "$@") |
     tar -xzpif - -C staging --no-same-owner --warning=no-timestamp
+rm -r incoming # before the flush, which would write the chunks to the card
 
 tree=staging/$folder
 if [ "$base" = "$release" ]; then
@@ -41,4 +42,4 @@ mv staging/.manifest "records/$release.json"
 mv staging/.seal "records/$release.seal"
 [ "$base" = "$release" ] || mv -T "$tree" "releases/$release"
 trap 'write_lease "$controller"; section end' EXIT
-remove staging incoming
+remove staging
