@@ -59,7 +59,7 @@ def test_board_is_an_arm_system_with_an_ordinary_login(running):
         "uname -nm; id -un; . /etc/os-release; echo $VERSION_CODENAME;"
         "tr -d '\\0' </sys/firmware/devicetree/base/model;"
         "echo; getent hosts pi3 | cut -d ' ' -f 1; g++ -dumpmachine; grep -c neon /proc/cpuinfo;"
-        "command -v pkg-config python3 python; test -w /usr || echo read-only"
+        "command -v pkg-config python3 python; test -w /usr || echo read-only; stat -c %a /dev 2>/dev/null"
     )
     assert facts.splitlines() == [
         "pi3 armv7l",
@@ -71,6 +71,7 @@ def test_board_is_an_arm_system_with_an_ordinary_login(running):
         "4",
         "/usr/bin/pkg-config",
         "read-only",
+        "755",
     ]
 
 

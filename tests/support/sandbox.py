@@ -42,6 +42,8 @@ HostKey /etc/sandbox/host_key
 AuthorizedKeysFile .ssh/authorized_keys /etc/sandbox/authorized_keys
 KexAlgorithms curve25519-sha256
 PidFile none
+# Unless root runs the tests, the sandbox sees nobody as the owner of /.
+StrictModes no
 LogLevel VERBOSE
 Subsystem sftp internal-sftp
 """
