@@ -6,6 +6,7 @@ import uuid
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ..module_utils.errors import CrossfleetError
 from ..plugin_utils import results
 from ..plugin_utils.fleet.action import OUTPUT_DIR, Arguments, FleetAction
 from ..plugin_utils.fleet.deploy import assess, forecast
@@ -62,7 +63,8 @@ class ActionModule(FleetAction):
         return due, settled
 
     def _forecast(self, profiles: dict[str, Profile], args: Arguments, task_vars: dict[str, Any]) -> list[str]:
-        due = []
+        """Say what each board would get, and return those with work to do. A dry run has no report to fail it."""
+        due, unpassed = [], []
         for name, profile in profiles.items():
             result = profile.new_result()
             stacks = ", ".join(profile.stacks)
@@ -75,8 +77,11 @@ class ActionModule(FleetAction):
                     result.reason = forecast(profile, distributions)
             if result.status != "passed":
                 self.show(name, f"Would not pass ({result.status}). {result.reason}", "red")
+                unpassed.append(name)
                 continue
             self.show(name, result.reason or "Up to date.")
             if result.reason:
                 due.append(name)
+        if unpassed:
+            raise CrossfleetError(f"{len(unpassed)} of {len(profiles)} boards would not pass, for the reasons above.")
         return due

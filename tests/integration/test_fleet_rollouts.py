@@ -70,6 +70,12 @@ def test_the_role_in_a_users_play_then_verify_status_and_rollback(tmp_path):
         assert play("rollback", inventory, cwd=tmp_path).statuses == ["passed", "failed"]
         assert [live(board) for board in fleet] == [old, old]
 
+        fleet[1].stop()
+        (tmp_path / "gone").rename(tmp_path / "out/dist")
+        done = play("deploy", inventory, "--check", cwd=tmp_path)
+        assert done.returncode != 0
+        assert "board1: Would not pass (unreachable)" in done.stdout
+
 
 def test_a_split_suite_runs_each_test_once_and_decides_for_all(tmp_path):
     subprocess.run(["g++", runner_support.SOURCES / "gtest.cpp", "-lgtest", "-o", tmp_path / "suite"], check=True)

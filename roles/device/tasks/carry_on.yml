@@ -5,7 +5,7 @@
     - name: Take the step
       ansible.builtin.import_tasks: "{{ __device_step }}.yml"
   rescue:
-    - name: Leave the failure to the report
-      ansible.builtin.debug:
-        msg: The other boards carry on.
-        verbosity: 1
+    - name: Leave the failure to the report, unless this is a dry run and has none
+      ansible.builtin.fail:
+        msg: This board would not pass.
+      when: ansible_check_mode
