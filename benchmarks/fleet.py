@@ -99,13 +99,22 @@ def compare(bench: Bench) -> list[str]:
     module_first, module_again = bench.unarchive("first"), bench.unarchive("no change")
     bench.wipe()
     first, again = bench.deploy("first"), bench.deploy("no change")
-    found = [
+    return [
         f"First deploy: {module_first.wall / first.wall:.2f} times as fast as unarchive (target 2), "
         f"and {first.wall / plain.wall:.2f} times the time of ssh | tar (target 2, goal 1.2).",
         f"No change: {module_again.wall / again.wall:.1f} times as fast as unarchive (target 10), "
         f"with at most {bench.commands} SSH commands a board (target 2).",
     ]
-    if bench.options.changed:
+
+
+def scale(bench: Bench) -> list[str]:
+    first, again = bench.deploy("first"), bench.deploy("no change")
+    count = len(bench.fleet)
+    found = [
+        f"{count} boards: {first.wall / count:.3f} s a board at first and {again.wall / count:.3f} s with no change, "
+        f"in {max(first.memory_mb, again.memory_mb)} MB (target 2,048)."
+    ]
+    if bench.options.changed and count == min(bench.options.scale):
         bench.manifest = bench.publish(bench.options.changed)
         bench.deploy("one line changed")
         sent, size = bench.most_bytes_sent(), bench.manifest.archive.size
@@ -113,20 +122,11 @@ def compare(bench: Bench) -> list[str]:
     return found
 
 
-def scale(bench: Bench) -> list[str]:
-    first, again = bench.deploy("first"), bench.deploy("no change")
-    count = len(bench.fleet)
-    return [
-        f"{count} boards: {first.wall / count:.3f} s a board at first and {again.wall / count:.3f} s with no change, "
-        f"in {max(first.memory_mb, again.memory_mb)} MB (target 2,048)."
-    ]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     default = ROOT / "out/dist/armnn_classic-armhf.json"
     parser.add_argument("--manifest", type=lambda text: Path(text).resolve(), default=default)
-    parser.add_argument("--changed", type=Path, help="the manifest of the same stack after a one-line change")
+    parser.add_argument("--changed", type=Path, help="the manifest after a one-line change, for the smallest --scale")
     parser.add_argument("--boards", type=int, default=100, help="how many for the comparison; 0 leaves it out")
     parser.add_argument("--scale", type=int, nargs="*", default=[20, 200], help="more sizes, for crossfleet alone")
     parser.add_argument("--forks", type=int, default=20)
