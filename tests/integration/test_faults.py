@@ -21,7 +21,7 @@ def test_data_is_synced_before_the_switch_and_the_switch_after_it(series):
     switch = max(index for index, step in enumerate(steps) if step == ("activation", "mv"))
     assert steps[switch - 1] == ("activation", "sync")
     assert steps[switch + 1] == ("switched", "sync")
-    assert steps.index(("unpack", "tar")) < steps.index(("unpack", "sync")) < steps.index(("unpack", "mv"))
+    assert steps.index(("unpack", "tar")) < steps.index(("assembly", "sync")) < steps.index(("assembly", "mv"))
 
 
 @pytest.mark.parametrize("number", range(len(FAULTS)), ids=[fault.__name__ for fault in FAULTS])

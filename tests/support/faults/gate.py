@@ -5,7 +5,7 @@ import select
 import socket
 from pathlib import Path
 
-TOOLS = "cat chmod cksum cp find flock ln mkdir mv rm setsid sha256sum sync tar timeout xargs".split()  # noqa: SIM905
+TOOLS = "cat chmod cksum cp find flock ln md5sum mkdir mv rm setsid sha256sum sync tar timeout xargs".split()  # noqa: SIM905
 
 
 class Point:

@@ -76,7 +76,9 @@ class Rig:
             return "activation" if self.checked.exists() else "check"
         if point.is_upload or point.command == "mid-upload":
             return "upload"
-        return "unpack" if self.chunks() else None
+        if self.chunks():
+            return "unpack"
+        return "assembly" if (self.stack / "staging").exists() else None
 
     def assert_whole(self, releases):
         """`current` holds exactly the files of one of these releases, which is returned."""

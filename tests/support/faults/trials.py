@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from .injections import FAULTS, corrupt_chunk
 from .rig import PAYLOAD_BYTES, Controller
 
-PHASES = ["upload", "unpack", "check", "activation", "switched"]
+PHASES = ["upload", "unpack", "assembly", "check", "activation", "switched"]
 POINTS_AFTER_SWITCH = 2  # the switch is on the card after these
 PATIENCE_SECONDS = 300
 
