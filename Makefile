@@ -4,6 +4,7 @@ SCENARIOS := default bootstrap canary rollback board_down
 SHELL_SCRIPTS = $(shell scripts/shell-files)
 
 .PHONY: lab lab-down test test-armnn ansible-lint ruff shellcheck mypy unit integration molecule faults benchmark-fleet
+.PHONY: reference reference-check benchmark-build
 .NOTPARALLEL:
 
 # Build, deploy to the emulated boards, and check. More options go in ARGS: make lab ARGS='-e crossfleet_stacks=hello'
@@ -14,7 +15,7 @@ lab-down:
 	@$(SETUP) ansible-playbook playbooks/lab_down.yml -i inventories/lab $(ARGS)
 
 test:
-	@$(SETUP) --dev --boards $(MAKE) --no-print-directory ansible-lint ruff shellcheck mypy unit integration molecule
+	@$(SETUP) --dev --boards $(MAKE) --no-print-directory ansible-lint ruff shellcheck mypy reference-check unit integration molecule
 
 test-armnn:
 	$(SETUP) --dev --boards molecule test --no-command-borders --scenario-name armnn_classic
@@ -33,6 +34,12 @@ mypy:
 	MYPYPATH=.collections $(SETUP) --dev mypy --package ansible_collections.crossfleet.arm.plugins
 	MYPYPATH=.collections:tests $(SETUP) --dev mypy --follow-imports=silent $(wildcard benchmarks/*.py scripts/*.py)
 
+reference:
+	PYTHONPATH=.collections $(SETUP) --dev python scripts/render_reference.py
+
+reference-check:
+	PYTHONPATH=.collections $(SETUP) --dev python scripts/render_reference.py --check
+
 unit:
 	$(SETUP) --dev pytest tests/unit
 
@@ -47,3 +54,10 @@ faults:
 
 benchmark-fleet:
 	$(SETUP) --dev --boards python benchmarks/fleet.py $(ARGS)
+
+# FOLDER must be new, and the lab running.
+benchmark-build: FOLDER ?= out/build-benchmark
+benchmark-build:
+	PYTHONPATH=.collections:tests $(SETUP) --dev python benchmarks/cold_build.py $(FOLDER)
+	PYTHONPATH=.collections:tests $(SETUP) --dev python benchmarks/same_library.py $(FOLDER)
+	PYTHONPATH=.collections:tests $(SETUP) --dev python benchmarks/warm_build.py $(FOLDER)

@@ -26,6 +26,7 @@ def main() -> None:
     parser.add_argument("--ssh-config", default=Path("~/.cache/crossfleet/lab/ssh_config").expanduser())
     parser.add_argument("--board", default="pi4")
     args = parser.parse_args()
+    args.folder = args.folder.resolve()
     work = args.folder / "inference"
     shutil.rmtree(work, ignore_errors=True)
     shutil.unpack_archive(args.folder / "crossfleet" / ARCHIVE, work)

@@ -82,7 +82,8 @@ def measure(log: Log, path: Path) -> tuple[int, float, float]:
     arguments.write_text(json.dumps({"ANSIBLE_MODULE_ARGS": {"path": str(path), "rc": log.rc}}))
     collections = Path(__file__).resolve().parents[1] / ".collections"
     with subprocess.Popen([sys.executable, "-m", MODULE, arguments], cwd=collections, stdout=subprocess.PIPE) as module:
-        result = json.loads(module.stdout.read())
+        assert module.stdout
+        result = json.load(module.stdout)
         usage = os.wait4(module.pid, 0)[2]
     if result["verdict"] != log.verdict:
         sys.exit(f"The verdict is {result['verdict']}, and should be {log.verdict}.")

@@ -8,6 +8,7 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from ansible_collections.crossfleet.arm.plugins.module_utils.build import archives, sources
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.build import catalog
@@ -22,7 +23,10 @@ def rebuild(folder: Path, scratch: Path) -> None:
     [archive] = sources.find(folder / "sources", catalog.load().recipes["armnn"]["source"]["origins"])
     archives.unpack(archive, scratch / "checkout", "Arm NN")
     checkout = next((scratch / "checkout").iterdir())
-    variables = {"crossfleet_sources": {"armnn": {"path": checkout}}, "crossfleet_output_dir": folder / "changed"}
+    variables: dict[str, Any] = {
+        "crossfleet_sources": {"armnn": {"path": checkout}},
+        "crossfleet_output_dir": folder / "changed",
+    }
     for name in EDITED:
         text = (checkout / name).read_text()
         (checkout / name).write_text(f'{text}const char* changed_in_{scratch.name}() {{ return "a new line"; }}\n')
@@ -31,7 +35,7 @@ def rebuild(folder: Path, scratch: Path) -> None:
 
 
 def shared_store(folder: Path, scratch: Path) -> None:
-    store = {"crossfleet_shared_store": scratch / "shared"}
+    store: dict[str, Any] = {"crossfleet_shared_store": scratch / "shared"}
     (scratch / "shared").mkdir()
     play(folder / "crossfleet", **store, crossfleet_shared_store_writable=True)
     print(f"a new builder with a warm shared store: {play(scratch, **store).seconds:.0f} s")

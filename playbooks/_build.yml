@@ -4,7 +4,6 @@
   gather_facts: false
   tasks:
     - name: Build, and keep a failure for the report
-      when: _crossfleet_failed is undefined
       block:
         - name: Build the distributions
           ansible.builtin.import_role:

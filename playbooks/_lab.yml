@@ -14,5 +14,3 @@
             step: lab
             result: "{{ ansible_failed_result }}"
             output_dir: "{{ crossfleet_output_dir | default('out') | expanduser | realpath }}"
-          delegate_to: "{{ groups._crossfleet_driver | first }}"
-          delegate_facts: true

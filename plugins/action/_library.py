@@ -9,19 +9,20 @@ from typing import Any, ClassVar
 
 from ..module_utils.build import archives
 from ..module_utils.errors import CrossfleetError
+from ..plugin_utils import results
 from ..plugin_utils.build import bundles
 from ..plugin_utils.build.action import BuildAction
 from ..plugin_utils.diagnosis import diagnose
 
-POLL_SECONDS = 15
+POLL_SECONDS = 20
 
 
 class ActionModule(BuildAction):
     ARGUMENTS: ClassVar = {"job": {"type": "dict", "required": True}}
 
     def work(self, args: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        job, began = args["job"], time.monotonic()
-        library = job["library"]
+        job, began = dict(args["job"]), time.monotonic()
+        library, output_dir = job["library"], Path(job.pop("output_dir"))
         title = f"{library['name']} for {'the builder' if library['host'] else library['target']['name']}"
         with tempfile.TemporaryDirectory() as scratch:
             bundle = Path(scratch) / "bundle.tar.gz"
@@ -34,6 +35,7 @@ class ActionModule(BuildAction):
             advice = [f"{found['cause']} {found['remedy']}" for found in diagnose(state["excerpt"])[:1]]
             lines = [f"The build of {title} stopped: {state['error']}", state["excerpt"], *advice]
             raise CrossfleetError("\n".join([*filter(None, lines), f"The full log is {state['log']} on the builder."]))
+        results.save_timing(output_dir, f"build {title}", state["seconds"])
         self.show(f"  {title}: built in {_clock(state['seconds'])}")
         return {"changed": True, **{key: state[key] for key in ("seconds", "cpu_seconds", "peak_mb", "log")}}
 

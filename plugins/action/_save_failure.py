@@ -24,4 +24,4 @@ class ActionModule(BuildAction):
         if self.check_mode:
             raise CrossfleetError(message)
         results.save_problem(Path(args["output_dir"]), args["step"], message, log)
-        return {"changed": False, "ansible_facts": {"_crossfleet_failed": args["step"]}}
+        return {"changed": False}

@@ -10,7 +10,9 @@ from ..module_utils.errors import CrossfleetError
 from ..plugin_utils import inventory, variables
 from ..plugin_utils.build import catalog
 from ..plugin_utils.build.action import BuildAction
+from ..plugin_utils.fleet.rollout import read_policy
 
+_POLICY = ("canaries", "wave_size", "max_failures")
 _IMPORTS = ("cyclonedx", "elftools", "junitparser")
 
 
@@ -41,4 +43,9 @@ class ActionModule(BuildAction):
         if not args["boards"] and not needless:
             raise CrossfleetError(inventory.NO_BOARDS)
         boards = {name: hosts.pop(name) for name in args["boards"]}
-        return {"changed": False, "run_wide": inventory.run_wide(boards, hosts, specs)}
+        run_wide = inventory.run_wide(boards, hosts, specs)
+        if boards:
+            # The rollout reads these again, but only after the build.
+            canaries, size, failures = (run_wide.get(f"crossfleet_{name}", 1) for name in _POLICY)
+            read_policy(canaries, size, failures, len(boards), task_vars["groups"]["boards"])
+        return {"changed": False, "run_wide": run_wide}

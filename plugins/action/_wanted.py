@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils import inventory
+from ..plugin_utils import inventory, results
 from ..plugin_utils.build.action import BuildAction
 
 
@@ -12,6 +13,7 @@ class ActionModule(BuildAction):
     _requires_connection = False
     ARGUMENTS: ClassVar = {
         "boards": {"type": "list", "elements": "str", "required": True},
+        "output_dir": {"type": "path", "required": True},
         "workers": {"type": "list", "elements": "str", "required": True},
         "addresses": {"type": "dict", "required": True},
     }
@@ -19,6 +21,8 @@ class ActionModule(BuildAction):
     def work(self, args: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         hosts = task_vars["hostvars"]
         wanted = inventory.wanted([hosts[name] for name in args["boards"] or ["localhost"]])
+        if results.problems(Path(args["output_dir"])):  # an earlier step has failed, so say that at once
+            wanted = []
         return {
             "changed": False,
             "distributions": wanted,

@@ -44,9 +44,9 @@ def work(module: AnsibleModule) -> dict[str, Any]:
         job.folder.mkdir(parents=True, exist_ok=True)
         shutil.move(params["bundle"], bundle)
         compilers = farm.Compilers(params["jobs"], params["workers"])
-        job.start(
-            lambda: library.build(planned, cache, compilers, bundle, list(map(Path, params["downloads"])), job.log)
-        )
+        downloads = [Path(path) for path in params["downloads"]]
+        if not job.start(lambda: library.build(planned, cache, compilers, bundle, downloads, job.log)):
+            bundle.unlink()
     result = job.wait(params["wait"])
     if result is None:
         return {"progress": logs.progress(job.log)}

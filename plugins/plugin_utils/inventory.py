@@ -13,6 +13,7 @@ from ..module_utils.errors import CrossfleetError
 from . import variables
 from .build import overrides
 from .build.catalog import Catalog
+from .fleet.action import LEAST
 from .names import name_list, unknown
 
 Hosts = Mapping[str, Mapping[str, Any]]
@@ -60,8 +61,9 @@ def _check(name: str, value: Any, catalog: Catalog, specs: Mapping[str, dict[str
                 raise CrossfleetError(unknown("stack", stack, catalog.stacks))
         return
     value = variables.convert(name, value, specs[name])
-    if specs[name]["type"] == "int" and value < 0:
-        raise CrossfleetError(f"{name} is {value}, and cannot be below 0.")
+    least = LEAST.get(name.removeprefix(variables.PREFIX), 0)
+    if specs[name]["type"] == "int" and value < least:
+        raise CrossfleetError(f"{name} is {value}, and cannot be below {least}.")
     if name == "crossfleet_target" and value.strip().lower() not in ("", *catalog.targets):
         raise CrossfleetError(unknown("target", value, catalog.targets))
     if name == "crossfleet_sources":

@@ -14,7 +14,7 @@ def name_list(value: object) -> list[str]:
     items = value if isinstance(value, (list, tuple)) else [value]
     if not all(isinstance(item, str) for item in items):
         raise CrossfleetError(f"{value!r} is not a list of names. Write it as [first, second].")
-    names = (name for item in items for name in re.split(r"""[\s,;\[\]'"]+""", item.lower()))
+    names = (name for item in items for name in re.split(r"""[\s,;\[\]'"]+""", str(item).lower()))
     return list(dict.fromkeys(filter(None, names)))
 
 

@@ -146,7 +146,9 @@ def problems(output_dir: Path) -> list[Problem]:
 
 
 def save_timing(output_dir: Path, step: str, seconds: float) -> None:
-    _append(_own_folder(output_dir) / "timings", {"step": step, "seconds": seconds})
+    """Note a step's time for the report, if this run has one."""
+    if _own_folder(output_dir).exists():
+        _append(_own_folder(output_dir) / "timings", {"step": step, "seconds": seconds})
 
 
 def saved_runs(output_dir: Path) -> list[Run]:

@@ -15,6 +15,8 @@ from support import playbooks
 from support.builds import HELLO, Builder, warm_builder
 from support.web import serving
 
+LAB = playbooks.ROOT / "inventories/lab"
+
 
 @pytest.fixture(scope="module")
 def warm(tmp_path_factory):
@@ -101,9 +103,9 @@ def test_a_failed_build_shows_its_first_error_and_keeps_the_old_archive(builder,
 
 
 def test_a_batch_that_does_not_compile_is_built_file_by_file(builder, checkout):
-    (checkout / "tests/unguarded.hpp").write_text("struct Once {};\n")
-    for name in ("greeting", "runtime"):
-        (checkout / f"tests/{name}.cpp").write_text('#include "unguarded.hpp"\n')
+    # The guard does not see that a system header takes this name.
+    (checkout / "tests/greeting.cpp").write_text("#include <netdb.h>\n")
+    (checkout / "tests/runtime.cpp").write_text("static int getaddrinfo;\n")
     tarball = shutil.make_archive(checkout, "gztar", checkout.parent, checkout.name)
     builder.build(crossfleet_sources={"hello": {"path": tarball}})
     assert "== compiling again, file by file" in builder.newest_log("hello")
@@ -117,7 +119,7 @@ def test_without_tuning_nothing_is_batched(warm, builder):
 
 def test_a_killed_build_publishes_nothing_and_resumes(builder, checkout, tmp_path):
     # The install step reports its process group, the job's, and then waits.
-    pause = f"if [ ! -e {tmp_path}/group ]; then cut -d' ' -f5 /proc/self/stat >{tmp_path}/g; mv {tmp_path}/g {tmp_path}/group; sleep 600; fi"
+    pause = f"cd {tmp_path}; [ -e group ] || (cut -d' ' -f5 /proc/self/stat >g && mv g group && sleep 600)"
     with (checkout / "CMakeLists.txt").open("a") as stream:
         stream.write(f"install(CODE [=[execute_process(COMMAND sh -c [[{pause}]])]=])\n")
     before, sources = builder.entries(), {"hello": {"path": checkout}}
@@ -155,14 +157,15 @@ def test_the_store_is_listed_and_pruned(builder):
 
 
 @pytest.mark.parametrize(
-    ("variables", "message"),
+    ("inventory", "variables", "message"),
     [
-        (HELLO, "The inventory has no boards"),
-        ({"crossfleet_stack": "hello"}, "nearest known one is 'crossfleet_stacks'"),
+        (",", HELLO, "The inventory has no boards"),
+        (LAB, {"crossfleet_stack": "hello"}, "nearest known one is 'crossfleet_stacks'"),
+        (LAB, {"crossfleet_wave_size": "some"}, "crossfleet_wave_size"),
     ],
 )
-def test_a_bad_inventory_stops_before_anything(tmp_path, variables, message):
-    done = playbooks.run("site", "localhost,", cwd=tmp_path, **variables)
+def test_a_bad_inventory_stops_before_anything(tmp_path, inventory, variables, message):
+    done = playbooks.run("site", inventory, cwd=tmp_path, crossfleet_cache_dir=tmp_path / "cache", **variables)
     assert done.returncode != 0
     assert message in done.stdout
     assert list(tmp_path.iterdir()) == []

@@ -1,12 +1,15 @@
 """Several builders, with no network but their own."""
 
 import re
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from support import playbooks
-from support.builds import Builder, warm_builder
+from support.builds import HELLO, Builder, warm_builder
 from support.farm import farm
+from support.sandbox import sandboxes
 
 COMPILER = "arm-linux-gnueabihf-g++"
 
@@ -47,3 +50,19 @@ def test_a_worker_that_dies_in_a_compile_does_not_fail_the_build(builder, tmp_pa
     assert (tmp_path / "died").exists()
     assert "frail compiled 0 files" in said
     assert builder.archive.exists()
+
+
+def test_a_builder_over_ssh_and_a_worker_that_is_down(builder, tmp_path, tmp_path_factory):
+    warm = warm_builder(tmp_path_factory)
+    with sandboxes(tmp_path / "hosts", 2) as hosts:
+        shutil.copytree(warm.cache / "sources", hosts[0].home / "cache/sources")
+        hosts[1].stop()
+        python = Path("/usr/bin/python3").resolve()
+        inventory = hosts.inventory(crossfleet_cache_dir="~/cache", ansible_python_interpreter=str(python))
+        inventory.write_text(inventory.read_text().replace('"boards"', '"builders"'))
+        builder.variables = HELLO
+        said = build(builder, inventory)
+        assert len(list(hosts[0].home.glob("cache/store/hello-*"))) == 1
+    assert "board1" in said
+    assert not builder.cache.exists()
+    assert builder.archive.read_bytes() == warm.archive.read_bytes()

@@ -1,6 +1,5 @@
 """A builder with a cache and an output folder of its own, which builds hello."""
 
-import functools
 import shutil
 import subprocess
 
@@ -39,9 +38,10 @@ class Builder:
         return max(self.cache.glob(f"logs/{library}-*/{name}"), key=lambda path: path.stat().st_mtime).read_text()
 
 
-@functools.cache
 def warm_builder(tmp_path_factory):
     """One cold build, shared by all tests."""
-    builder = Builder(tmp_path_factory.mktemp("warm"))
-    builder.build()
+    builder = Builder(tmp_path_factory.getbasetemp() / "warm")
+    if not builder.archive.exists():
+        builder.folder.mkdir(exist_ok=True)
+        builder.build()
     return builder

@@ -71,7 +71,10 @@ def unpack(archive: Path, into: Path, label: str, exclude: Sequence[str] = ()) -
         f"--directory={into}",
     ]
     try:
-        said = capture([*command, "--no-wildcards-match-slash", *(f"--exclude={pattern}" for pattern in exclude)], env={"TAR_OPTIONS": ""})
+        said = capture(
+            [*command, "--no-wildcards-match-slash", *(f"--exclude={pattern}" for pattern in exclude)],
+            env={"TAR_OPTIONS": ""},
+        )
     except CrossfleetError as error:
         said = str(error)
         if "contains '..'" not in said:

@@ -11,12 +11,14 @@ from __future__ import annotations
 import collections
 import fnmatch
 import functools
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterable, Mapping, Sequence
 
-from .cxx_names import Names, scan
+from .cxx_names import FOREIGN, Names, scan
 
+SOURCES = (".c", ".cc", ".cpp", ".cxx")
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".def")
 
 
@@ -26,6 +28,7 @@ class Unit:
     names: Names
     header_calls: frozenset[str]  # what the project's headers that it includes call
     header_names: Mapping[str, set[Path]]  # which of those headers declare each name
+    unguarded: frozenset[Path]  # those that define something and cannot be included twice
     renamed: Sequence[str]
 
 
@@ -39,19 +42,23 @@ class Reader:
     def __init__(self, root: Path, shared: Sequence[str] = (), renamed: Sequence[str] = ()) -> None:
         self._shared, self._renamed = shared, renamed
         self._headers = collections.defaultdict(list)
+        namespaces = set()
         for path in root.rglob("*"):
-            if path.suffix in HEADERS and path.is_file():
+            if path.suffix in HEADERS + SOURCES and path.is_file():
                 self._headers[path.name].append(path)
-        self._scan = functools.lru_cache(maxsize=None)(lambda path: scan(path.read_text("latin-1")))
+                for opened in re.findall(r"namespace\s+([\w:]+)", path.read_text("latin-1")):
+                    namespaces.update(opened.split("::"))
+        self._read = lambda path: scan(path.read_text("latin-1"), namespaces - FOREIGN)
+        self._scan = functools.lru_cache(maxsize=None)(self._read)
 
     def unit(self, path: Path) -> Unit:
-        names = scan(path.read_text("latin-1"))
+        names = self._read(path)
         renamed = names.defined.intersection(self._renamed)
         vouched = renamed.union(*(fnmatch.filter(names.defined, pattern) for pattern in self._shared))
         names.defined -= vouched
         names.private -= vouched
         names.aliases.update((name, "vouched for") for name in vouched)
-        if any(Path(name).suffix in (".c", ".cc", ".cpp", ".cxx") for name in names.includes):
+        if any(Path(name).suffix in SOURCES for name in names.includes):
             names.alone = "it includes another source file"
         seen: set[Path] = set()
         waiting = list(names.includes)
@@ -66,7 +73,11 @@ class Reader:
             for name in found.defined:
                 # A class is one thing however many headers declare it. Functions overload.
                 declared[name].add(header if name in found.functions else Path())
-        return Unit(path, names, frozenset().union(*(self._scan(header).called for header in seen)), dict(declared), sorted(renamed))
+        calls = frozenset().union(*(self._scan(header).called for header in seen))
+        unguarded = frozenset(
+            header for header in seen if self._scan(header).private and not self._scan(header).guarded
+        )
+        return Unit(path, names, calls, dict(declared), unguarded, sorted(renamed))
 
 
 def _leaks(source: Unit, into: Unit) -> bool:
@@ -85,7 +96,7 @@ def _leaks(source: Unit, into: Unit) -> bool:
 def clash(one: Unit, other: Unit) -> bool:
     # A `using namespace` reaches the files after it, so each file must repeat those of the files before it.
     ordered = one.names.usings <= other.names.usings or other.names.usings <= one.names.usings
-    return not ordered or _leaks(one, other) or _leaks(other, one)
+    return not ordered or bool(one.unguarded & other.unguarded) or _leaks(one, other) or _leaks(other, one)
 
 
 def partition(units: Iterable[Unit], size: int) -> list[list[Unit]]:

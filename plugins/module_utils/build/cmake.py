@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import fnmatch
+import collections
 import string
 from pathlib import Path
 from typing import Any, Mapping
@@ -11,15 +11,15 @@ from ..files import read_json
 from . import batches, logs
 from .workshop import StepFailed, Workshop
 
-Batches = Mapping[Path, "tuple[str, list[Path]]"]  # for each batch's file: its target and its members
+Batches = Mapping[Path, Mapping[Path, str]]  # for each batch's file, its members and the target of each
 
 # Puts our changes after all of the project's own CMake code, which then needs no patch.
 _HOOK = """
 include_guard(GLOBAL)
-function(crossfleet_batch target batch)
+function(crossfleet_remove_sources target)
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
-  set(kept ${batch})
+  set(kept)
   foreach(source IN LISTS sources)
     get_filename_component(path "${source}" ABSOLUTE BASE_DIR "${folder}")
     list(FIND ARGN "${path}" index)
@@ -27,7 +27,8 @@ function(crossfleet_batch target batch)
       list(APPEND kept "${source}")
     endif()
   endforeach()
-  set_property(TARGET ${target} PROPERTY SOURCES ${kept})
+  # CMake refuses a target with nothing left to compile.
+  set_property(TARGET ${target} PROPERTY SOURCES ${kept} "${CMAKE_BINARY_DIR}/batches/empty.cpp")
 endfunction()
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL include "${CMAKE_BINARY_DIR}/crossfleet.cmake")
 """
@@ -63,8 +64,11 @@ def _configure(shop: Workshop, step: Mapping[str, Any], planned: Batches) -> Non
     lines = []
     if shop.tuning and (shop.recipe / "tuning.cmake").exists():
         lines.append(f'include("{shop.recipe}/tuning.cmake")')
-    for path, (target, members) in planned.items():
-        lines.append(f"crossfleet_batch({target} " + " ".join(f"[[{file}]]" for file in (path, *members)) + ")")
+    for path, members in planned.items():
+        lines.append(f"set_property(TARGET {next(iter(members.values()))} APPEND PROPERTY SOURCES [[{path}]])")
+        for target in dict.fromkeys(members.values()):
+            files = " ".join(f"[[{file}]]" for file, owner in members.items() if owner == target)
+            lines.append(f"crossfleet_remove_sources({target} {files})")
     (shop.build / "crossfleet.cmake").write_text("\n".join(lines) + "\n")
     options = {
         "CMAKE_BUILD_TYPE": "Release",
@@ -88,30 +92,41 @@ def _configure(shop: Workshop, step: Mapping[str, Any], planned: Batches) -> Non
 
 def _write_batches(shop: Workshop, step: Mapping[str, Any]) -> Batches:
     reader = batches.Reader(shop.source, step.get("shared", []), step.get("renamed", []))
-    planned = {}
-    for target, files in _sources(shop.build).items():
-        if target not in step["batches"]:
-            continue
-        wanted = [file for file in files if not any(fnmatch.fnmatch(file.name, name) for name in step.get("alone", []))]
-        for batch in batches.partition(map(reader.unit, wanted), step["batches"][target]):
-            path = shop.build / "batches" / f"{target}-{min(unit.path for unit in batch).stem}-{len(planned)}.cpp"
-            path.parent.mkdir(exist_ok=True)
-            path.write_text(batches.source_text(batch, step.get("after_each", "")))
-            planned[path] = (target, [unit.path for unit in batch])
+    targets = _targets(shop.build)
+    (shop.build / "batches").mkdir()
+    (shop.build / "batches/empty.cpp").touch()
+    planned: dict[Path, dict[Path, str]] = {}
+    for rule in step["batches"]:
+        pools: dict[str, dict[Path, str]] = collections.defaultdict(dict)
+        for name in filter(targets.__contains__, rule["targets"]):
+            flags, files = targets[name]
+            pools[flags].update({file: name for file in files if file.name not in step.get("alone", [])})
+        for owners in pools.values():
+            for batch in batches.partition(map(reader.unit, owners), rule["size"]):
+                first = batch[0].path
+                path = shop.build / "batches" / f"{owners[first]}-{first.stem}-{len(planned)}.cpp"
+                path.write_text(batches.source_text(batch, step.get("after_each", "")))
+                planned[path] = {unit.path: owners[unit.path] for unit in batch}
     return planned
 
 
-def _sources(build: Path) -> dict[str, list[Path]]:
-    """Each target's C++ files that exist already and have no flags of their own, from CMake's file API."""
+def _targets(build: Path) -> dict[str, tuple[str, list[Path]]]:
+    """Each target's C++ flags, and its files that exist already and have no others, from CMake's file API."""
     reply = build / ".cmake/api/v1/reply"
     model = read_json(next(reply.glob("codemodel-v2-*.json")))
     root = Path(model["paths"]["source"])
     found = {}
     for entry in model["configurations"][0]["targets"]:
         target = read_json(reply / entry["jsonFile"])
-        groups = [group["sourceIndexes"] for group in target.get("compileGroups", []) if group["language"] == "CXX"]
-        sources = [target["sources"][index] for index in max(groups, key=len, default=[])]
-        found[target["name"]] = [root / source["path"] for source in sources if not source.get("isGenerated")]
+        groups = [group for group in target.get("compileGroups", []) if group["language"] == "CXX"]
+        if groups:
+            group = max(groups, key=lambda group: len(group["sourceIndexes"]))
+            parts = [
+                part for kind in ("compileCommandFragments", "defines", "includes") for part in group.get(kind, [])
+            ]
+            flags = repr([{key: value for key, value in part.items() if key != "backtrace"} for part in parts])
+            sources = [target["sources"][index] for index in group["sourceIndexes"]]
+            found[target["name"]] = (flags, [root / each["path"] for each in sources if not each.get("isGenerated")])
     return found
 
 

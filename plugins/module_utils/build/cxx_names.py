@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from typing import Container
 
 _TOKEN = re.compile(
     r"""
@@ -31,6 +32,7 @@ _KEYWORDS = frozenset(
     )
 )
 _BEFORE_A_CALL = frozenset(("return", "else", "do", "new", "throw", "case", "and", "or", "not", "sizeof", "delete"))
+FOREIGN = frozenset(("std", "boost"))
 _ENDS_A_TYPE = frozenset("*&>,")
 _FOLLOWS_A_NAME = frozenset("(=;{[,:")
 
@@ -48,10 +50,12 @@ class Names:
     macros: set[str] = field(default_factory=set)
     macros_in_force: set[str] = field(default_factory=set)  # not yet undone by the file itself
     includes: list[str] = field(default_factory=list)
+    guarded: bool = False  # against being included twice
     alone: str = ""  # why the file can share a batch with no other
 
 
-def scan(text: str) -> Names:
+def scan(text: str, namespaces: Container[str] = ()) -> Names:
+    """`Q::name` can find what the project defines at namespace scope only if Q is one of its `namespaces`, or a macro."""
     names = Names()
     tokens = []
     for match in _TOKEN.finditer(text):
@@ -59,8 +63,9 @@ def scan(text: str) -> Names:
             _read_directive(match["directive"], names)
         elif match["token"] or match["literal"]:
             tokens.append(match["token"] or '""')
-    for before, token, after in zip([";", *tokens], tokens, [*tokens[1:], ";"]):
-        if _is_name(token) and before not in (".", "->"):
+    for qualifier, before, token, after in zip([";", ";", *tokens], [";", *tokens], tokens, [*tokens[1:], ";"]):
+        elsewhere = before == "::" and _is_name(qualifier) and qualifier not in namespaces and not qualifier.isupper()
+        if _is_name(token) and before not in (".", "->") and not elsewhere:
             names.mentioned.add(token)
             declares = (before.isidentifier() and before not in _BEFORE_A_CALL) and after == "("
             if after in ("(", "<") and not declares:
@@ -75,7 +80,9 @@ def _is_name(token: str) -> bool:
 
 def _read_directive(line: str, names: Names) -> None:
     verb, *words = re.findall(r"\w+", line) or [""]
-    if verb == "include":
+    if [verb, *words] == ["pragma", "once"] or (verb in ("if", "ifndef") and not names.macros and not names.includes):
+        names.guarded = True
+    elif verb == "include":
         names.includes += re.findall(r'[<"]([^>"]+)[>"]', line)[:1]
         if names.macros_in_force:
             names.alone = "it sets a macro before an #include"
@@ -87,7 +94,7 @@ def _read_directive(line: str, names: Names) -> None:
             names.macros_in_force.update(words[:1])
         names.mentioned.update(words[1:])
         names.called.update(re.findall(r"(\w+)\s*[(<]", line))
-    elif verb == "pragma" and not re.search(r"\b(diagnostic|warning|message|once)\b", line):
+    elif verb == "pragma" and not re.search(r"\b(diagnostic|warning|message)\b", line):
         names.alone = "it has a #pragma that may outlast it"
 
 
@@ -111,6 +118,8 @@ def _read_declarations(tokens: list[str], names: Names) -> None:
             opens = statement[statement.index("namespace") + 1 :] if "namespace" in statement else ["extern"]
             _read_statement(statement[: -len(opens) - 1], namespaces, names)
             namespaces.append("".join(opens))
+            if namespaces[0].partition("::")[0] in FOREIGN:
+                names.alone = "it adds to another project's namespace"
             statement = []
         elif token == "}" and namespaces:
             _read_statement(statement, namespaces, names)

@@ -37,11 +37,11 @@ class Job:
     def _heartbeat(self) -> Path:
         return self.folder / "heartbeat"
 
-    def start(self, work: Callable[[], None]) -> None:
-        """Run `work` detached, with its output in the log, unless another run has started it."""
+    def start(self, work: Callable[[], None]) -> bool:
+        """Run `work` detached, with its output in the log. False means that another run has started it."""
         with locked(self.folder / "door") as door:
             if self._running():
-                return
+                return False
             with locked(self.folder / "lock"):
                 self._result.unlink(missing_ok=True)
                 self._heartbeat.touch()
@@ -53,6 +53,7 @@ class Job:
                         self._run(work)
                     finally:
                         os._exit(0)
+        return True
 
     def wait(self, seconds: float) -> dict[str, Any] | None:
         """The job's result, or None if it is still running after `seconds`."""

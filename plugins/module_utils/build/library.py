@@ -23,8 +23,10 @@ def build(
     folder = cache / "work" / ("host" if library["host"] else library["target"]["name"]) / library["name"]
     with locked(folder.with_suffix(".lock")) as lock, store.in_use():
         if store.has(library["entry"]):
+            bundle.unlink()
             return
         shutil.rmtree(folder, ignore_errors=True)
+        (cache / "distcc").mkdir(exist_ok=True)
         log.with_name("ccache").unlink(missing_ok=True)
         shop = Workshop(folder, cache, library["target"], library["host"], library["tuning"], compilers, log, lock)
         steps: list[tuple[str, Callable[[], None]]] = [("unpack", lambda: _lay_out(shop, library, bundle, downloads))]

@@ -13,7 +13,7 @@ from .archives import EPOCH
 from .farm import Compilers
 
 # None of these changes the code. GCC collects its garbage only from 1.4 GB on, not from 0.25 GB.
-_QUICK_FLAGS = " -w -pipe --param=ggc-min-heapsize=1100000 --param=ggc-min-expand=30"
+_QUICK_FLAGS = " -w -Wno-psabi -pipe --param=ggc-min-heapsize=1100000 --param=ggc-min-expand=30"
 
 
 class StepFailed(CrossfleetError):

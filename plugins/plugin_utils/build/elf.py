@@ -69,7 +69,7 @@ def read(stream: BinaryIO) -> Binary:
 
 def needs(binaries: Mapping[str, Binary], shipped: set[str], target: Mapping[str, Any], memory_mb: int) -> Needs:
     """What the board must supply, given that files of the names in `shipped` come along."""
-    libraries = collections.defaultdict(set)
+    libraries: dict[str, set[str]] = collections.defaultdict(set)
     for name, binary in binaries.items():
         if (binary.machine, binary.float_abi) != (target["machine"], "hard"):
             raise CrossfleetError(

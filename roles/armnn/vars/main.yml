@@ -36,30 +36,21 @@ __armnn_recipe:
           CMAKE_INSTALL_RPATH: $$ORIGIN;$$ORIGIN/armnn/lib
         install: false
         batches:
-          armnn: 40
-          armnnUtils: 24
-          armnnTfParser: 16
-          pipeCommon: 16
-          armnnAclCommon: 8
-          armnnBackendsCommon: 16
-          armnnNeonBackend: 16
-          armnnNeonBackendWorkloads: 64
-          armnnRefBackend: 16
-          armnnRefBackendWorkloads: 64
-          armnnBasePipeServer: 8
-          timelineDecoder: 8
-          gatordMockService: 8
-          armnnAclCommonUnitTests: 8
-          UnitTests: 64
-          armnnBackendsCommonUnitTests: 48
-          armnnNeonBackendUnitTests: 12
-          armnnRefBackendUnitTests: 8
+          - {size: 44, targets: [armnn]}
+          - {size: 64, targets: [armnnAclCommon, armnnBackendsCommon, armnnNeonBackend, armnnNeonBackendWorkloads]}
+          - {size: 64, targets: [armnnRefBackend, armnnRefBackendWorkloads]}
+          - {size: 64, targets: [UnitTests]}
+          - size: 28
+            targets: [armnnAclCommonUnitTests, armnnBackendsCommonUnitTests, armnnNeonBackendUnitTests, armnnRefBackendUnitTests]
+          - {size: 16, targets: [armnnBasePipeServer]}
+          - {size: 16, targets: [armnnTfParser]}
+          - {size: 16, targets: [armnnUtils]}
+          - {size: 16, targets: [gatordMockService]}
+          - {size: 16, targets: [pipeCommon]}
+          - {size: 16, targets: [timelineDecoder]}
         alone:
           # Arm_CpuRef_backend.so takes all of the reference backend's objects but this one.
           - RefRegistryInitializer.cpp
-          # Broadcast.hpp has no include guard.
-          - Broadcast.cpp
-          - PreluImpl.cpp
         # In the files that protoc writes.
         shared: [scc_info_*, descriptor_table_*, protodesc_cold]
         renamed: [schemas, file_default_instances]

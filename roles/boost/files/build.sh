@@ -14,6 +14,7 @@ as_upstream_does() {
 
 # Building and running b2 takes longer than compiling all that Arm NN links.
 only_what_is_linked() {
+    sed -i -E -f "$RECIPE/quick_test_cases.sed" boost/test/unit_test_suite.hpp
     cmake -G Ninja -S "$RECIPE" -B "$BUILD" --toolchain "$TOOLCHAIN/toolchain.cmake" -DBOOST="$SOURCE" \
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_ARCHIVE_OUTPUT_DIRECTORY="$PREFIX/lib"
     ninja -C "$BUILD" -j"$JOBS"

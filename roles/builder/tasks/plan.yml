@@ -3,6 +3,7 @@
   crossfleet.arm._wanted:
     boards: "{{ _crossfleet_boards }}"
     workers: "{{ builder_workers }}"
+    output_dir: "{{ builder_output_dir }}"
     addresses: "{{ builder_farm_addresses }}"
   register: __builder_wanted
 

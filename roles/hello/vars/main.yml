@@ -12,4 +12,4 @@ __hello_recipe:
         options:
           CMAKE_PREFIX_PATH: $DEPS/doctest
         batches:
-          hello_tests: 4
+          - {size: 4, targets: [hello_tests]}

@@ -22,7 +22,7 @@ __protobuf_recipe:
         targets: [libprotobuf]
         install: false
         batches:
-          libprotobuf: 48
+          - {size: 48, targets: [libprotobuf]}
         # Beside other files, its `internal::` finds another namespace.
         alone: [message_differencer.cc]
         # In the files that protoc writes.

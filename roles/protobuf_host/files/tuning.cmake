@@ -6,4 +6,6 @@ get_target_property(sources libprotobuf SOURCES)
 list(FILTER sources EXCLUDE REGEX "/util/|table_driven|/(any|api|duration|empty|field_mask|source_context|struct|timestamp|type|wrappers)\\.pb")
 set_property(TARGET libprotobuf PROPERTY SOURCES ${sources})
 set_property(TARGET protoc PROPERTY SOURCES "${CMAKE_CURRENT_LIST_DIR}/cpp_only.cpp")
+# With their batches mixed, each library needs the other.
+target_link_libraries(libprotobuf libprotoc)
 set_property(TARGET libprotobuf libprotoc protoc APPEND PROPERTY COMPILE_OPTIONS -O0)

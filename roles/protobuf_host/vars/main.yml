@@ -12,8 +12,7 @@ __protobuf_host_recipe:
         targets: [protoc]
         install: false
         batches:
-          libprotobuf: 48
-          libprotoc: 40
+          - {size: 48, targets: [libprotobuf, libprotoc]}
         # Many files leave protobuf's macros defined, which the next one refuses.
         after_each: |
           #ifdef PROTOBUF_NAMESPACE

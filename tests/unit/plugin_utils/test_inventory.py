@@ -25,6 +25,7 @@ CATALOG, SPECS = catalog.load(), variables.specs()
         ("crossfleet_stacks", None, "has no value"),
         ("crossfleet_target", "armfh", "Unknown target 'armfh'. The nearest known one is 'armhf'"),
         ("crossfleet_tuning", "maybe", "must be of type bool"),
+        ("crossfleet_keep_releases", 0, "below 1"),
         ("crossfleet_jobs", "-2", "below 0"),
         ("crossfleet_cache_dir", "/my cache", "'/my cache' has ' ' in its path"),
         ("crossfleet_sources", {"bost": {}}, "nearest known one is 'boost'"),

@@ -6,6 +6,8 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.build.cxx_names imp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+TWO_PICKS = "#pragma once\nnamespace n { inline int pick(int) { return 2; } }\ninline int pick(double) { return 1; }"
+
 # Each project compiles cleanly as one batch, and then b() gives another answer than it does alone.
 TRAPS = {
     "SpaceToDepth calls SpaceToBatchNd's GetOffset": {
@@ -41,13 +43,18 @@ TRAPS = {
         "a.cpp": '#include "h.hpp"\nCASE(One)\nstatic int pick(int) { return 2; }',
         "b.cpp": '#include "h.hpp"\nint b() { return pick(0); }',
     },
+    "a helper outbids a function that is called with its namespace": {
+        "h.hpp": "namespace n { inline int pick(double) { return 1; } }",
+        "a.cpp": "namespace n { static int pick(int) { return 2; } }",
+        "b.cpp": '#include "h.hpp"\nnamespace m = n;\nint b() { return m::pick(0); }',
+    },
     "a using-directive brings an overload": {
-        "h.hpp": "#pragma once\nnamespace n { inline int pick(int) { return 2; } }\ninline int pick(double) { return 1; }",
+        "h.hpp": TWO_PICKS,
         "a.cpp": '#include "h.hpp"\nusing namespace n;',
         "b.cpp": '#include "h.hpp"\nint b() { return pick(0); }',
     },
     "a using-declaration brings an overload": {
-        "h.hpp": "#pragma once\nnamespace n { inline int pick(int) { return 2; } }\ninline int pick(double) { return 1; }",
+        "h.hpp": TWO_PICKS,
         "a.cpp": '#include "h.hpp"\nusing n::pick;',
         "b.cpp": '#include "h.hpp"\nint b() { return pick(0); }',
     },
@@ -105,6 +112,14 @@ def test_files_that_share_only_members_templates_and_suites_are_batched(tmp_path
               void Layer{0}::Run() {{ twice{0}<int, 2>(1); /* twice0 twice1 */ }}"""
     units = project(tmp_path, {f"f{n}.cpp": text.format(n) for n in range(5)})
     assert [len(batch) for batch in batches.partition(units, 3)] == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("guard", "count"), [("%s", 0), ("#pragma once\n%s", 1), ("#ifndef H\n#define H\n%s\n#endif", 1)]
+)
+def test_only_a_guarded_header_is_included_twice(tmp_path, guard, count):
+    files = {"h.hpp": guard % "struct Once {};", "a.cpp": '#include "h.hpp"', "b.cpp": '#include "h.hpp"'}
+    assert len(batches.partition(project(tmp_path, files), 8)) == count
 
 
 def test_generated_files_each_keep_their_own_table(tmp_path):

@@ -37,7 +37,8 @@ def test_progress_and_the_first_error_of_the_last_attempt(tmp_path):
     (tmp_path / "log").write_text(
         "== step 2 of 3: cmake\n[1/2] Building batch\nb.cpp:1:1: error: redefinition\n"
         "== compiling again, file by file: batch\n[1/9] Building error.cpp\n"
-        "a.cpp:1:1: warning: unused\nFAILED: b.o\nb.cpp:7:3: error: real\n    7 | x\n[2/9] Building\nc.cpp:1:1: error: later\n"
+        "a.cpp:1:1: warning: unused\nFAILED: b.o\nb.cpp:7:3: error: real\n    7 | x\n"
+        "[2/9] Building\nc.cpp:1:1: error: later\n"
     )
     assert logs.progress(tmp_path / "log") == "step 2 of 3: cmake, 2 of 9 files"
     assert logs.first_error(tmp_path / "log") == "b.cpp:7:3: error: real\n    7 | x"
