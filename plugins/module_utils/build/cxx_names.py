@@ -55,7 +55,7 @@ class Names:
 
 
 def scan(text: str, namespaces: Container[str] = ()) -> Names:
-    """`Q::name` can find what the project defines at namespace scope only if Q is one of its `namespaces`, or a macro."""
+    """`Q::name` is a mention only if Q is one of the project's `namespaces`, or a macro."""
     names = Names()
     tokens = []
     for match in _TOKEN.finditer(text):

@@ -64,13 +64,13 @@ def hardware_refusals(needs: Needs, probe: Probe) -> Iterator[str]:
     if needs.float_abi != probe.float_abi:
         yield (
             f"The release needs the {needs.float_abi}-float ABI, and the board's system is {probe.float_abi}-float. "
-            f"Install a {needs.float_abi}-float system, or define a target for this one."
+            f"Install a {needs.float_abi}-float system on it."
         )
     lacking = [feature for feature in needs.cpu_features if feature not in probe.cpu_features]
     if lacking or probe.cpu_architecture < needs.cpu_architecture:
         yield (
             f"The release needs {_cpu(needs.cpu_architecture, 'with', needs.cpu_features)}, and the board has "
-            f"{_cpu(probe.cpu_architecture, 'without', lacking)}. Use a newer board, or define a target for this CPU."
+            f"{_cpu(probe.cpu_architecture, 'without', lacking)}. Use a newer board, such as a Pi 2 or later."
         )
     if _numbers(probe.kernel) < _numbers(needs.kernel):
         yield (
