@@ -1,6 +1,6 @@
 # `make lab` and `make test` need only make and sudo. scripts/setup installs the rest, and puts .venv on PATH.
 SETUP := scripts/setup
-SCENARIOS := default bootstrap canary rollback board_down
+SCENARIOS := default targets bootstrap canary rollback board_down
 SHELL_SCRIPTS = $(shell scripts/shell-files)
 
 .PHONY: lab lab-down test test-armnn ansible-lint ruff shellcheck mypy unit integration molecule faults benchmark-fleet
@@ -12,7 +12,7 @@ lab:
 	@$(SETUP) --lab ansible-playbook site.yml -i inventories/lab $(ARGS)
 
 lab-down:
-	@$(SETUP) ansible-playbook playbooks/lab_down.yml -i inventories/lab $(ARGS)
+	@$(SETUP) ansible-playbook playbooks/lab_down.yml -i inventories/mixed $(ARGS)
 
 test:
 	@$(SETUP) --dev --boards $(MAKE) --no-print-directory ansible-lint ruff shellcheck mypy reference-check unit integration molecule

@@ -27,7 +27,7 @@ class ActionModule(BuildAction):
         with tempfile.TemporaryDirectory() as scratch:
             bundle = Path(scratch) / "bundle.tar.gz"
             archives.pack(bundles.contents(library["bundle"]), bundle, level=1)
-            state = self.module("_library_job", **job, bundle=self.send(bundle), wait=POLL_SECONDS)
+            state = self.module("_library_job", **job, bundle=self.send(bundle, "bundle"), wait=POLL_SECONDS)
         while "progress" in state:
             self.show(f"  {title}: {state['progress']}, {_clock(time.monotonic() - began)}")
             state = self.module("_library_job", **job, wait=POLL_SECONDS)

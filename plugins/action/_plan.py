@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 from pathlib import Path
 from typing import Any, ClassVar
 
 from ..plugin_utils import inventory
-from ..plugin_utils.build import bundles, catalog, distribution, overrides, plan
+from ..plugin_utils.build import bundles, catalog, distribution, overrides, plan, targets
 from ..plugin_utils.build.action import BuildAction
 
 
@@ -14,6 +15,7 @@ class ActionModule(BuildAction):
     ARGUMENTS: ClassVar = {
         "distributions": {"type": "list", "elements": "dict", "required": True},
         "sources": {"type": "dict", "required": True},
+        "targets": {"type": "dict", "required": True},
         "tuning": {"type": "bool", "required": True},
         "cache_dir": {"required": True},
         "output_dir": {"type": "path", "required": True},
@@ -22,8 +24,10 @@ class ActionModule(BuildAction):
 
     def work(self, args: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         known = catalog.load()
-        targets = {each["target"]: known.targets[each["target"]] for each in args["distributions"]}
-        builder = self.module("_builder_info", targets=targets, cache_dir=args["cache_dir"], peers=args["workers"])
+        defined = targets.parse(args["targets"], known.targets)
+        used = {name: targets.pinned(defined[name]) for name in {each["target"] for each in args["distributions"]}}
+        known = dataclasses.replace(known, targets=used)
+        builder = self.module("_builder_info", targets=used, cache_dir=args["cache_dir"], peers=args["workers"])
         inventory.check_cache_dir(builder["cache_dir"])
         sources = overrides.parse(args["sources"], known)
         inputs = plan.Inputs(known, sources, builder["toolchains"], args["tuning"], bundles.digest)
@@ -32,7 +36,7 @@ class ActionModule(BuildAction):
         return {
             "changed": False,
             "builder": {key: builder[key] for key in ("cache_dir", "jobs", "toolchains", "addresses")},
-            "targets": targets,
+            "presets": {name: target for name, target in used.items() if "base" not in target},
             "all_libraries": plan.libraries_of(every),
             "distributions": missing,
             "libraries": plan.libraries_of(missing),

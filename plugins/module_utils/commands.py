@@ -5,13 +5,18 @@ from __future__ import annotations
 import os
 import subprocess
 from pathlib import Path
-from typing import Mapping, Sequence
+from typing import Callable, Mapping, Sequence
 
 from .errors import CrossfleetError
 
 
-def capture(command: Sequence[str | Path], cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:
-    """Return all that a command prints. If it fails, raise with the end of that."""
+def capture(
+    command: Sequence[str | Path],
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    shown: Callable[[list[str]], list[str]] = lambda lines: lines[-3:],
+) -> str:
+    """Return all that a command prints. If it fails, raise with the lines of that which `shown` picks."""
     try:
         done = subprocess.run(
             [str(word) for word in command],
@@ -27,5 +32,5 @@ def capture(command: Sequence[str | Path], cwd: Path | None = None, env: Mapping
     except FileNotFoundError:
         raise CrossfleetError(f"{command[0]} is not installed") from None
     if done.returncode:
-        raise CrossfleetError(f"{command[0]} failed: " + " ".join(done.stdout.strip().splitlines()[-3:]))
+        raise CrossfleetError(f"{command[0]} failed: " + " ".join(shown(done.stdout.strip().splitlines())))
     return done.stdout

@@ -12,7 +12,7 @@ attributes:
   check_mode: {description: Can run in check mode., support: full}
 """
 
-import os
+from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
@@ -29,11 +29,12 @@ ARGUMENTS = {
 
 
 def work(module: AnsibleModule) -> dict[str, Any]:
-    installed = survey.packages()
+    installed, cache = survey.packages(), Path(module.params["cache_dir"]).resolve()
+    targets = module.params["targets"]
     return {
         "missing": [name for name in module.params["packages"] if name not in installed],
-        "toolchains": {name: survey.toolchain(target, installed) for name, target in module.params["targets"].items()},
-        "cache_dir": os.path.realpath(module.params["cache_dir"]),
+        "toolchains": {name: survey.toolchain(target, installed, cache) for name, target in targets.items()},
+        "cache_dir": str(cache),
         "jobs": survey.local_jobs(),
         "addresses": {peer: farm.address_towards(peer) for peer in module.params["peers"]},
     }

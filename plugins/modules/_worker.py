@@ -12,6 +12,7 @@ attributes:
   check_mode: {description: Can run in check mode., support: none}
 """
 
+from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
@@ -35,7 +36,7 @@ def work(module: AnsibleModule) -> dict[str, Any]:
     if params["stop"]:
         return {"changed": True, "summary": farm.stop(params["stop"])}
     installed = survey.packages()
-    own = {name: survey.toolchain(target, installed) for name, target in params["targets"].items()}
+    own = {name: survey.toolchain(target, installed, Path()) for name, target in params["targets"].items()}
     try:
         farm.check_compilers(own, params["builder"]["toolchains"])
         client = params["builder"]["addresses"][params["address"]]

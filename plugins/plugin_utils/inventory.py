@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import difflib
 import functools
 import os
@@ -11,7 +12,7 @@ from typing import Any
 
 from ..module_utils.errors import CrossfleetError
 from . import variables
-from .build import overrides
+from .build import overrides, targets
 from .build.catalog import Catalog
 from .fleet.action import LEAST
 from .names import name_list, unknown
@@ -37,6 +38,14 @@ def faults(hosts: Hosts, catalog: Catalog, specs: Mapping[str, dict[str, Any]]) 
     """What is wrong with the hosts' crossfleet variables. A fault that many hosts share is told once."""
     found: dict[str, str] = {}
     seen = set()
+    own: list[str] = []
+    for definitions in {repr(value): value for v in hosts.values() if (value := v.get("crossfleet_targets"))}.values():
+        try:
+            parsed = variables.convert("crossfleet_targets", definitions, specs["crossfleet_targets"])
+            own += targets.parse(parsed, catalog.targets)
+        except CrossfleetError as error:
+            return [str(error)]
+    catalog = dataclasses.replace(catalog, targets={name: {} for name in (*catalog.targets, *own)})
     for host, values in hosts.items():
         for name, value in values.items():
             if (name, repr(value)) not in seen:

@@ -47,7 +47,7 @@ def _add(tar: tarfile.TarFile, name: str, path: Path) -> None:
         tar.addfile(member)
 
 
-def unpack(archive: Path, into: Path, label: str, exclude: Sequence[str] = ()) -> None:
+def unpack(archive: Path, into: Path, label: str, exclude: Sequence[str] = (), check_links: bool = True) -> None:
     """Unpack a tar file or a Debian package. `label` names it in errors; `exclude` holds tar's patterns."""
     into.mkdir(parents=True, exist_ok=True)
     with archive.open("rb") as stream:
@@ -81,7 +81,9 @@ def unpack(archive: Path, into: Path, label: str, exclude: Sequence[str] = ()) -
             raise CrossfleetError(
                 f"{label} cannot be unpacked ({said}). It must be a whole tar file, plain or compressed."
             ) from None
-    escapes = [said.strip()] if "contains '..'" in said or "Removing leading" in said else _escaping_links(into)
+    escapes = [said.strip()] if "contains '..'" in said or "Removing leading" in said else []
+    if check_links:
+        escapes += _escaping_links(into)
     if escapes:
         raise CrossfleetError(f"{label} has paths that leave its folder ({escapes[0]}). Use an archive without them.")
 

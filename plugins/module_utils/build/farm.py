@@ -49,12 +49,12 @@ def address_towards(peer: str) -> str:
 
 
 def check_compilers(own: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:
-    for target, toolchain in wanted.items():
+    for target, toolchain in own.items():
         for kind in ("cross", "host"):
-            have = (own[target] or {}).get(kind, ["none"])
-            if have != toolchain[kind]:
+            have, want = (toolchain or {}).get(kind, ["none"]), wanted[target][kind]
+            if have != want:
                 raise CrossfleetError(
-                    f"its compiler is {', '.join(have)}, and the first builder's is {', '.join(toolchain[kind])}. "
+                    f"its compiler is {', '.join(have)}, and the first builder's is {', '.join(want)}. "
                     "Give both the same release and updates."
                 )
 

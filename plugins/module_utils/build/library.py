@@ -9,6 +9,7 @@ from typing import Any, Callable, Mapping
 
 from ..errors import CrossfleetError
 from ..files import locked
+from ..toolchain.kit import Kit
 from . import archives, cmake, logs, trees
 from .farm import Compilers
 from .store import Store, seal
@@ -28,7 +29,10 @@ def build(
         shutil.rmtree(folder, ignore_errors=True)
         (cache / "distcc").mkdir(exist_ok=True)
         log.with_name("ccache").unlink(missing_ok=True)
-        shop = Workshop(folder, cache, library["target"], library["host"], library["tuning"], compilers, log, lock)
+        if library["own_toolchain"]:  # which the workers lack
+            compilers = Compilers(compilers.local_jobs)
+        shop = Workshop(folder, cache, library, compilers, log, lock)
+        _check_toolchain(shop)
         steps: list[tuple[str, Callable[[], None]]] = [("unpack", lambda: _lay_out(shop, library, bundle, downloads))]
         for step in library["steps"]:
             if "cmake" in step:
@@ -72,7 +76,14 @@ def _lay_out(shop: Workshop, library: Mapping[str, Any], bundle: Path, downloads
             ) from None
 
 
+def _check_toolchain(shop: Workshop) -> None:
+    planned = shop.library["own_toolchain"]
+    if planned and Kit(shop.target, shop.cache).facts() != planned:
+        raise CrossfleetError(f"another run has changed the target {shop.target['name']}. Run again")
+
+
 def _publish(shop: Workshop, library: Mapping[str, Any]) -> None:
+    _check_toolchain(shop)
     for pattern in library["license_files"]:
         for path in shop.source.glob(pattern):
             copy = shop.entry / "licenses" / path.relative_to(shop.source)

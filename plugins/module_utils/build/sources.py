@@ -62,7 +62,7 @@ class Fetcher:
     def folder(self) -> Path:
         return self.cache / "sources"
 
-    def fetch(self, library: str, origins: Sequence[Origin]) -> list[Path]:
+    def fetch(self, library: str, origins: Sequence[Origin], remedy: str = "") -> list[Path]:
         found = find(self.folder, origins)
         if found:
             return found
@@ -75,10 +75,8 @@ class Fetcher:
                     return self._keep(origin, Path(scratch))
                 except (CrossfleetError, OSError, ValueError, http.client.HTTPException) as error:
                     tried.append(f"  {describe(origin)}: {web.without_password(str(error))}")
-        raise CrossfleetError(
-            "\n".join([f"No origin gave the source of {library}. Tried:", *tried])
-            + f"\nCheck the network, or give another origin or a local copy in crossfleet_sources.{library}."
-        )
+        remedy = remedy or f"Check the network, or give another origin or a local copy in crossfleet_sources.{library}."
+        raise CrossfleetError("\n".join([f"No origin gave the source of {library}. Tried:", *tried, remedy]))
 
     def _download(self, origin: Origin, into: Path) -> None:
         if "url" in origin:

@@ -9,8 +9,10 @@ from typing import Any, Mapping
 
 from ..commands import capture
 from ..errors import CrossfleetError
+from ..toolchain.kit import Kit
 
 MB_PER_JOB = 2048
+RUNTIME = ("libc6", "libstdc++6", "libgcc-s1")
 
 
 def packages() -> dict[str, str]:
@@ -24,21 +26,25 @@ def packages() -> dict[str, str]:
     return dict(re.findall(r"^installed (\S+) (\S+)$", table, re.MULTILINE))
 
 
-def toolchain(target: Mapping[str, Any], installed: Mapping[str, str]) -> dict[str, Any] | None:
+def toolchain(target: Mapping[str, Any], installed: Mapping[str, str], cache: Path) -> dict[str, Any] | None:
     """The versions that decide what a compiler makes, or None if one is missing."""
 
     def versions(prefix: str) -> list[str]:
         return [capture([prefix + tool, "--version"]).splitlines()[0] for tool in ("g++", "as")]
 
+    kit = Kit(target, cache)
+    own = kit.facts() if "base" in target else {}
+    if own is None:
+        return None
     try:
-        return {
-            "cross": versions(f"{target['triplet']}-"),
-            "host": [*versions(""), os.uname().machine],
-            "runtime": {
-                name: installed[f"{name}-{target['architecture']}-cross"]
-                for name in ("libc6", "libstdc++6", "libgcc-s1")
-            },
-        }
+        if "sysroot" in target:
+            runtime = {}
+        elif "toolchain" in target:
+            runtime = dict(zip(RUNTIME, (own["glibc"], own["gcc"], own["gcc"])))
+        else:
+            runtime = {name: installed[f"{name}-{target['architecture']}-cross"] for name in RUNTIME}
+        cross = versions(kit.prefix if own else f"{target['triplet']}-")
+        return {"cross": cross, "host": [*versions(""), os.uname().machine], "runtime": runtime, "own": own}
     except (CrossfleetError, KeyError):
         return None
 

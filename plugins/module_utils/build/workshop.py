@@ -24,12 +24,22 @@ class StepFailed(CrossfleetError):
 class Workshop:
     folder: Path  # the same for every build of a library, so that ccache knows its files again
     cache: Path
-    target: Mapping[str, Any]
-    for_host: bool
-    tuning: bool
+    library: Mapping[str, Any]
     compilers: Compilers
     log: Path
     lock: int  # every command holds it, so that no other build enters while one lives
+
+    @property
+    def target(self) -> Mapping[str, Any]:
+        return self.library["target"]
+
+    @property
+    def for_host(self) -> bool:
+        return self.library["host"]
+
+    @property
+    def tuning(self) -> bool:
+        return self.library["tuning"]
 
     @property
     def source(self) -> Path:
@@ -54,8 +64,9 @@ class Workshop:
         flags = f"-ffile-prefix-map={self.folder}=." + (_QUICK_FLAGS if self.tuning else "")
         hosts = self.compilers.distcc_hosts
         farm = {"CCACHE_PREFIX": "distcc", "DISTCC_HOSTS": hosts, "DISTCC_DIR": str(self.cache / "distcc")}
+        toolchain = self.cache / "toolchains" / self.target["name"]
         return {
-            "PATH": os.environ["PATH"],
+            "PATH": f"{toolchain}/bin:{os.environ['PATH']}",
             "HOME": str(self.folder),
             "LC_ALL": "C",
             "TZ": "UTC",
@@ -65,7 +76,7 @@ class Workshop:
             "RECIPE": str(self.recipe),
             "DEPS": str(self.folder / "deps"),
             "PREFIX": str(self.entry / "files"),
-            "TOOLCHAIN": str(self.cache / "toolchains" / self.target["name"]),
+            "TOOLCHAIN": str(toolchain),
             "TRIPLET": self.target["triplet"],
             "ARCHITECTURE": self.target["architecture"],
             "TARGET_FLAGS": "" if self.for_host else self.target["flags"],
@@ -76,7 +87,7 @@ class Workshop:
             "CFLAGS": flags,
             "CXXFLAGS": flags,
             "CCACHE_DIR": str(self.cache / "ccache"),
-            "CCACHE_COMPILERCHECK": "%compiler% --version",
+            "CCACHE_COMPILERCHECK": f"string:{self.library['compiler']}",
             "CCACHE_DEPEND": "1",
             "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime",
             "CCACHE_STATSLOG": str(self.log.with_name("ccache")),

@@ -40,9 +40,9 @@ class BuildAction(ActionBase):
             raise CrossfleetError(f"{result['msg']}\n{result.get('module_stderr', '')}".strip())
         return result
 
-    def send(self, path: Path) -> str:
+    def send(self, path: Path, name: str) -> str:
         """Copy a file to the builder, where it lasts as long as this task."""
-        return str(self._transfer_file(str(path), self.builder_scratch(path.name)))
+        return str(self._transfer_file(str(path), self.builder_scratch(name)))
 
     def builder_scratch(self, name: str) -> str:
         return str(self._connection._shell.join_path(self._connection._shell.tmpdir or self._make_tmp_path(), name))

@@ -13,8 +13,11 @@ from ...module_utils.build import trees
 ROOT = Path(__file__).resolve().parents[3]
 
 # The files that decide, beside its recipe, what comes out of a library's build or goes into an archive.
-_BUILD_CODE = ("batches", "cmake", "cxx_names", "library", "workshop")
-_PACK_CODE = ("archives", "assembly")
+_BUILD_CODE = (
+    *("build/batches", "build/cmake", "build/cxx_names", "build/library", "build/workshop"),
+    *("toolchain/kit", "toolchain/sysroots"),
+)
+_PACK_CODE = ("build/archives", "build/assembly")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return yaml.safe_load(path.read_bytes()) or {}
 
 
+def presets() -> dict[str, dict[str, Any]]:
+    found = read_yaml(ROOT / "roles/toolchain/vars/main.yml")["__toolchain_presets"]
+    return {name: {"name": name, **target} for name, target in found.items()}
+
+
 def load() -> Catalog:
     recipes = {}
     for path in sorted(ROOT.glob("roles/*/vars/main.yml")):
@@ -37,16 +45,15 @@ def load() -> Catalog:
         recipe = read_yaml(path).get(f"__{name}_recipe")
         if recipe:
             recipes[name] = recipe
-    targets = read_yaml(ROOT / "roles/toolchain/vars/main.yml")["__toolchain_targets"]
     return Catalog(
         stacks={path.stem: read_yaml(path) for path in sorted(ROOT.glob("stacks/*.yml"))},
         recipes=recipes,
-        targets={name: {"name": name, **target} for name, target in targets.items()},
+        targets=presets(),
         build_digest=_digest("toolchain", _BUILD_CODE),
         pack_digest=_digest("distribution", _PACK_CODE),
     )
 
 
 def _digest(role: str, modules: tuple[str, ...]) -> str:
-    code = {name: ROOT / f"plugins/module_utils/build/{name}.py" for name in modules}
+    code = {name: ROOT / f"plugins/module_utils/{name}.py" for name in modules}
     return trees.digest({**code, **trees.listing(ROOT / "roles" / role / "templates")})

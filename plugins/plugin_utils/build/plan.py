@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...module_utils.build.sources import pins
+from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import value_sha256
+from ...module_utils.toolchain.kit import KINDS
 from .catalog import Catalog
 
 Value = dict[str, Any]
@@ -26,6 +28,11 @@ class Inputs:
 def distribution(inputs: Inputs, stack_name: str, target_name: str) -> Value:
     """One stack for one target. Its libraries stand in build order."""
     stack, target = inputs.catalog.stacks[stack_name], inputs.catalog.targets[target_name]
+    if "sysroot" in target:  # it is built against the board's own runtime
+        stack = stack | {
+            "libraries": [name for name in stack["libraries"] if name != "runtime"],
+            "files": [rule for rule in stack["files"] if rule["library"] != "runtime"],
+        }
     needs = {name: inputs.catalog.recipes[name].get("needs", []) for name in stack["libraries"]}
     libraries: dict[str, Value] = {}
     for name in graphlib.TopologicalSorter(needs).static_order():
@@ -45,10 +52,10 @@ def _library(inputs: Inputs, name: str, target: Value, planned: Mapping[str, Val
     recipe = inputs.catalog.recipes[name]
     owner = recipe["source"] if isinstance(recipe.get("source"), str) else name
     source = {**inputs.catalog.recipes[owner].get("source", {}), **inputs.overrides.get(owner, {})}
-    origins = [o for o in source.get("origins", []) if o.get("architecture") in (None, target["architecture"])]
     bundle = {"role": name, "path": source.get("path", ""), "patches": source.get("patches", [])}
     for_host = recipe.get("host", False)
     toolchain = inputs.toolchains[target["name"]] or {}
+    origins = _origins(owner, source.get("origins", []), target, toolchain.get("own") or {})
     made_of = {
         "name": name,
         "host": for_host,
@@ -59,8 +66,11 @@ def _library(inputs: Inputs, name: str, target: Value, planned: Mapping[str, Val
         "bundle_digest": inputs.digest(bundle),
         "tuning": inputs.tuning,
     }
-    machine = toolchain.get("host") if for_host else [target, toolchain.get("cross"), toolchain.get("runtime")]
-    key = value_sha256([made_of, [pins(origin) for origin in origins], machine, inputs.catalog.build_digest])
+    # A toolchain or a sysroot counts by its files, and not by where they came from.
+    settings = {key: value for key, value in target.items() if key not in KINDS}
+    cross = [settings, *(toolchain.get(key) for key in ("cross", "runtime", "own"))]
+    compiler = value_sha256(toolchain.get("host") if for_host else cross)
+    key = value_sha256([made_of, [pins(origin) for origin in origins], compiler, inputs.catalog.build_digest])
     return {
         **made_of,
         "entry": f"{name}-{key[:24]}",
@@ -70,8 +80,37 @@ def _library(inputs: Inputs, name: str, target: Value, planned: Mapping[str, Val
         "origins": origins,
         "bundle": bundle,
         "target": target,
+        "compiler": compiler,
+        "own_toolchain": toolchain.get("own"),
         "disk_mb": recipe["disk_mb"],
     }
+
+
+def _origins(library: str, origins: list[Value], target: Value, versions: Mapping[str, str]) -> list[Value]:
+    """Those that suit the target. Binary packages have an architecture, and may need versions of glibc and GCC."""
+
+    def is_met(needs: Mapping[str, str]) -> bool:
+        return all(_numbers(versions[name]) >= _numbers(needs[name]) for name in needs.keys() & versions.keys())
+
+    fitting = [origin for origin in origins if origin.get("architecture") in (None, target["architecture"])]
+    usable = [origin for origin in fitting if is_met(origin.get("needs", {}))]
+    if origins and not fitting:
+        raise CrossfleetError(
+            f"The target {target['name']} cannot have {library}, since none of its origins is for "
+            f"{target['architecture']}. Add one in crossfleet_sources.{library}, or choose another stack."
+        )
+    if origins and not usable:
+        least = fitting[-1]["needs"]
+        raise CrossfleetError(
+            f"The target {target['name']} cannot have {library}, a binary that needs glibc {least['glibc']} and the "
+            f"C++ library of GCC {least['gcc']}. The target has {versions['glibc']} and {versions['gcc']}. "
+            f"Use {target['base']}, whose carried runtime serves old boards too, or a newer toolchain and no sysroot."
+        )
+    return usable
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]
 
 
 def libraries_of(distributions: list[Value]) -> list[Value]:

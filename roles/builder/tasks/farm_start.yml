@@ -1,7 +1,7 @@
 ---
 - name: Look for the compilers and distcc on each builder
   crossfleet.arm._builder_info:
-    packages: "{{ ['distcc', 'g++'] + __builder_plan.targets.values() | map(attribute='triplet') | map('regex_replace', '^', 'g++-') }}"
+    packages: "{{ ['distcc', 'g++'] + __builder_plan.presets.values() | map(attribute='triplet') | map('regex_replace', '^', 'g++-') }}"
   delegate_to: "{{ item }}"
   loop: "{{ [builder_host] + builder_workers }}"
   ignore_unreachable: true
@@ -25,7 +25,7 @@
     address: "{{ __builder_wanted.workers[item] }}"
     port: "{{ builder_farm_port }}"
     builder: "{{ __builder_plan.builder }}"
-    targets: "{{ __builder_plan.targets }}"
+    targets: "{{ __builder_plan.presets }}"
   delegate_to: "{{ item }}"
   loop: "{{ __builder_farm.results[1:] | selectattr('missing', 'defined') | map(attribute='item') }}"
   ignore_unreachable: true

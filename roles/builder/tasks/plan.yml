@@ -14,7 +14,9 @@
       delegate_to: "{{ builder_host }}"
   vars:
     toolchain_target: "{{ __builder_target }}"
+    toolchain_own_targets: "{{ builder_targets }}"
     toolchain_cache_dir: "{{ builder_cache_dir }}"
+    toolchain_debian_mirror: "{{ builder_debian_mirror }}"
   loop: "{{ __builder_wanted.targets }}"
   loop_control:
     loop_var: __builder_target
@@ -23,6 +25,7 @@
   crossfleet.arm._plan:
     distributions: "{{ __builder_wanted.distributions }}"
     sources: "{{ builder_sources }}"
+    targets: "{{ builder_targets }}"
     tuning: "{{ builder_tuning }}"
     cache_dir: "{{ builder_cache_dir }}"
     output_dir: "{{ builder_output_dir }}"

@@ -2,6 +2,7 @@
 __distribution_stack: "{{ distribution_plan.stack }}"
 __distribution_compile: "{{ distribution_plan.stack.compile }}"
 __distribution_loader: "{{ distribution_plan.target.loader }}"
+__distribution_carries: "{{ 'runtime' in distribution_plan.stack.libraries }}"
 __distribution_texts:
   - key: env.sh
     value: "{{ lookup('ansible.builtin.template', 'env.sh.j2') }}"
@@ -11,5 +12,6 @@ __distribution_texts:
     value: "{{ lookup('ansible.builtin.template', 'compile.sh.j2') }}"
   - key: pkgconfig/{{ __distribution_compile.package }}.pc
     value: "{{ lookup('ansible.builtin.template', 'package.pc.j2', template_vars={'carried': false}) }}"
+__distribution_runtime_texts:
   - key: runtime/pkgconfig/{{ __distribution_compile.package }}.pc
     value: "{{ lookup('ansible.builtin.template', 'package.pc.j2', template_vars={'carried': true}) }}"

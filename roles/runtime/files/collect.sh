@@ -5,8 +5,10 @@ mkdir -p "$PREFIX/runtime" "$PREFIX/licenses"
 libc=$(dirname "$("$CC" -print-file-name=libc.so.6)")
 
 # The stubs are for programs linked on the board, and the NSS modules use libc's private symbols.
-cp -L "$libc"/ld-linux*.so.* "$libc"/lib{anl,c,dl,m,pthread,resolv,rt,util}.so.? "$libc"/libnss_{compat,dns,files}.so.2 \
-    "$("$CC" -print-file-name=libgcc_s.so.1)" "$("$CC" -print-file-name=libatomic.so.1)" \
+# Of those and libatomic, a vendor's toolchain may lack some.
+shopt -s nullglob
+cp -L "$libc"/ld-linux*.so.* "$libc"/lib{anl,c,dl,m,pthread,resolv,rt,util}.so.? "$libc"/libnss_{compat,dns,files}.so.? \
+    "$("$CC" -print-file-name=libgcc_s.so.1)" "$(dirname "$("$CC" -print-file-name=libatomic.so.1)")"/libatomic.so.? \
     "$("$CXX" -print-file-name=libstdc++.so.6)" "$PREFIX/runtime"
 
 # A program that does nothing, but names a symbol of the newest version in each of those
@@ -24,6 +26,9 @@ newest_symbol() {
 } >probe.c
 "$CC" -s -w -fno-builtin probe.c -Wl,-z,max-page-size=65536 -lstdc++ -lm -lgcc_s -o "$PREFIX/runtime/board-is-new-enough"
 
-cp "/usr/share/doc/libc6-$ARCHITECTURE-cross/copyright" "$PREFIX/licenses/glibc"
-cp "/usr/share/doc/libstdc++6-$ARCHITECTURE-cross/copyright" "$PREFIX/licenses/gcc"
+# Vendors' toolchains have no one place for these texts, so the builder's own copies stand for theirs.
+variant=
+[[ $(realpath "$libc") != /usr/$TRIPLET/* ]] || variant=-$ARCHITECTURE-cross
+cp "/usr/share/doc/libc6$variant/copyright" "$PREFIX/licenses/glibc"
+cp "/usr/share/doc/libstdc++6$variant/copyright" "$PREFIX/licenses/gcc"
 cp /usr/share/common-licenses/{LGPL-2.1,GPL-3} "$PREFIX/licenses"

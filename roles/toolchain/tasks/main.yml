@@ -1,7 +1,8 @@
 ---
 - name: Look for the cross compiler and the build tools
   crossfleet.arm._builder_info:
-    packages: "{{ __toolchain_packages + [__toolchain_cross_compiler] }}"
+    packages: "{{ __toolchain_packages + __toolchain_cross_compilers }}"
+    cache_dir: "{{ toolchain_cache_dir }}"
   register: __toolchain_builder
 
 - name: Install what is missing
@@ -20,13 +21,20 @@
 
 - name: Make the toolchain's folder
   ansible.builtin.file:
-    path: "{{ toolchain_cache_dir }}/toolchains/{{ toolchain_target }}"
+    path: "{{ __toolchain_folder }}"
     state: directory
     mode: "0755"
+
+- name: Install and try the target's own toolchain and sysroot
+  crossfleet.arm._own_target:
+    target: "{{ __toolchain_target }}"
+    cache_dir: "{{ __toolchain_builder.cache_dir }}"
+    debian_mirror: "{{ toolchain_debian_mirror }}"
+  when: __toolchain_is_own
 
 - name: Write the CMake toolchain file and Boost's jam file
   ansible.builtin.template:
     src: "{{ item }}.j2"
-    dest: "{{ toolchain_cache_dir }}/toolchains/{{ toolchain_target }}/{{ item }}"
+    dest: "{{ __toolchain_folder }}/{{ item }}"
     mode: "0644"
   loop: [toolchain.cmake, project-config.jam]

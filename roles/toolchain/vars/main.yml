@@ -1,7 +1,7 @@
 ---
 # File offsets are 64 bits wide, or reading a folder fails on large file systems. time_t keeps
 # the width that boards' own compilers use, which newer cross compilers would double.
-__toolchain_targets:
+__toolchain_presets:
   armhf:
     architecture: armhf
     machine: arm
@@ -17,22 +17,28 @@ __toolchain_targets:
     loader: ld-linux-aarch64.so.1
     flags: -march=armv8-a
 
-__toolchain_target: "{{ __toolchain_targets[toolchain_target] }}"
+__toolchain_target: "{{ toolchain_target | crossfleet.arm._target(toolchain_own_targets) }}"
+__toolchain_folder: "{{ __toolchain_builder.cache_dir }}/toolchains/{{ toolchain_target }}"
+__toolchain_is_own: "{{ 'base' in __toolchain_target }}"
+__toolchain_prefix: "{{ __toolchain_folder ~ '/bin/' if __toolchain_is_own else '' }}{{ __toolchain_target.triplet }}-"
+__toolchain_root: "{{ __toolchain_folder ~ '/root' if __toolchain_is_own else '/usr/' ~ __toolchain_target.triplet }}"
 
 # 64K segments load under any page size. Text relocations are an error. An RPATH, unlike a
 # RUNPATH, is inherited, so that a program's choice of runtime holds for all that it loads.
 __toolchain_link_flags: -Wl,-z,max-page-size=65536 -Wl,-z,text -Wl,--disable-new-dtags
 
-# mmdebstrap knows a Debian mirror on a host that has none of its own.
+# mmdebstrap makes sysroots, and knows a Debian mirror on a host that has none of its own.
 __toolchain_packages:
   - bison
   - ccache
   - cmake
+  - debian-archive-keyring
   - g++
   - git
+  - gpg
   - mmdebstrap
   - ninja-build
   - patch
   - xz-utils
 
-__toolchain_cross_compiler: g++-{{ __toolchain_target.triplet }}
+__toolchain_cross_compilers: "{{ [] if 'toolchain' in __toolchain_target else ['g++-' ~ __toolchain_target.triplet] }}"

@@ -1,0 +1,106 @@
+"""A user's own target on the builder.
+
+Its folder gets a `bin` of small scripts with the names of Debian's cross tools. They call the user's
+toolchain and bring in the sysroot, so that every recipe and build system works unchanged.
+"""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Mapping
+
+from ..build import sources
+from ..commands import capture
+from ..errors import CrossfleetError
+from ..files import locked, read_json, replacing, value_sha256, write_json
+from . import compilers, sysroots
+from .parts import Part
+
+KINDS = ("toolchain", "sysroot")
+_TOOLS = ("ar", "as", "g++", "gcc", "ld", "nm", "objcopy", "objdump", "ranlib", "readelf", "strip")
+
+
+@dataclass(frozen=True)
+class Kit:
+    target: Mapping[str, Any]
+    cache: Path
+
+    @property
+    def home(self) -> Path:
+        return self.cache / "toolchains" / self.target["name"]
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.home}/bin/{self.target['triplet']}-"
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        given = {kind: self.target[kind] for kind in KINDS if kind in self.target}
+        return {kind: Part(kind, part, self.target["architecture"], self.home) for kind, part in given.items()}
+
+    def facts(self) -> dict[str, Any] | None:
+        """The versions of its libraries and a hash of all its files, or None unless it is installed and works."""
+        path = self.home / "facts.json"
+        record = read_json(path) if path.exists() else {}
+        return record["facts"] if record.get("target") == self.target else None
+
+    def stale_parts(self) -> list[str]:
+        return [kind for kind, part in self.parts.items() if not part.is_current()]
+
+    def install(self, mirror: str, sent: Mapping[str, str]) -> bool:
+        """Say whether anything had to be done."""
+        with locked(self.home / "lock"):
+            stale = self.stale_parts()
+            if self.facts() and not stale and Path(f"{self.prefix}g++").exists():
+                return False
+            (self.home / "facts.json").unlink(missing_ok=True)
+            for kind in stale:
+                self.parts[kind].install(
+                    sources.Fetcher(self.cache, mirror), Path(sent[kind]) if kind in sent else None
+                )
+            self._write_tools()
+            command = [f"{self.prefix}g++", *self.target["flags"].split()]
+            self._check_link(command)
+            digest = value_sha256({kind: part.digest for kind, part in self.parts.items()})
+            facts = {"digest": digest, **compilers.library_versions(command)}
+            write_json(self.home / "facts.json", {"target": self.target, "facts": facts})
+            return True
+
+    def _write_tools(self) -> None:
+        triplet, parts = self.target["triplet"], self.parts
+        real = f"/usr/bin/{triplet}-"
+        if "toolchain" in parts:
+            real = compilers.find_prefix(parts["toolchain"].path.resolve(), triplet)
+        compilers.check_machine(real, self.target)
+        flags: dict[str, list[str]] = {"gcc": [], "g++": []}
+        if "sysroot" in parts:
+            root = parts["sysroot"].path
+            sysroots.check(root, triplet)
+            for tool, cxx in (("gcc", False), ("g++", True)):
+                own = compilers.own_headers(real, cxx and not sysroots.cxx_headers(root, triplet))
+                flags[tool] = sysroots.flags(root, triplet, own, cxx)
+        else:
+            libc = Path(capture([f"{real}gcc", "-print-file-name=libc.so"]).strip()).resolve()
+            root = libc.parents[1]
+        if "toolchain" in parts:
+            for tool in flags:
+                flags[tool].append(f"-ffile-prefix-map={parts['toolchain'].path.resolve()}=toolchain")
+        for tool in _TOOLS:
+            # Ours come last, so that a project's own folders are searched first.
+            line = f'exec {shlex.quote(real + tool)} "$@" {shlex.join(flags.get(tool, []))}'
+            with replacing(Path(self.prefix + tool)) as script:
+                script.write_text(f"#!/bin/sh\n{line}\n")
+                script.chmod(0o755)
+        with replacing(self.home / "root") as link:
+            link.symlink_to(root)
+
+    def _check_link(self, command: list[str]) -> None:
+        try:
+            compilers.check_link(command)
+        except CrossfleetError as error:
+            remedy = "Check its flags, and that the toolchain is whole and is GCC 5 or later"
+            if "sysroot" in self.parts and not sysroots.cxx_headers(self.parts["sysroot"].path, self.target["triplet"]):
+                remedy = "The sysroot lacks the C++ headers. Install g++ on the system that it is a copy of"
+            raise CrossfleetError(f"it cannot link a C++ program: {error}. {remedy}") from None
