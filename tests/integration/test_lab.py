@@ -75,6 +75,13 @@ def test_board_is_an_arm_system_with_an_ordinary_login(running):
     ]
 
 
+def test_board_has_a_network_of_its_own_with_a_loopback(running):
+    with socket.socket(socket.AF_UNIX) as held:
+        held.bind(f"\0crossfleet-test-{os.getpid()}")
+        assert "crossfleet-test" not in running.ssh("cat /proc/net/unix")
+    assert "127.0.0.1" in running.ssh("cat /proc/net/fib_trie")
+
+
 def test_starting_again_leaves_the_board_alone(running):
     running.ssh("touch /tmp/since-boot")
     done = running.play("lab_up")

@@ -121,7 +121,7 @@ class Board:
     def _wait_for_sshd(self) -> None:
         log = self.folder / "log"
         deadline = time.monotonic() + START_SECONDS
-        while "Server listening" not in (text := log.read_text(errors="replace")):
+        while "listening on" not in (text := log.read_text(errors="replace")):
             # The log's first line is written by the board's first process, so after it none running means none left.
             if (text and not self._running()) or time.monotonic() > deadline:
                 self.stop()

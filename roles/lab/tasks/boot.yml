@@ -1,5 +1,5 @@
 ---
-- name: Install mmdebstrap and QEMU
+- name: Install QEMU and the lab's other tools
   ansible.builtin.apt:
     name: "{{ __lab_found.missing }}"
     install_recommends: false

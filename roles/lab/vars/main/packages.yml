@@ -3,9 +3,11 @@
 __lab_host_packages:
   - debian-archive-keyring
   - gpg
+  - iproute2
   - mmdebstrap
   - openssh-client
   - qemu-user-static
+  - socat
 
 __lab_board_packages:
   - base-files
