@@ -16,7 +16,7 @@ Batches = Mapping[Path, Mapping[Path, str]]  # for each batch's file, its member
 # Puts our changes after all of the project's own CMake code, which then needs no patch.
 _HOOK = """
 include_guard(GLOBAL)
-function(crossfleet_remove_sources target)
+function(crossfleet_replace_sources target batch)
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
   set(kept)
@@ -25,6 +25,10 @@ function(crossfleet_remove_sources target)
     list(FIND ARGN "${path}" index)
     if(index EQUAL -1)
       list(APPEND kept "${source}")
+    else()
+      # Static objects are made in link order, so a batch stands where the earliest of its files stood.
+      list(APPEND kept ${batch})
+      set(batch "")
     endif()
   endforeach()
   # CMake refuses a target with nothing left to compile.
@@ -65,10 +69,9 @@ def _configure(shop: Workshop, step: Mapping[str, Any], planned: Batches) -> Non
     if shop.tuning and (shop.recipe / "tuning.cmake").exists():
         lines.append(f'include("{shop.recipe}/tuning.cmake")')
     for path, members in planned.items():
-        lines.append(f"set_property(TARGET {next(iter(members.values()))} APPEND PROPERTY SOURCES [[{path}]])")
-        for target in dict.fromkeys(members.values()):
+        for number, target in enumerate(dict.fromkeys(members.values())):
             files = " ".join(f"[[{file}]]" for file, owner in members.items() if owner == target)
-            lines.append(f"crossfleet_remove_sources({target} {files})")
+            lines.append(f"crossfleet_replace_sources({target} [[{path if number == 0 else ''}]] {files})")
     (shop.build / "crossfleet.cmake").write_text("\n".join(lines) + "\n")
     options = {
         "CMAKE_BUILD_TYPE": "Release",
