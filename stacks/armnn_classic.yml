@@ -1,6 +1,6 @@
 ---
 description: Arm NN 20.08 with the TensorFlow parser and the NEON and reference backends
-libraries: [runtime, compute_library, boost, protobuf_host, protobuf, tensorflow_protos, armnn]
+libraries: [runtime, compute_library, boost, protobuf_host, protobuf, tensorflow_protos, valgrind_headers, armnn]
 folder: armnn-dist
 memory_mb: 256
 

@@ -11,7 +11,7 @@ __armnn_recipe:
       - debian_source: armnn
         suite: bullseye
         sha256: e834f4ed5ed138ea6c66ea37ec11208af9803271656be16abd426f74287d1189
-  needs: [compute_library, boost, protobuf, tensorflow_protos]
+  needs: [compute_library, boost, protobuf, tensorflow_protos, valgrind_headers]
   disk_mb: 1000
   steps:
     - script: prepare.sh
@@ -31,8 +31,9 @@ __armnn_recipe:
           TF_GENERATED_SOURCES: $DEPS/tensorflow_protos
           CXXOPTS_INCLUDE: $SOURCE/third-party
           GHC_INCLUDE: $SOURCE/third-party
-          # Debian's cross compiler would find the builder's valgrind headers.
-          VALGRIND_FOUND: "OFF"
+          # Otherwise the number of tests would depend on whether the builder has Valgrind.
+          VALGRIND_FOUND: "ON"
+          CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES: $DEPS/valgrind_headers/include
           CMAKE_INSTALL_RPATH: $$ORIGIN;$$ORIGIN/armnn/lib
         install: false
         batches:
@@ -51,6 +52,8 @@ __armnn_recipe:
         alone:
           # Arm_CpuRef_backend.so takes all of the reference backend's objects but this one.
           - RefRegistryInitializer.cpp
+          # CheckProfilingObjectUids, in an earlier file, fails if it runs after these tests.
+          - SendCounterPacketTests.cpp
         # In the files that protoc writes.
         shared: [scc_info_*, descriptor_table_*, protodesc_cold]
         renamed: [schemas, file_default_instances]

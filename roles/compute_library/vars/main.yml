@@ -14,7 +14,7 @@ __compute_library_recipe:
           libarm-compute-dev: d5c85fe67f6d4f8e341e8262746cdf2d92143cd2141de5965c191cc1c511de4f
       - suite: bullseye
         architecture: armhf
-        needs: {glibc: "2.29", gcc: "10"}
+        needs: {glibc: "2.29", gcc: "9"}
         debian_packages:
           libarm-compute20: 8e2550985a0176658f6f6c259c1c67c3606548665cb432c750de4f4e12b82a05
           libarm-compute-dev: a60910f2a115317e1e24ad8180b44f0daa3f98090651af0dbd2674786db78e1b
@@ -26,7 +26,7 @@ __compute_library_recipe:
           libarm-compute-dev: eda3527c9de7fde02dd3b42f9a9018aed4b6b5ba8bdbf64780c602355f156701
       - suite: bullseye
         architecture: arm64
-        needs: {glibc: "2.29", gcc: "10"}
+        needs: {glibc: "2.29", gcc: "9"}
         debian_packages:
           libarm-compute20: 73e2c93c3fe11812670b5317c85d1de83b3ecd58217932feb37853f201af79c1
           libarm-compute-dev: ea8226532ee7d791905a7bcb9c7e867c8ca886fd7f8cddf1eefec4cd80822f2e

@@ -30,6 +30,7 @@ __toolchain_link_flags: -Wl,-z,max-page-size=65536 -Wl,-z,text -Wl,--disable-new
 # mmdebstrap makes sysroots, and knows a Debian mirror on a host that has none of its own.
 __toolchain_packages:
   - bison
+  - bzip2
   - ccache
   - cmake
   - debian-archive-keyring

@@ -1,0 +1,4 @@
+---
+- name: Take Valgrind's headers
+  crossfleet.arm._library:
+    job: "{{ _crossfleet_job }}"
