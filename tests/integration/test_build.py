@@ -111,17 +111,20 @@ def test_a_batch_that_does_not_compile_is_built_file_by_file(builder, checkout):
     assert "== compiling again, file by file" in builder.newest_log("hello")
 
 
-def test_a_file_outside_the_batch_keeps_its_place_in_the_order_of_tests(builder, checkout):
-    (checkout / "tests/last.cpp").write_text('#define ALONE\n#include <doctest/doctest.h>\nTEST_CASE("last") {}\n')
+def test_a_file_outside_the_batch_keeps_its_place_in_the_order_of_static_objects(builder, checkout):
+    """Boost.Test runs tests in that order."""
+    for name, start in {"greeting": "", "last": "#define ALONE\n"}.items():
+        with (checkout / f"tests/{name}.cpp").open("a") as stream:
+            stream.write(f'{start}#include <cstdio>\nint made_{name} = std::puts("{name}");\n')
     with (checkout / "CMakeLists.txt").open("a") as stream:
         stream.write("target_sources(hello_tests PRIVATE tests/last.cpp)\n")
     builder.build(crossfleet_sources={"hello": {"path": checkout}})
-    assert "batches/hello_tests" in builder.newest_log("hello")
+    assert "batches/hello_tests-greeting" in builder.newest_log("hello")
+    assert "tests/last.cpp.o" in builder.newest_log("hello")
     shutil.unpack_archive(builder.archive, builder.folder / "unpacked")
     [program] = builder.folder.glob("unpacked/*/bin/hello_tests")
-    command = ["qemu-arm-static", "-L", "/usr/arm-linux-gnueabihf", program, "--list-test-cases", "--order-by=none"]
-    names = [line for line in subprocess.check_output(command, text=True).splitlines() if line[0] not in "[="]
-    assert names.index("last") == 7
+    command = ["qemu-arm-static", "-L", "/usr/arm-linux-gnueabihf", program, "--no-run"]
+    assert subprocess.check_output(command, text=True).split() == ["greeting", "last"]
 
 
 def test_without_tuning_nothing_is_batched(warm, builder):
