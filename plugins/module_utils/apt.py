@@ -29,8 +29,8 @@ def debian_mirror(override: str | None = "") -> str:
 def download(state: Path, mirror: str, suite: str, architecture: str, names: Sequence[str], into: Path) -> None:
     """Download binary packages or, if `architecture` is "source", the tarballs of source packages.
 
-    The index's signature is not checked, since an Ubuntu host may lack the suite's key.
-    The caller must compare each file with a pinned checksum.
+    The index's signature is not checked, since an Ubuntu host may lack the suite's key, and nor is
+    its date, since a mirror may be frozen. The caller must compare each file with a pinned checksum.
     """
     folder = state / f"{suite}-{architecture}"
     source = architecture == "source"
@@ -46,6 +46,8 @@ def download(state: Path, mirror: str, suite: str, architecture: str, names: Seq
             {"" if source else f'APT::Architecture "{architecture}";'}
             APT::Update::Error-Mode "any";
             APT::Sandbox::User "root";
+            Acquire::Check-Date "false";
+            Acquire::Check-Valid-Until "false";
             Acquire::Languages "none";
             Acquire::Retries "1";
             Dir::Etc::sourcelist "{folder}/sources.list";

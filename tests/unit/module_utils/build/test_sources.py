@@ -53,6 +53,29 @@ def test_every_dead_origin_is_listed_with_its_cause(tmp_path, site):
     assert list((tmp_path / "cache/sources").iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    "dates",
+    [
+        "Date: Sat, 01 Jan 2000 00:00:00 UTC\nValid-Until: Sat, 08 Jan 2000 00:00:00 UTC",
+        "Date: Fri, 01 Jan 2100 00:00:00 UTC",
+    ],
+    ids=["frozen mirror", "slow clock"],
+)
+def test_a_debian_index_of_any_date_gives_the_pinned_source(tmp_path, site, monkeypatch, dates):
+    # The host's own settings could hide the fault.
+    (tmp_path / "apt.conf").write_text('Dir::Etc::parts "/dev/null";')
+    monkeypatch.setenv("APT_CONFIG", str(tmp_path / "apt.conf"))
+    (tmp_path / "site/lib_1.orig.tar.gz").write_bytes(b"source")
+    index = f"Package: lib\nBinary: lib\nVersion: 1-1\nDirectory: .\nChecksums-Sha256:\n {PIN} 6 lib_1.orig.tar.gz\n"
+    suite = tmp_path / "site/dists/old"
+    (suite / "main/source").mkdir(parents=True)
+    (suite / "main/source/Sources").write_text(index)
+    listed = f"{hashlib.sha256(index.encode()).hexdigest()} {len(index)} main/source/Sources"
+    (suite / "Release").write_text(f"Suite: old\n{dates}\nSHA256:\n {listed}\n")
+    [path] = Fetcher(tmp_path / "cache", site).fetch("lib", [{"debian_source": "lib", "suite": "old", "sha256": PIN}])
+    assert path.read_bytes() == b"source"
+
+
 def test_git_gives_the_pinned_commit_and_not_the_newest(tmp_path):
     def git(*words):
         command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", *words]
