@@ -9,6 +9,6 @@ scenario:
     - destroy
     - create
     - converge
-    - verify
     - idempotence
+    - verify  # last, since it deploys another release
     - destroy
