@@ -4,7 +4,7 @@ SCENARIOS := default targets bootstrap canary rollback board_down
 SHELL_SCRIPTS = $(shell scripts/shell-files)
 
 .PHONY: lab lab-down test test-armnn ansible-lint ruff shellcheck mypy unit integration molecule faults benchmark-fleet
-.PHONY: reference reference-check benchmark-build
+.PHONY: reference reference-check benchmark-build test-remote-builder
 .NOTPARALLEL:
 
 # Build, deploy to the emulated boards, and check. More options go in ARGS: make lab ARGS='-e crossfleet_stacks=hello'
@@ -19,6 +19,9 @@ test:
 
 test-armnn:
 	$(SETUP) --dev --boards molecule test --no-command-borders --scenario-name armnn_classic
+
+test-remote-builder:
+	$(SETUP) --dev --boards molecule test --no-command-borders --scenario-name remote_builder
 
 ansible-lint:
 	$(SETUP) --dev ansible-lint

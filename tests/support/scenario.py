@@ -70,6 +70,7 @@ class Scenario:
         path = self.inventory / "1-boards.json"
         lab.write_inventory(path, names, lab_cache_dir=cache, crossfleet_output_dir=self.output)
         inventory = json.loads(path.read_text())
+        del inventory["builders"]  # localhost, which is the default, would come before a scenario's own
         inventory["emulated"]["vars"]["ansible_ssh_common_args"] = shlex.join(["-F", f"{cache}/lab/ssh_config"])
         path.write_text(json.dumps(inventory))
 
