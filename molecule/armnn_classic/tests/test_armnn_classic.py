@@ -1,3 +1,7 @@
+import re
+import time
+from pathlib import Path
+
 testinfra_hosts = ["ansible://boards"]
 
 
@@ -26,3 +30,15 @@ def test_user_compiles_the_sample_in_one_line_and_it_answers_345(host):
         "g++ $CROSSFLEET_RELEASE/SimpleSample.cpp -o sample $(pkg-config --cflags --libs armnn)",
     )
     assert "Your number was 345" in host.check_output("echo 345 | ./sample")
+
+
+def test_the_profilers_clock_does_not_wrap(host):
+    host.run_expect([0], "printf %%s %s >profile.cpp", Path(__file__).with_name("profile.cpp").read_text())
+    host.run_expect(
+        [0],
+        ". crossfleet/armnn_classic/current/env.sh && g++ profile.cpp -o profile $(pkg-config --cflags --libs armnn)",
+    )
+    before = time.clock_gettime(time.CLOCK_MONOTONIC_RAW)  # an emulated board has the host's clock
+    event = re.search(r"EnqueueWorkload.*", host.check_output("./profile"))[0]
+    _, start, stop = (float(microseconds) / 1e6 for microseconds in re.findall(r"-?\d+\.\d{6}", event))
+    assert before < start < stop < time.clock_gettime(time.CLOCK_MONOTONIC_RAW)

@@ -8,6 +8,9 @@ set -euo pipefail
 sed -i -e 's/ -Werror / -include cstdint /' \
     -e 's|DYNAMIC_BACKEND_BUILD_DIR="${PROJECT_BINARY_DIR}"|DYNAMIC_BACKEND_BUILD_DIR="/nonexistent"|' cmake/GlobalConfig.cmake
 
+# In 32 bits the profiler's clock wraps every 4.3 s, which makes times negative and fails tests at random.
+sed -i 's/ts.tv_sec \* 1000000000 /ts.tv_sec * 1000000000LL /' src/armnn/WallClockTimer.hpp
+
 # Only tools that a tuned build leaves out link this Boost library.
 if [ -n "$TUNING" ]; then
     sed -i '/find_package(Boost/s/ program_options//' cmake/GlobalConfig.cmake
