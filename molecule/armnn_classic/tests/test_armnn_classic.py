@@ -1,4 +1,5 @@
 import re
+import subprocess
 import time
 from pathlib import Path
 
@@ -42,3 +43,10 @@ def test_the_profilers_clock_does_not_wrap(host):
     event = re.search(r"EnqueueWorkload.*", host.check_output("./profile"))[0]
     _, start, stop = (float(microseconds) / 1e6 for microseconds in re.findall(r"-?\d+\.\d{6}", event))
     assert before < start < stop < time.clock_gettime(time.CLOCK_MONOTONIC_RAW)
+
+
+def test_batches_leave_the_parsers_helpers_in_the_parser(host, tmp_path):
+    library = host.file(f"{host.user().home}/crossfleet/armnn_classic/current/armnn/lib/libarmnnTfParser.so")
+    (tmp_path / "parser.so").write_bytes(library.content)
+    command = ["arm-linux-gnueabihf-nm", "--dynamic", "--defined-only", "--demangle", tmp_path / "parser.so"]
+    assert "armnnUtils::ProcessConcatInputTensorInfo" in subprocess.check_output(command, text=True)

@@ -54,6 +54,8 @@ __armnn_recipe:
           - RefRegistryInitializer.cpp
           # CheckProfilingObjectUids, in an earlier file, fails if it runs after these tests.
           - SendCounterPacketTests.cpp
+          # In a batch of the static armnnUtils, its functions would move from libarmnnTfParser to libarmnn.
+          - ParserHelper.cpp
         # In the files that protoc writes.
         shared: [scc_info_*, descriptor_table_*, protodesc_cold]
         renamed: [schemas, file_default_instances]
