@@ -9,9 +9,10 @@ function(all_targets folder result)
 endfunction()
 
 # Test code is compiled without optimisation. The libraries keep upstream's -O3.
+# At -O0 GCC places nops by source column, so it must read preprocessed text here as it does on a farm's worker.
 all_targets("${CMAKE_SOURCE_DIR}" tests)
 list(FILTER tests INCLUDE REGEX "Test|gatordMockService")
-set_property(TARGET ${tests} APPEND PROPERTY COMPILE_OPTIONS -O0)
+set_property(TARGET ${tests} APPEND PROPERTY COMPILE_OPTIONS -O0 -no-integrated-cpp)
 
 # A tool that is not shipped, and the one file that only it needs.
 if(TARGET GatordMock)

@@ -13,4 +13,4 @@ endforeach()
 # Boost.Test comes in a one-file form too. Only tests link it, so it is not optimised.
 file(WRITE "${CMAKE_BINARY_DIR}/test.cpp" "#include <boost/test/included/unit_test.hpp>\n")
 add_library(boost_unit_test_framework STATIC "${CMAKE_BINARY_DIR}/test.cpp")
-target_compile_options(boost_unit_test_framework PRIVATE -O0)
+target_compile_options(boost_unit_test_framework PRIVATE -O0 -no-integrated-cpp) # the same bytes on a farm
