@@ -7,9 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from ..module_utils import archives
 from ..module_utils.builder.farm import Compilers
 from ..module_utils.builder.jobs import JobResult
+from ..module_utils.builder.planned import Whereabouts
 from ..module_utils.builder.requests import BuildLibrary, Progress
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
@@ -41,7 +41,7 @@ class ActionModule(BuildAction[NoArguments]):
     def _build(self, watch: BuildLibrary, bundle: Bundle) -> JobResult:
         title = watch.library.title
         began = time.monotonic()
-        progress = self.ask(dataclasses.replace(watch, bundle=self._send(bundle)))
+        progress = self.ask(dataclasses.replace(watch, bundle=self._send(bundle, watch.library.whereabouts)))
         while not progress.result:
             self.show(f"  {title}: {progress.text}, {_clock(time.monotonic() - began)}")
             progress = self.ask(watch)
@@ -49,11 +49,9 @@ class ActionModule(BuildAction[NoArguments]):
             raise CrossfleetError(_explain(f"The build of {title} stopped: {progress.result.error}", progress))
         return progress.result
 
-    def _send(self, bundle: Bundle) -> Path:
+    def _send(self, bundle: Bundle, whereabouts: Whereabouts) -> Path:
         with tempfile.TemporaryDirectory() as scratch:
-            packed = Path(scratch) / "bundle.tar.gz"
-            archives.pack(bundles.contents(bundle), packed, level=1)
-            return self.send(packed, "bundle")
+            return self.send(bundles.pack(bundle, whereabouts, Path(scratch)), "bundle")
 
 
 def _explain(headline: str, progress: Progress) -> str:

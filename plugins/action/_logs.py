@@ -8,6 +8,7 @@ from ..module_utils.files import replacing
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.fleet import FleetAction
 from ..plugin_utils.actions.secrets import hide
+from ..plugin_utils.fleet.backtraces import with_lines
 from ..plugin_utils.fleet.tending import journal, with_a_service
 from ..plugin_utils.report.text import printable
 from ..plugin_utils.run.stored import folder_name
@@ -25,6 +26,7 @@ class ActionModule(FleetAction[Arguments]):
         is_fetched = args.log_fetch and not self.check_mode
         for stack in with_a_service(self.own_profile().probe().stacks):
             log = hide(journal(self.board(), stack, args.log_lines, args.log_since.strip()), self.secrets)
+            log = with_lines(log, args.output_dir)
             if not log:
                 self.tell(self.host, f"{stack} has logged nothing, or the login is not in the group systemd-journal.")
             if is_fetched:

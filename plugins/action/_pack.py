@@ -7,13 +7,15 @@ import tempfile
 from pathlib import Path
 
 from ..module_utils import archives
-from ..module_utils.builder.assembly import Layout
+from ..module_utils.builder.assembly import Copy, Layout
+from ..module_utils.builder.planned import SYMBOLS, TESTS
+from ..module_utils.builder.project.record import ProjectRecord
 from ..module_utils.builder.requests import Pack
 from ..module_utils.files import locked, replacing, value_sha256
 from ..module_utils.plain import to_plain
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction, NoArguments
-from ..plugin_utils.packaging import distribution, retention, sbom
+from ..plugin_utils.packaging import distribution, projects, retention, sbom
 from ..plugin_utils.planning.plan import Distribution
 from ..plugin_utils.planning.progress import Plan
 from ..plugin_utils.run import builds
@@ -30,26 +32,42 @@ class ActionModule(BuildAction[NoArguments]):
         exported = [self._export_sdk(sdk.layout, plan) for sdk in plan.sdks]
         return {"changed": bool(plan.distributions) or any(exported)}
 
-    def _pack(self, layout: Layout, plan: Plan) -> Path:
-        packed = self.builder_scratch("archive")
-        self.ask(Pack(layout, plan.builder.cache, packed))
-        return packed
-
     def _write_distribution(self, planned: Distribution, plan: Plan) -> None:
         manifest_path, archive_path, sbom_path = distribution.paths(plan.settings.output_dir, planned)
-        packed = self._pack(planned.layout, plan)
+        layouts = {"archive": planned.layout, **_beside_the_archive(planned)}
+        record = self._pack(layouts, plan, planned.app.entry if planned.app else "")
         provenance = plan.provenance[planned.stack]
         with locked(manifest_path.with_name(".lock")):
             distribution.keep_latest(plan.settings.output_dir, planned)  # it may have been copied here, or be of 1.0.0
             with replacing(archive_path) as archive, replacing(sbom_path) as sbom_file:
-                self.receive(packed, archive)
+                self.receive(self.builder_scratch("archive"), archive)
                 manifest = distribution.describe(archive, archive_path.name, planned)
                 sbom_file.write_text(sbom.render(planned, manifest), encoding="utf-8")
+            if planned.app:
+                self._receive_the_rest(planned, manifest_path, manifest.release)
             manifest.write(manifest_path)
             builds.keep(manifest_path, manifest.release, provenance)
+            if planned.app:
+                projects.write_reads(manifest_path, manifest.release, record.reads)
             _prune(manifest_path, plan)
+        for note in record.notes:
+            self.warn(f"{planned.stack}: {note}")
         version = f", version {provenance.version}" if provenance.version else ""
         self.show(f"  {archive_path}: release {manifest.release}{version}, {manifest.archive.size / 1e6:.1f} MB")
+
+    def _pack(self, layouts: dict[str, Layout], plan: Plan, app_entry: str = "") -> ProjectRecord:
+        """Each becomes the builder's scratch file of that name."""
+        by_path = {str(self.builder_scratch(name)): layout for name, layout in layouts.items()}
+        return self.ask(Pack(by_path, plan.builder.cache, app_entry))
+
+    def _receive_the_rest(self, planned: Distribution, manifest_path: Path, release: str) -> None:
+        with tempfile.NamedTemporaryFile() as symbols:
+            self.receive(self.builder_scratch(SYMBOLS), Path(symbols.name))
+            projects.keep_symbols(Path(symbols.name), manifest_path, release)
+        manifest_path.with_suffix(builds.TESTS).unlink(missing_ok=True)
+        if planned.has_tests:
+            with replacing(manifest_path.with_suffix(builds.TESTS)) as tests:
+                self.receive(self.builder_scratch(TESTS), tests)
 
     def _export_sdk(self, layout: Layout, plan: Plan) -> bool:
         """Say whether it had changed."""
@@ -61,13 +79,21 @@ class ActionModule(BuildAction[NoArguments]):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as name:
             scratch = Path(name)
-            self.receive(self._pack(layout, plan), scratch / "archive")
+            self._pack({"archive": layout}, plan)
+            self.receive(self.builder_scratch("archive"), scratch / "archive")
             archives.unpack(scratch / "archive", scratch, "The SDK")
             shutil.rmtree(folder, ignore_errors=True)
             (scratch / folder.name).rename(folder)
         stamp.write_text(inputs)
         self.show(f"  {folder}")
         return True
+
+
+def _beside_the_archive(planned: Distribution) -> dict[str, Layout]:
+    if not planned.app:
+        return {}
+    names = [SYMBOLS, TESTS] if planned.has_tests else [SYMBOLS]
+    return {name: Layout(".", [Copy(planned.app.entry, name)], {}) for name in names}
 
 
 def _prune(latest: Path, plan: Plan) -> None:

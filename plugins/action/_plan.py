@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
+from pathlib import Path
 
 from ..module_utils.builder.facts import Builder
-from ..module_utils.builder.requests import Describe, Sharing
+from ..module_utils.builder.project.reads import Reads
+from ..module_utils.builder.requests import ChoosePackages, Describe, ReadsHold, Sharing
 from ..module_utils.builder.store import Store
 from ..module_utils.errors import CrossfleetError
 from ..module_utils.files import locked
+from ..module_utils.origins.debian_libraries import DebianLibraries, LockedPackages
 from ..module_utils.origins.fetcher import Fetcher
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.packaging import distribution
+from ..plugin_utils.packaging import distribution, projects
 from ..plugin_utils.planning import (
     inputs,
     libraries,
@@ -20,8 +23,10 @@ from ..plugin_utils.planning import (
     plan,
     provenance,
 )
+from ..plugin_utils.planning.app_stacks import packages_of
 from ..plugin_utils.planning.arguments import Job, JobArguments
 from ..plugin_utils.planning.catalog import Catalog
+from ..plugin_utils.planning.package_locks import LockFile
 from ..plugin_utils.planning.progress import MISSING, PLAN, WANTS, WORKERS, Goal, Missing, Plan, Settings, Want
 from ..plugin_utils.run.builds import Provenance
 from ..plugin_utils.run.topics import BOARD_WANTS, WHOLE_RUN, WOULD_BUILD
@@ -41,17 +46,21 @@ class ActionModule(BuildAction[JobArguments]):
             self._warn_of_unchecked_models(catalog, wants, variables)
         addresses = {name: self._address(name, variables) for name in job.workers}
         used = list(catalog.targets.values())
-        builder = self.ask(Describe(variables.cache_dir, targets=used, peers=list(addresses.values())))
+        for_apps = any(want.name in variables.apps for want in wants)
+        builder = self.ask(Describe(variables.cache_dir, [], used, list(addresses.values()), for_apps))
         parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")  # again, now that its links are resolved
         gathered = inputs.gather(job.goal, wants, variables, catalog, builder)
 
         empty = Plan(_settings(job, variables, builder, addresses), builder, used, [], [], [], [])
-        relabelled = False
+        changed = False
         if job.goal == Goal.DISTRIBUTIONS:
+            locked_packages, relocked = self._lock(inputs.packages(wants, catalog, builder), variables, empty.settings)
+            gathered = dataclasses.replace(gathered, locked=locked_packages)
             every = [plan.distribution(gathered, catalog.stacks[w.name], catalog.targets[w.target]) for w in wants]
             origins = {each.stack: self._provenance(each, variables, job) for each in every}
-            made = _for_distributions(dataclasses.replace(empty, provenance=origins, pins=self._pins(job)), every)
-            relabelled = not self.check_mode and _record_those_built(made, every)
+            due = [each for each in every if not self._exists(each, job.output_dir)]
+            made = _for_distributions(dataclasses.replace(empty, provenance=origins, pins=self._pins(job)), every, due)
+            changed = (not self.check_mode and _record_those_built(made, every)) or relocked
         else:
             made = _PLANNERS[job.goal](empty, gathered, wants)
         self.record.put(PLAN, self.host, made)
@@ -61,7 +70,44 @@ class ActionModule(BuildAction[JobArguments]):
             self.record.put(WOULD_BUILD, WHOLE_RUN, [each.name for each in made.distributions])
         prefix = Store(builder.cache).path(made.needed[-1]) / "files" if job.library else ""
         shares = variables.shared_store_writable
-        return {"changed": relabelled, "has_work": bool(made.needed), "shares": shares, "prefix": str(prefix)}
+        return {"changed": changed, "has_work": bool(made.needed), "shares": shares, "prefix": str(prefix)}
+
+    def _exists(self, planned: plan.Distribution, output_dir: Path) -> bool:
+        if not distribution.exists(output_dir, planned):
+            return False
+        if not planned.app:
+            return True
+        reads = projects.read_reads(distribution.paths(output_dir, planned)[0])
+        return reads is not None and (reads == Reads() or self.ask(ReadsHold(reads, planned.app.whereabouts)))
+
+    def _lock(
+        self, asked: dict[Want, DebianLibraries], variables: BuildVariables, settings: Settings
+    ) -> tuple[dict[tuple[str, str], LockedPackages], bool]:
+        """Each app's locked packages by their library and target, and whether the lock file has changed."""
+        if not asked:
+            return {}, False
+        lock_file = LockFile(variables.lock_path)
+        update = variables.update_packages
+        for want, packages in asked.items():
+            if lock_file.find(want.name, packages) and not update:
+                continue
+            if self.check_mode:
+                self.show(f"Would lock the packages of {want.name} in {lock_file.path}")
+            elif settings.offline_dir:
+                self.warn(f"{lock_file.path} is not updated for {want.name}, since the build is offline.")
+            else:
+                lock_file.lock(want.name, packages, self.ask(ChoosePackages(packages, settings.fetcher)), update=update)
+        if lock_file.has_changed:
+            self._write(lock_file)
+        found = {(packages_of(want.name), want.target): lock_file.find(want.name, each) for want, each in asked.items()}
+        return {key: packages for key, packages in found.items() if packages}, lock_file.has_changed
+
+    def _write(self, lock_file: LockFile) -> None:
+        try:
+            lock_file.write()
+            self.show(f"  {lock_file.path} has changed. Commit it.")
+        except OSError as error:
+            self.warn(f"The packages are not locked: {lock_file.path}: {error.strerror}. Set crossfleet_lock_file.")
 
     def _provenance(self, planned: plan.Distribution, variables: BuildVariables, job: Job) -> Provenance:
         app = variables.apps.get(planned.stack)
@@ -117,8 +163,7 @@ def _record_those_built(made: Plan, every: list[plan.Distribution]) -> bool:
     return changed
 
 
-def _for_distributions(empty: Plan, every: list[plan.Distribution]) -> Plan:
-    due = [each for each in every if not distribution.exists(empty.settings.output_dir, each)]
+def _for_distributions(empty: Plan, every: list[plan.Distribution], due: list[plan.Distribution]) -> Plan:
     needed = [library.entry for library in plan.each_once(due)]
     return dataclasses.replace(empty, libraries=plan.each_once(every), needed=needed, distributions=due)
 

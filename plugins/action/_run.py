@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.fleet.backtraces import with_lines
 from ..plugin_utils.fleet.checks import TIMEOUT_STATUSES
 from ..plugin_utils.fleet.state import require_live
 from ..plugin_utils.schema.variables import BoardVariables
@@ -11,10 +14,14 @@ from ..plugin_utils.schema.variables import BoardVariables
 SECONDS = 600
 
 
-class ActionModule(FleetAction[BoardVariables]):
-    ARGUMENTS = BoardVariables
+class Arguments(BoardVariables):
+    output_dir: Path
 
-    def work(self, args: BoardVariables) -> TaskResult:
+
+class ActionModule(FleetAction[Arguments]):
+    ARGUMENTS = Arguments
+
+    def work(self, args: Arguments) -> TaskResult:
         profile = self.own_profile()
         for stack, state in profile.probe().stacks.items():
             require_live(state, stack)
@@ -23,7 +30,7 @@ class ActionModule(FleetAction[BoardVariables]):
         if self.check_mode:
             return {"skipped": True, "msg": f"Would run {command}."}
         reply = self.board().run("run", seconds, command, *profile.stacks, seconds=seconds + 60)
-        for line in reply.lines("output"):
+        for line in with_lines(reply.text("output"), args.output_dir).splitlines():
             self.tell(profile.name, line.expandtabs())
         status = reply.text("status")[:3]
         if status == "0":

@@ -32,7 +32,7 @@ class ActionModule(BuildAction[Arguments]):
         builder = self.ask(Describe(args.cache_dir))
         if target.is_own:
             parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")
-        files = texts.of_toolchain(target, builder.cache, builder.architecture)
+        files = texts.of_all_tools(target, builder.cache, builder.architecture)
         plan = setup.Plan(
             target, builder.cache, files, texts.is_native(target, builder.architecture), args.debian_mirror
         )

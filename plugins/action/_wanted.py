@@ -40,7 +40,9 @@ class ActionModule(BuildAction[JobArguments]):
         users.require("crossfleet_target", "target", targets, catalog.targets)
         self.record.put(WANTS, self.host, wants)
         checkouts = [] if job.library else _checkouts(wants, variables, job.output_dir)
-        return {"targets": targets, "checkouts": checkouts}
+        apps = {want.name: variables.apps[want.name] for want in wants if want.name in variables.apps}
+        packages = [each for name, app in apps.items() for each in projects.builder_packages(name, app, job.output_dir)]
+        return {"targets": targets, "checkouts": checkouts, "packages": sorted(set(packages))}
 
     def _of_boards(self, boards: list[str], variables: BuildVariables, catalog: Catalog) -> list[Want]:
         """Each stack and target once. A board with no known target needs nothing."""

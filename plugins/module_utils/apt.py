@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
+import base64
 import contextlib
 import re
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterator, Sequence
+from typing import Iterator, List, Sequence
 
-from . import debian_keys, debian_mirrors
+from . import debian_keys, debian_mirrors, web
 from .commands import capture
 from .errors import CrossfleetError
-from .files import locked
+from .files import locked, replacing, value_sha256
 
 _NOT_FOUND = re.compile(r"\s404\s|File not found|(does not have|no longer has) a Release file")
+
+
+@dataclass(frozen=True)
+class Repository:
+    """One beside Debian's."""
+
+    url: str
+    suite: str  # if empty, Debian's
+    components: List[str]
+    key: str  # the file of its public key, in Base64
 
 
 class _NotThere(CrossfleetError):
@@ -48,26 +60,57 @@ def download(state: Path, mirror: str, suite: str, architecture: str, names: Seq
         capture([*apt, *verb, "--", *names], cwd=into)
 
 
-def download_with_dependencies(
-    state: Path, mirror: str, suite: str, architecture: str, names: Sequence[str], into: Path
-) -> None:
-    """These have no pins, so Debian's signature must vouch for them."""
-    (into / "partial").mkdir()
+def download_file(url: str, file: Path) -> None:
+    """Through apt, so that its proxy holds, and so do its own kinds of URL, such as mirror+file."""
+    capture(["/usr/lib/apt/apt-helper", "-oAPT::Sandbox::User=root", "download-file", url, file], shown=_complaints)
+    if file.is_symlink():  # to a mirror in a folder
+        content = file.read_bytes()
+        file.unlink()
+        file.write_bytes(content)
+
+
+@contextlib.contextmanager
+def signed(
+    state: Path, mirror: str, suite: str, architecture: str, others: Sequence[Repository] = ()
+) -> Iterator[list[str]]:
+    """apt's options for Debian and the other repositories. Each one's signature is checked, by its own key alone."""
     url = locate(state, mirror, suite, architecture)
+    folder = state / "-".join([suite, architecture, "signed", *(value_sha256(each.url)[:8] for each in others)])
+    lines = "".join(_source_line(each, suite, folder) for each in others)
+    with contextlib.ExitStack() as stack:
 
-    def install(keyring: Path) -> None:
-        folder = state / f"{suite}-{architecture}-signed"
-        with _private_apt(folder, f"signed-by={keyring}", url, suite, architecture) as apt:
-            options = ["--yes", "--download-only", "--no-install-recommends", f"-oDir::Cache::archives={into}"]
-            capture([*apt, "install", *options, "--", *names])
+        def enter(keyring: Path) -> list[str]:
+            return stack.enter_context(_private_apt(folder, f"signed-by={keyring}", url, suite, architecture, lines))
 
-    try:
-        install(debian_keys.HOST_KEYRING)
-    except CrossfleetError as error:
-        if not debian_keys.is_missing_key(str(error)):
-            raise
-        with pinned_keyring(state, url, suite, architecture) as keyring:
-            install(keyring)
+        try:
+            apt = enter(debian_keys.HOST_KEYRING)
+        except CrossfleetError as error:
+            _blame(others, str(error))
+            if not debian_keys.is_missing_key(str(error)):
+                raise
+            apt = enter(stack.enter_context(pinned_keyring(state, url, suite, architecture)))
+        yield apt[1:]
+
+
+def _source_line(repository: Repository, suite: str, folder: Path) -> str:
+    key = base64.b64decode(repository.key)
+    kind = "asc" if key.startswith(b"-----") else "gpg"  # apt goes by the file's name
+    keyring = folder / "keys" / f"{value_sha256(repository.key)[:16]}.{kind}"
+    with replacing(keyring) as scratch:
+        scratch.write_bytes(key)
+    own_suite = repository.suite or suite
+    components = [] if own_suite.endswith("/") else repository.components
+    return f"deb [signed-by={keyring}] {' '.join([repository.url, own_suite, *components])}\n"
+
+
+def _blame(others: Sequence[Repository], said: str) -> None:
+    for repository in others:
+        place = repository.url.rpartition("@")[2].partition("//")[2] or repository.url.rpartition("@")[2]
+        if place in said:
+            raise CrossfleetError(
+                f"The repository {web.without_password(repository.url)} cannot be used: {said.rstrip('.')}. "
+                "Check its url, its suite and its key."
+            )
 
 
 @contextlib.contextmanager
@@ -107,12 +150,15 @@ def _unverified_apt(state: Path, mirror: str, suite: str, architecture: str) -> 
 
 
 @contextlib.contextmanager
-def _private_apt(folder: Path, trust: str, mirror: str, suite: str, architecture: str) -> Iterator[list[str]]:
+def _private_apt(
+    folder: Path, trust: str, mirror: str, suite: str, architecture: str, more_sources: str = ""
+) -> Iterator[list[str]]:
     source = architecture == "source"
     with locked(folder / "lock"):
         for name in ("lists/partial", "archives/partial", "empty"):
             (folder / name).mkdir(parents=True, exist_ok=True)
-        (folder / "sources.list").write_text(f"{'deb-src' if source else 'deb'} [{trust}] {mirror} {suite} main\n")
+        debian = f"{'deb-src' if source else 'deb'} [{trust}] {mirror} {suite} main\n"
+        (folder / "sources.list").write_text(more_sources + debian)
         # Read after the host's settings, so that its proxy holds but its hooks do not run.
         (folder / "apt.conf").write_text(
             f"""
@@ -133,10 +179,14 @@ def _private_apt(folder: Path, trust: str, mirror: str, suite: str, architecture
             Dir::State::lists "{folder}/lists";
             Dir::State::status "/dev/null";
             Dir::Cache "{folder}";
+            Dir::Cache::pkgcache "pkgcache.bin";
             """
         )
         apt = ["apt-get", "-q", "-c", str(folder / "apt.conf")]
-        _update(apt, mirror, suite, architecture)
+        if more_sources:
+            capture([*apt, "update"], shown=_complaints)
+        else:
+            _update(apt, mirror, suite, architecture)
         yield apt
 
 

@@ -10,7 +10,7 @@ import stat
 import tarfile
 import zipfile
 from pathlib import Path
-from typing import Mapping, Sequence
+from typing import Collection, Mapping, Sequence
 
 from . import trees
 from .commands import capture
@@ -23,21 +23,23 @@ DEB_MAGIC = b"!<arch>\n"
 ZIP_MAGIC = b"PK\3\4"
 
 
-def pack(entries: Mapping[str, Path], archive: Path, level: int = 6) -> None:
-    """Write a gzipped tar file that holds no time, owner or umask."""
+def pack(entries: Mapping[str, Path], archive: Path, level: int = 6, private: Collection[str] = ()) -> None:
+    """Write a gzipped tar file that holds no time, owner or umask. Only its owner may read what is `private`."""
     with contextlib.ExitStack() as stack:
         raw = stack.enter_context(archive.open("wb"))
         packed = stack.enter_context(gzip.GzipFile("", "wb", level, raw, mtime=0))
         tar = stack.enter_context(tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT))
         for name, path in entries.items():
-            _add(tar, name, path)
+            _add(tar, name, path, name in private)
 
 
-def _add(tar: tarfile.TarFile, name: str, path: Path) -> None:
+def _add(tar: tarfile.TarFile, name: str, path: Path, is_private: bool) -> None:
     status = path.lstat()
     member = tarfile.TarInfo(name)
     member.mtime = EPOCH
     member.mode = 0o755 if status.st_mode & stat.S_IXUSR else 0o644
+    if is_private:
+        member.mode &= 0o700
     if stat.S_ISREG(status.st_mode):
         member.size = status.st_size
         with path.open("rb") as stream:

@@ -22,6 +22,7 @@ class Judge(StrEnum):
     OUTPUT = "output"
     TESTS = "tests"
     MODELS = "models"
+    PROJECT = "project"  # its own tests, which travel beside the release
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ class Entry:
     size: int = 0
     executable: bool = False
     target: str = ""  # of a link, which may dangle
+    private: bool = False  # whether only the login may read it
+
+    @property
+    def hashed(self) -> dict[str, object]:
+        """`private` counts only where it is set, so that the hashes of a release of 1.0.0 stay as they were."""
+        return {name: value for name, value in vars(self).items() if name != "private" or value}
 
 
 @dataclass(frozen=True)

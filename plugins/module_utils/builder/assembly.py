@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Dict, List
 from .. import archives, trees
 from ..errors import CrossfleetError
 from ..files import replacing
+from .planned import HIDDEN, PRIVATE
 from .store import Store
 
 
@@ -49,4 +51,10 @@ def assemble(store: Store, layout: Layout, archive: Path) -> None:
             (top / name).write_text(text, encoding="utf-8")
             (top / name).chmod(0o755 if text.startswith("#!") else 0o644)
         with replacing(archive) as part:
-            archives.pack(trees.listing(scratch), part)
+            archives.pack(trees.listing(scratch), part, private=_private(top))
+
+
+def _private(top: Path) -> set[str]:
+    listed = top / HIDDEN / PRIVATE
+    names = listed.read_bytes().split(b"\0")[:-1] if listed.exists() else []
+    return {f"{top.name}/{os.fsdecode(name)}" for name in names}

@@ -26,6 +26,7 @@ class BuildDirectory:
     compilers: Compilers
     log: Path
     lock: int  # every command holds it, so that no other build enters while one lives
+    downloads: Sequence[Path] = ()
 
     @property
     def folder(self) -> Path:

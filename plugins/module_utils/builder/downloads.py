@@ -9,6 +9,7 @@ from typing import Callable, Sequence
 from ..errors import CrossfleetError
 from ..origins.fetcher import Fetcher, find
 from .planned import Library
+from .project import record
 from .store import Store, verify
 
 MEGABYTE = 1 << 20
@@ -25,6 +26,11 @@ def is_sound(store: Store, entry: str, warn: Callable[[str], None]) -> bool:
         store.discard(entry)
         return False
     return True
+
+
+def is_outdated(store: Store, library: Library) -> bool:
+    """Whether an app's entry was built from files outside its project, or from a commit, that have changed since."""
+    return not record.read(store.path(library.entry)).reads.hold(library.whereabouts)
 
 
 def check_room(cache: Path, libraries: Sequence[Library]) -> None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
+import shutil
+import tempfile
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Dict, List, Mapping, Sequence
 
@@ -18,6 +20,14 @@ MB_PER_JOB = 2048
 RUNTIME = ("libc6", "libstdc++6", "libgcc-s1")
 # By the builder's architecture. For its own, the compiler is plain g++, and in Debian 12 no package has this name.
 _NATIVE_COMPILERS = {"arm64": "g++-aarch64-linux-gnu", "armhf": "g++-arm-linux-gnueabihf"}
+_SERVES_TOO = {"qemu-user": "qemu-user-static"}
+UNSHARE = ("unshare", "--map-root-user", "--mount")
+_TRY_NAMESPACE = """
+mkdir marks changes && mknod marks/include c 0 0
+mount -t tmpfs tmpfs changes && mkdir changes/new changes/work
+mount -t overlay -o lowerdir=marks:/usr,upperdir=changes/new,workdir=changes/work overlay /usr
+! mount -t binfmt_misc binfmt_misc /proc/sys/fs/binfmt_misc || echo own
+"""
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,7 @@ class Builder:
     missing: List[str]  # of the packages that were asked about
     toolchains: Dict[str, ToolchainFacts]  # by target
     addresses: Dict[str, str]  # its own, as each peer sees it
+    imitated: List[str] = field(default_factory=list)  # the targets whose boards a build can imitate, if that was asked
 
 
 def describe(cache: Path, wanted: Sequence[str], targets: Sequence[Target], peers: Sequence[str]) -> Builder:
@@ -41,6 +52,24 @@ def describe(cache: Path, wanted: Sequence[str], targets: Sequence[Target], peer
         toolchains={target.name: toolchain(target, installed, cache) for target in targets},
         addresses={peer: farm.address_towards(peer) for peer in peers},
     )
+
+
+def emulator(machine: str) -> str:
+    return shutil.which(f"qemu-{machine}-static") or shutil.which(f"qemu-{machine}") or ""
+
+
+def imitated(cache: Path, targets: Sequence[Target]) -> list[str]:
+    """On a builder of the target's own architecture, the packages would replace the libraries of its own programs."""
+    foreign = [target for target in targets if target.architecture != architecture() and emulator(target.machine)]
+    if not foreign or not Path("/lib").is_symlink():
+        return []
+    with tempfile.TemporaryDirectory(prefix=".namespace-", dir=cache if cache.exists() else None) as scratch:
+        try:
+            has_own_binfmt = "own" in capture([*UNSHARE, "sh", "-ec", _TRY_NAMESPACE], cwd=Path(scratch)).split()
+        except CrossfleetError:
+            return []
+    registered = Path("/proc/sys/fs/binfmt_misc")
+    return [target.name for target in foreign if has_own_binfmt or (registered / f"qemu-{target.machine}").exists()]
 
 
 def packages() -> dict[str, str]:
@@ -62,7 +91,7 @@ def architecture() -> str:
 def missing(wanted: Sequence[str], installed: Mapping[str, str], builder_architecture: str) -> list[str]:
     native = _NATIVE_COMPILERS.get(builder_architecture)
     names = dict.fromkeys("g++" if name == native else name for name in wanted)
-    return [name for name in names if name not in installed]
+    return [name for name in names if name not in installed and _SERVES_TOO.get(name) not in installed]
 
 
 def toolchain(target: Target, installed: Mapping[str, str], cache: Path) -> ToolchainFacts:

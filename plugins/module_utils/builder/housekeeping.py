@@ -12,6 +12,7 @@ from typing import Sequence
 from .. import trees
 from ..errors import CrossfleetError
 from ..files import locked
+from .planned import BAZEL
 from .store import RECORD, Store
 
 
@@ -27,8 +28,8 @@ def _size(folder: Path) -> int:
 
 
 def entries(cache: Path) -> list[Usage]:
-    """The last used first."""
-    records = Store(cache).folder.glob(f"[!.]*/{RECORD}")
+    """The last used first. Bazel's cache counts as one, which each of Bazel's builds uses."""
+    records = [*Store(cache).folder.glob(f"[!.]*/{RECORD}"), *cache.glob(f"{BAZEL}/disk")]
     found = [Usage(r.parent.name, _size(r.parent), (time.time() - r.stat().st_mtime) / 86400) for r in records]
     return sorted(found, key=lambda usage: usage.idle_days)
 
@@ -52,7 +53,7 @@ def prune(cache: Path, doomed: Sequence[str]) -> None:
     try:
         with locked(store.folder / ".lock", fcntl.LOCK_EX | fcntl.LOCK_NB):
             for entry in doomed:
-                store.discard(entry)
+                shutil.rmtree(cache / BAZEL) if entry == BAZEL else store.discard(entry)
                 shutil.rmtree(cache / "logs" / entry, ignore_errors=True)
             for leftover in (*store.folder.glob(".scratch-*"), *cache.glob("work/*/*/")):
                 shutil.rmtree(leftover, ignore_errors=True)

@@ -12,7 +12,7 @@ from ..toolchain.own import OwnToolchain
 from . import environment, logs
 from .directory import BuildDirectory, StepFailed
 from .farm import Compilers
-from .planned import Library
+from .planned import UNKEYED, Library, PackagesStep
 from .steps import kinds
 from .store import Store, seal
 
@@ -30,14 +30,14 @@ def build(library: Library, cache: Path, compilers: Compilers, bundle: Path, dow
         log.with_name("ccache").unlink(missing_ok=True)
         if library.own_toolchain:  # which the workers lack
             compilers = Compilers(compilers.local_jobs)
-        directory = BuildDirectory(library, cache, compilers, log, lock)
-        _run_steps(directory, bundle, downloads)
+        directory = BuildDirectory(library, cache, compilers, log, lock, downloads)
+        _run_steps(directory, bundle)
         if (directory.build / ".ninja_log").exists():
             shutil.copyfile(directory.build / ".ninja_log", log.with_name("ninja_log"))
         shutil.rmtree(folder)
 
 
-def _run_steps(directory: BuildDirectory, bundle: Path, downloads: list[Path]) -> None:
+def _run_steps(directory: BuildDirectory, bundle: Path) -> None:
     steps = directory.library.steps
     total = len(steps) + 2
 
@@ -47,7 +47,7 @@ def _run_steps(directory: BuildDirectory, bundle: Path, downloads: list[Path]) -
     _check_toolchain(directory)
     announce(1, "unpack")
     _unpack_bundle(directory, bundle)
-    _unpack_source(directory, downloads)
+    _unpack_source(directory)
     _make_folders(directory)
     _patch(directory)
     for number, step in enumerate(steps, 2):
@@ -61,20 +61,24 @@ def _run_steps(directory: BuildDirectory, bundle: Path, downloads: list[Path]) -
 def _unpack_bundle(directory: BuildDirectory, bundle: Path) -> None:
     library = directory.library
     directory.bundle.mkdir(parents=True)
-    archives.unpack(bundle, directory.bundle, f"The local source of {library.name}")
+    archives.unpack(bundle, directory.bundle, f"The local source of {library.name}", check_links=False)
     bundle.unlink()
-    if trees.digest(trees.listing(directory.bundle)) != library.bundle_digest:
+    keyed = trees.listing(directory.bundle, lambda path: path == directory.bundle / UNKEYED)
+    if trees.digest(keyed) != library.bundle_digest:
         raise CrossfleetError(f"the local files of {library.name} changed during the run. Run again")
 
 
-def _unpack_source(directory: BuildDirectory, downloads: list[Path]) -> None:
+def _unpack_source(directory: BuildDirectory) -> None:
     library = directory.library
+    if library.steps == [PackagesStep()]:  # which unpacks them one by one
+        directory.source.mkdir()
+        return
     if (directory.bundle / "source").is_dir():
         (directory.bundle / "source").rename(directory.source)
         return
     unpacked = directory.folder / "unpacked"
     unpacked.mkdir()
-    for archive in downloads or directory.bundle.glob("source"):
+    for archive in directory.downloads or directory.bundle.glob("source"):
         archives.unpack(archive, unpacked, f"The source of {library.name}", library.exclude)
     tops = list(unpacked.iterdir())
     has_one_top = len(tops) == 1 and tops[0].is_dir() and tops[0].name != "usr"

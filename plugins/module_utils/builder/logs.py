@@ -17,7 +17,10 @@ LINE_LENGTH = 400
 _ERROR = re.compile(
     r"(: |^)(fatal |internal compiler )?error: |^CMake Error|undefined reference to|multiple definition of"
     r"|No space left on device|file not recognized|^Hunk #\d+ FAILED|can't find file to patch"
+    r"|ld(\.\w+)?: (?!warning)|: in function [`']|^\S*meson\.build:\d+:\d+: ERROR: |^ERROR: "
 )
+_ONLY_SAYS_THAT = re.compile(r"^collect2: |^\S*make(\[\d+\])?: \*\*\* ")
+_PROJECT_FOLDER = re.compile(r"/[\w./@+-]{1,400}/tree_*/_/_/_/(_source|_beside)/")
 
 
 def progress(log: Path) -> str:
@@ -56,10 +59,15 @@ def first_error(log: Path) -> str:
                 found.clear()
                 tail.clear()
                 continue
-            tail.append(line.rstrip()[:LINE_LENGTH])
+            if not found and _ONLY_SAYS_THAT.search(line):  # and the reason came before it
+                found += list(tail)[-EXCERPT_LINES // 2 :]
+            tail.append(_PROJECT_FOLDER.sub("", line).rstrip()[:LINE_LENGTH])
             if len(found) < EXCERPT_LINES and (found or _ERROR.search(line)):
                 found.append(tail[-1])
-    return "\n".join(itertools.takewhile(_is_not_next_command, found) if found else tail)
+    if not found:
+        return "\n".join(tail)
+    start = next((n for n, line in enumerate(found) if _ERROR.search(line) or _ONLY_SAYS_THAT.search(line)), 0)
+    return "\n".join([*found[:start], *itertools.takewhile(_is_not_next_command, found[start:])])
 
 
 def _is_not_next_command(line: str) -> bool:

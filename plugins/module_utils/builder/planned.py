@@ -8,6 +8,13 @@ from typing import Dict, List, Optional, Union
 from ..origins.kinds import AnyOrigin
 from ..toolchain.target import OwnFacts, Target
 
+CMAKE, BAZEL, MESON, AUTOTOOLS, MAKE, NONE = "cmake", "bazel", "meson", "autotools", "make", "none"
+UNKEYED = "unkeyed"  # the folder of a bundle that its digest leaves out
+# The folders of an app's store entry, beside its files.
+SYMBOLS, TESTS = "symbols", "tests"
+# The folder of an app's release that is for our own use, and the list there of what only the login may read.
+HIDDEN, PRIVATE = ".crossfleet", "private"
+
 
 @dataclass(frozen=True)
 class BatchRule:
@@ -53,14 +60,36 @@ class RunStep:
 
 
 @dataclass(frozen=True)
-class GatherStep:
-    """Turns what an app's project has built into the files of its release."""
+class ProjectStep:
+    """Builds an app's project, and turns what it made into the files of its release."""
 
     app: str
+    system: str  # the build system
+    arguments: List[str]  # for that
+    targets: List[str]
+    asked_prefix: str  # by the app's options. We build with our own, and show the files at this one too
+    imitates_board: bool
+    runs_tests: bool
     programs: List[str]
+    needs_main: bool  # whether one of them must be the main one
+    packages: List[str]  # that the app names
     board_libraries: List[str]
     plugins: List[str]  # libraries that are opened at run time
     runner: str  # the library that holds the model runner, if any
+    private_files: List[str]  # those that only their owner may read, by their paths in the bundle
+
+    @property
+    def prefix(self) -> str:
+        """A placeholder with room for the release's path in a home folder of 40 bytes.
+
+        A longer one would not fit in a socket's address, nor in the small buffers that old programs have for a path.
+        """
+        return "/usr/crossfleet_prefix".ljust(78 + len(self.app), "_")
+
+
+@dataclass(frozen=True)
+class PackagesStep:
+    """Unpacks an app's Debian packages."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +97,17 @@ class RelocateStep:
     """Makes what was installed work from any folder."""
 
 
-Step = Union[CMakeStep, SConsStep, ScriptStep, RunStep, GatherStep, RelocateStep]
+Step = Union[CMakeStep, SConsStep, ScriptStep, RunStep, ProjectStep, PackagesStep, RelocateStep]
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    """Where an app's project lies. It is not in the key, and counts only for a build that reads beyond its bundle."""
+
+    folder: str = ""  # on the controller
+    identity: str = ""  # of that folder, by which a builder tells that it has the very same
+    git_state: str = ""  # a hash of the commit, the tags, the branch and whether there are changes
+    is_repository_top: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,6 +130,7 @@ class Library:
     compiler: str = ""  # a hash of its versions
     own_toolchain: Optional[OwnFacts] = None
     disk_mb: int = 0
+    whereabouts: Whereabouts = field(default_factory=Whereabouts)
 
     @property
     def title(self) -> str:

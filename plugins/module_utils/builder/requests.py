@@ -6,17 +6,20 @@ import abc
 import os
 import shutil
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Callable, Dict, Generic, List, Optional, TypeVar
 
 from ..errors import CrossfleetError
+from ..origins.debian_libraries import DebianLibraries, LockedPackage
 from ..origins.fetcher import Fetcher
 from ..toolchain import setup
 from ..toolchain.target import Target, ToolchainFacts
 from . import assembly, downloads, facts, farm, housekeeping, library, logs
 from .jobs import Job, JobResult
-from .planned import Library
+from .planned import Library, Whereabouts
+from .project import record
+from .project.reads import Reads
 from .shared_store import SharedStore
 from .signatures import read_keys
 from .store import Store
@@ -44,9 +47,31 @@ class Describe(Request[facts.Builder]):
     packages: List[str] = field(default_factory=list)
     targets: List[Target] = field(default_factory=list)
     peers: List[str] = field(default_factory=list)
+    for_apps: bool = False
 
     def answer(self, call: Call) -> facts.Builder:
-        return facts.describe(_absolute(self.cache_dir), self.packages, self.targets, self.peers)
+        builder = facts.describe(_absolute(self.cache_dir), self.packages, self.targets, self.peers)
+        return replace(builder, imitated=facts.imitated(builder.cache, self.targets)) if self.for_apps else builder
+
+
+@dataclass(frozen=True)
+class ReadsHold(Request[bool]):
+    """Whether what an app's last build read beside its bundle is still the same."""
+
+    reads: Reads
+    whereabouts: Whereabouts
+
+    def answer(self, call: Call) -> bool:
+        return self.reads.hold(self.whereabouts)
+
+
+@dataclass(frozen=True)
+class ChoosePackages(Request[List[LockedPackage]]):
+    wanted: DebianLibraries
+    fetcher: Fetcher
+
+    def answer(self, call: Call) -> List[LockedPackage]:
+        return self.wanted.choose(self.fetcher.network, self.fetcher.folder)
 
 
 @dataclass(frozen=True)
@@ -79,12 +104,16 @@ class FindMissing(Request[List[str]]):
         store = Store(self.cache)
         shared = self.sharing.open(store, call)
         if call.check_mode:
-            return [
-                each.entry for each in self.libraries if not store.has(each.entry) and not shared.offers(each.entry)
-            ]
+            offered = [each for each in self.libraries if store.has(each.entry) or shared.offers(each.entry)]
+            return [each.entry for each in self.libraries if each not in offered or downloads.is_outdated(store, each)]
         missing = [each for each in self.libraries if not downloads.is_sound(store, each.entry, call.warn)]
         downloads.check_room(self.cache, missing)
-        return [each.entry for each in missing if not shared.pull(each.entry)]
+        for each in missing:
+            shared.pull(each.entry)
+        for each in self.libraries:
+            if downloads.is_outdated(store, each):
+                store.discard(each.entry)
+        return [each.entry for each in self.libraries if not store.has(each.entry)]
 
 
 @dataclass(frozen=True)
@@ -139,13 +168,18 @@ class BuildLibrary(Request[Progress]):
 
 
 @dataclass(frozen=True)
-class Pack(Request[None]):
-    layout: assembly.Layout
-    cache: Path
-    archive: Path
+class Pack(Request[record.ProjectRecord]):
+    """The reply is the record of the app's entry, if one is named."""
 
-    def answer(self, call: Call) -> None:
-        assembly.assemble(Store(self.cache), self.layout, self.archive)
+    layouts: Dict[str, assembly.Layout]  # by the archive's path
+    cache: Path
+    app_entry: str = ""
+
+    def answer(self, call: Call) -> record.ProjectRecord:
+        store = Store(self.cache)
+        for archive, layout in self.layouts.items():
+            assembly.assemble(store, layout, Path(archive))
+        return record.read(store.use(self.app_entry)) if self.app_entry else record.ProjectRecord()
 
 
 @dataclass(frozen=True)

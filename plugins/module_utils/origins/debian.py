@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import dataclasses
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Dict, List, Optional
+from typing import Dict, Optional
 
 from .. import apt, debian_mirrors, web
-from ..files import value_sha256
-from . import debian_libraries
 from .base import Network, Origin, Route
 
 
@@ -53,30 +50,6 @@ class DebianPackages(Origin):
     def routes(self, network: Network) -> list[Route]:
         mirror = _mirror_route(network, self.suite, self.architecture, list(self.debian_packages))
         return [mirror, *_snapshot_routes(network, self.sha1)]
-
-
-@dataclass(frozen=True)
-class DebianLibraries(Origin):
-    """An app's packages with all that they depend on, as the suite has them today."""
-
-    debian_libraries: List[str]
-    suite: str
-    architecture: str
-
-    pinned_by_checksum: ClassVar[bool] = False
-
-    def pins(self) -> list[str]:
-        return [value_sha256(dataclasses.asdict(self))[:40]]
-
-    def describe(self) -> str:
-        return _describe(self.suite, self.debian_libraries)
-
-    def routes(self, network: Network) -> list[Route]:
-        def download(into: Path) -> None:
-            mirror = apt.debian_mirror(network.debian_mirror)
-            debian_libraries.pack(self.debian_libraries, self.suite, self.architecture, network.apt_state, mirror, into)
-
-        return [Route(self.describe(), lasts=False, download=download)]
 
 
 def _describe(suite: str, names: list[str]) -> str:

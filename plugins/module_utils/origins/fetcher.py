@@ -10,8 +10,8 @@ from typing import Sequence
 from .. import archives, web
 from ..errors import CrossfleetError
 from ..files import file_sha256
+from . import debian_libraries
 from .base import Network, Origin, Route
-from .debian import DebianLibraries
 
 
 def find(folder: Path, origins: Sequence[Origin]) -> list[Path]:
@@ -56,8 +56,8 @@ class Fetcher:
                     return self.download(origin, route)
                 except CrossfleetError as error:
                     tried.append(f"  {route.description}: {error}")
-        if isinstance(origins[0], DebianLibraries):
-            remedy = "Check the network, and the app's packages and suite in crossfleet_apps."
+        if isinstance(origins[0], debian_libraries.LockedPackages):
+            remedy = debian_libraries.REMEDY
         remedy = remedy or f"Check the network, or give another origin or a local copy in crossfleet_sources.{library}."
         raise CrossfleetError("\n".join([f"No origin gave the source of {library}. Tried:", *tried, remedy]))
 

@@ -2,7 +2,8 @@
 
 from typing import Union
 
-from .debian import DebianLibraries, DebianPackages, DebianSource
+from .debian import DebianPackages, DebianSource
+from .debian_libraries import DebianLibraries, LockedPackages
 from .upstream import Git, Url, Wheel
 
-AnyOrigin = Union[Url, Git, Wheel, DebianSource, DebianPackages, DebianLibraries]
+AnyOrigin = Union[Url, Git, Wheel, DebianSource, DebianPackages, DebianLibraries, LockedPackages]

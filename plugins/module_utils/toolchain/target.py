@@ -61,6 +61,11 @@ class Target:
         return bool(self.base)
 
     @property
+    def uname(self) -> str:
+        """What `uname -m` says on its boards."""
+        return "aarch64" if self.machine == "aarch64" else f"armv{min(self.cpu_architecture, 7)}l"
+
+    @property
     def parts(self) -> Dict[str, PartSource]:
         given = {"toolchain": self.toolchain, "sysroot": self.sysroot}
         return {kind: source for kind, source in given.items() if source}

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
+from ..fleet import backtraces
 from ..fleet.board import Board
 from ..fleet.checks import CheckOptions
 from ..fleet.controller import controller_is_alive, controller_name
@@ -20,7 +21,7 @@ from ..run.saved import save_board
 from ..run.topics import CANNOT_BUILD
 from ..schema.variables import BoardVariables, TendingVariables
 from .base import Action, Arguments, TaskResult
-from .secrets import hide, hide_in_result
+from .secrets import hide
 
 SHOWS_OUTPUT = 3  # the verbosity from which Ansible shows all that a command prints
 
@@ -75,7 +76,9 @@ class SessionArguments(BoardVariables, TendingVariables):
     output_dir: Path
 
     def check_options(self, profile: Profile) -> CheckOptions:
-        return dataclasses.replace(profile.checks, timeout=self.check_timeout, retries=self.test_retries)
+        return dataclasses.replace(
+            profile.checks, timeout=self.check_timeout, retries=self.test_retries, output_dir=self.output_dir
+        )
 
 
 class SessionAction(FleetAction[SessionArguments]):
@@ -94,7 +97,8 @@ class SessionAction(FleetAction[SessionArguments]):
         with recording(result):
             profile.probe()
             self.work_on(session, args)
-        hide_in_result(result, self.secrets)
+        backtraces.add_lines(result, args.output_dir)
+        result.rewrite(lambda text: hide(text, self.secrets))
         self.finish(session, args)
         return {"changed": session.changed, "failed": self.has_failed(result), "msg": result.reason}
 

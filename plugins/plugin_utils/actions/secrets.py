@@ -12,8 +12,6 @@ from ansible._internal._datatag._tags import Origin
 from ansible.errors import AnsibleError
 from ansible.parsing.vault import EncryptedString, is_encrypted_file
 
-from ..run.results import BoardResult
-
 HIDDEN = "[secret]"
 SHORTEST = 4  # anything shorter is found all over a log
 _NOT_THE_HOSTS_OWN = ("hostvars", "groups", "vars", "ansible_facts")
@@ -34,20 +32,6 @@ def hide(text: str, secrets: Sequence[str]) -> str:
     for secret in secrets:
         text = text.replace(secret, HIDDEN)
     return text
-
-
-def hide_in_result(result: BoardResult, secrets: Sequence[str]) -> None:
-    """In all that a board's programs can have written."""
-    if not secrets:
-        return
-    result.reason, result.log = hide(result.reason, secrets), hide(result.log, secrets)
-    result.notes = [hide(note, secrets) for note in result.notes]
-    for check in (check for stack in result.stacks.values() for check in stack.checks.values()):
-        check.reason, check.log = hide(check.reason, secrets), hide(check.log, secrets)
-        for test in (*check.failures, *check.excused):
-            test |= {key: hide(text, secrets) for key, text in test.items()}
-        for model in check.models:
-            model.reason = hide(model.reason, secrets)
 
 
 def _vaulted(value: object) -> Iterator[str]:

@@ -8,9 +8,11 @@ import uuid
 from collections.abc import Callable
 from pathlib import Path
 
+from ..schema import COLLECTION
 from .errors import BoardError
 
 SCRIPTS = Path(__file__).with_name("scripts")
+_IN_RELEASES = {"relocation": COLLECTION / "recipes/project/files"}  # an app has these too, for use by hand
 COMMAND_SECONDS = 1800  # enough to copy a release of a gigabyte on a slow card
 
 # Each command is common.sh and then these parts.
@@ -18,7 +20,7 @@ _ACTIVATING = ["units", "commands", "usable", "servicing", "hooks", "switching",
 COMMANDS = {
     "probe": ["units", "describe", "probe"],
     "libraries": ["libraries"],
-    "list_files": ["list_files"],
+    "list_files": ["relocation", "list_files"],
     "list_settings": ["units", "describe", "list_settings"],
     "look": ["units", "describe", "look"],
     "record": ["record"],
@@ -31,7 +33,8 @@ COMMANDS = {
     "unlock": ["lock", "unlock"],
     "chunks": ["lock", "chunks"],
     "receive": ["lock", "receive"],
-    "unpack": ["lock", "unpack"],
+    "unpack": ["lock", "relocation", "unpack"],
+    "unpack_tests": ["lock", "relocation", "unpack_tests"],
     "store_settings": ["lock", "store_settings"],
     "seal": ["lock", "seal"],
     "label": ["lock", "label"],
@@ -69,7 +72,7 @@ def script(command: str) -> str:
 
 
 def script_part(name: str) -> str:
-    lines = (line.strip() for line in (SCRIPTS / f"{name}.sh").read_text().split("\n"))
+    lines = (line.strip() for line in (_IN_RELEASES.get(name, SCRIPTS) / f"{name}.sh").read_text().split("\n"))
     return "\n".join(line for line in lines if line and not line.startswith("#"))
 
 

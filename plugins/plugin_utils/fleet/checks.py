@@ -12,7 +12,8 @@ from pathlib import Path
 from ...module_utils.files import value_sha256
 from ...module_utils.verdicts import Verdict
 from ..diagnosis.excerpt import excerpt
-from ..manifest import Check
+from ..manifest import Check, manifest_path
+from ..run import builds
 from ..run.results import CheckResult
 from ..suites.run import Execution, run_suite
 from .board import Board
@@ -20,6 +21,7 @@ from .command import judge_command
 from .distribution import Distribution
 from .jobs import run_job
 from .models import compared, run_models
+from .project_tests import Terms, run_project_tests
 from .revisions import settings_of
 from .shards import Share
 from .state import StackState
@@ -36,6 +38,7 @@ class CheckOptions:
     timeout: int = 0  # in place of each check's own
     retries: int = 0
     emulated: bool = False  # the board is, so a reason that gives a timing says so
+    output_dir: Path = Path()  # where a project's own tests are kept
 
 
 def check_key(
@@ -43,7 +46,7 @@ def check_key(
 ) -> str:
     """All that a check's result depends on. `done` has the results of the checks before it."""
     earlier = [(distribution.check_hashes[name], done[name].verdict) for name in check.after]
-    suite = check.judge == "tests" and (options.expected_failures, options.split_tests)
+    suite = check.judge in ("tests", "project") and (options.expected_failures, options.split_tests)
     settings = [settings_of(revision)] if settings_of(revision) and not check.uses else []
     return value_sha256([distribution.check_hashes[check.name], earlier, suite, *settings])[:32]
 
@@ -120,6 +123,8 @@ class Checker:
                 return CheckResult(Verdict.SKIPPED, excerpt(required.log).strip()[:500] or f"`{check.requires}` failed")
         if check.judge == "models":
             return run_models(check, functools.partial(self._execute, check), emulated=self.options.emulated)
+        if check.judge == "project":
+            return self._run_project_tests(check)
         if check.judge != "tests":
             return judge_command(check, self._execute(check, []))
         suite = functools.partial(
@@ -132,6 +137,16 @@ class Checker:
         if self.share and check.runner:
             return self.share.run(self._shared_key(check), lambda shard: suite(shard=shard), self._keep_lease)
         return suite()
+
+    def _run_project_tests(self, check: Check) -> CheckResult:
+        distribution, options = self.distribution, self.options
+        latest = manifest_path(options.output_dir, distribution.stack, distribution.manifest.target)
+        archive = builds.find_tests(latest, distribution.release) or distribution.path.with_suffix(builds.TESTS)
+        if not archive.exists():
+            verdict = Verdict.SKIPPED if distribution.release == self.state.live else Verdict.INCOMPLETE
+            return CheckResult(verdict, "A release does not hold its tests, and the output folder lacks this one's")
+        terms = Terms(options.retries, options.expected_failures, options.emulated)
+        return run_project_tests(self.board, distribution, archive, functools.partial(self._execute, check), terms)
 
     def _execute(self, check: Check, arguments: list[str]) -> Execution:
         seconds = self.options.timeout or check.timeout

@@ -70,7 +70,7 @@ class Distribution:
             return self.release
         folders = tuple(f"{path.rstrip('/')}/" for path in [*check.uses, *(run.folder for run in check.models)])
         files = self.manifest.files
-        return {path: vars(entry) for path, entry in files.items() if f"{path}/".startswith(folders)}
+        return {path: entry.hashed for path, entry in files.items() if f"{path}/".startswith(folders)}
 
 
 @functools.cache  # lasts for one task, as each has a process of its own

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from ..manifest import Entry
 from .board import Board, Reply
 
-Tree = dict[str, tuple[str, str, bool]]  # for each path: its type, its hash or target, and whether it is executable
+# For each path: its type, its hash or target, whether it is executable, and whether it is private.
+Tree = dict[str, tuple[str, str, bool, bool]]
 
 TYPES = {b"f": "file", b"l": "link", b"d": "dir"}
 ESCAPES = {b"\\\\": b"\\", b"\\n": b"\n", b"\\r": b"\r"}
@@ -31,7 +32,7 @@ def find_difference(board: Board, stack: str, release: str, files: dict[str, Ent
 
 
 def compare(found: Tree, files: dict[str, Entry]) -> Difference:
-    wanted = {path: (entry.type, entry.sha256 or entry.target, entry.executable) for path, entry in files.items()}
+    wanted = {path: (e.type, e.sha256 or e.target, e.executable, e.private) for path, e in files.items()}
     return Difference(
         lacking=[path for path in wanted if found.get(path) != wanted[path]],
         unwanted=sorted(path for path in found if found[path] != wanted.get(path)),
@@ -44,8 +45,11 @@ def parse_listing(reply: Reply) -> Tree:
         re.sub(rb"\\[\\nr]", lambda escape: ESCAPES[escape[0]], path) if escaped else path: digest.decode()
         for escaped, digest, path in re.findall(rb"(?m)^(\\?)([0-9a-f]{64})  \./(.*)$", reply.get("hashes", b""))
     }
+    as_built = re.findall(rb"([0-9a-f]{64})  -\n([^\0]+)\0", reply.get("relocated", b""))
+    hashes |= {path: digest.decode() for digest, path in as_built}
     tree: Tree = {}
     for kind, mode, path, target in re.findall(rb"(\w)\0([0-7]+)\0([^\0]+)\0([^\0]*)\0", reply.get("entries", b"")):
         content = hashes.get(path, "") if kind == b"f" else os.fsdecode(target)
-        tree[os.fsdecode(path)] = (TYPES.get(kind, "other"), content, kind == b"f" and bool(int(mode, 8) & 0o100))
+        bits = int(mode, 8) if kind == b"f" else 0o644
+        tree[os.fsdecode(path)] = (TYPES.get(kind, "other"), content, bool(bits & 0o100), not bits & 0o044)
     return tree

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import io
+import re
 import tarfile
 from pathlib import Path, PurePosixPath
 
@@ -16,6 +17,9 @@ from ..run import builds
 from ..run.builds import Provenance
 from . import elf
 
+# Elsewhere in an app, an ELF file may be data, such as firmware.
+_LOADED = r"(bin|lib|libexec|runtime)/[^/]+"
+
 
 def paths(output_dir: Path, planned: Distribution) -> tuple[Path, Path, Path]:
     """Where a distribution's manifest, archive and bill of materials lie."""
@@ -25,6 +29,8 @@ def paths(output_dir: Path, planned: Distribution) -> tuple[Path, Path, Path]:
 
 def exists(output_dir: Path, planned: Distribution) -> bool:
     path, archive, sbom = paths(output_dir, planned)
+    if planned.has_tests and not path.with_suffix(builds.TESTS).exists():
+        return False
     try:
         manifest = read_manifest(path)
         return manifest.inputs == planned.inputs and file_sha256(archive) == manifest.archive.sha256 and sbom.exists()
@@ -53,7 +59,8 @@ def describe(archive: Path, name: str, planned: Distribution) -> Manifest:
                 files[path] = Entry("link", target=member.linkname)
             elif member.isfile() and (stream := tar.extractfile(member)):
                 data = stream.read()
-                files[path] = Entry("file", hashlib.sha256(data).hexdigest(), len(data), bool(member.mode & 0o100))
+                digest, is_executable = hashlib.sha256(data).hexdigest(), bool(member.mode & 0o100)
+                files[path] = Entry("file", digest, len(data), is_executable, private=not member.mode & 0o044)
                 if binary := _binary(path, data, planned):
                     binaries[path] = binary
             elif path:
@@ -74,13 +81,13 @@ def describe(archive: Path, name: str, planned: Distribution) -> Manifest:
 
 
 def _release(files: dict[str, Entry], checks: list[Check]) -> str:
-    entries = {path: dataclasses.astuple(entry) for path, entry in files.items()}
+    entries = {path: list(entry.hashed.values()) for path, entry in files.items()}
     return value_sha256([entries, [dataclasses.asdict(check) for check in checks]])[:16]
 
 
 def _binary(path: str, data: bytes, planned: Distribution) -> elf.Binary | None:
     if not data.startswith(elf.MAGIC):
         return None
-    if path.partition("/")[0] == planned.data_folder:
+    if planned.app and not re.fullmatch(_LOADED, path):
         return elf.read_if_for(planned.target, data)
     return elf.read(io.BytesIO(data))

@@ -5,13 +5,12 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 
-from ...module_utils.builder.planned import CMakeStep, GatherStep, ScriptStep, Step
-from ...module_utils.errors import CrossfleetError
-from ...module_utils.origins.debian import DebianLibraries
+from ...module_utils.builder.planned import HIDDEN, PackagesStep, ProjectStep
+from ...module_utils.origins.debian_libraries import DebianLibraries
 from ..manifest import Check, Judge
 from ..schema.apps import App, BuildSystem
 from ..schema.checks import AppCheck
-from . import sdks
+from . import project_options, sdks
 from .builds import RECIPES, Build, Source
 from .catalog import Catalog
 from .projects import Project
@@ -21,9 +20,13 @@ _FILES = RECIPES / "project/files"
 _NO_LICENSE = "NOASSERTION"
 # A check has the launchers on its PATH, and a data folder that is not the live release's.
 _BEFORE_A_CHECK = 'export PATH="$CROSSFLEET_RELEASE/bin:$PATH" CROSSFLEET_DATA="$PWD/data"\n'
-_LOADS = (
-    'for each in "$CROSSFLEET_RELEASE"/libexec/*; do [ ! -f "$each" ] || crossfleet-run --list "$each" || exit; done'
-)
+_LOADS = f'sh "$CROSSFLEET_RELEASE/{HIDDEN}/loads.sh"'
+_RUN_TESTS = 'exec sh "${PWD%.scratch}.tests/run" "$@"'
+
+
+def packages_of(app: str) -> str:
+    """The name of the library that holds them."""
+    return f"{app}_packages"
 
 
 def extended(catalog: Catalog, projects: Mapping[str, Project]) -> Catalog:
@@ -34,7 +37,7 @@ def extended(catalog: Catalog, projects: Mapping[str, Project]) -> Catalog:
         stacks[name] = _stack(name, project.app, under)
         builds[f"{name}_app"] = _build(name, project, under)
         if project.app.packages:
-            builds[f"{name}_packages"] = _packages(project.app)
+            builds[packages_of(name)] = _packages(project.app)
     return dataclasses.replace(catalog, stacks=stacks, builds=builds)
 
 
@@ -56,13 +59,14 @@ def _stack(name: str, app: App, under: Stack | None) -> Stack:
         needs_neon=bool(under and under.needs_neon),
         models=under.models if under else None,
         uses=under.name if under else "",
-        data_folder="files",
         service=app.service.arguments if app.service else None,
         has_settings=app.has_settings,
     )
 
 
 def _check(check: AppCheck) -> Check:
+    if check.tests_of:
+        return Check(check.name, _RUN_TESTS, Judge.PROJECT, timeout=check.timeout)
     run = check.run.strip()
     if check.judged_by == Judge.TESTS and "$@" not in run:
         run += ' "$@"'
@@ -73,51 +77,41 @@ def _build(name: str, project: Project, under: Stack | None) -> Build:
     app = project.app
     settings = {
         "sdk": sdks.library_name(under.name) if under else "",
-        "packages": f"{name}_packages" if app.packages else "",
+        "packages": packages_of(name) if app.packages else "",
     }
     runner = under.models.runner if under and under.models else ""
     needs = [*filter(None, [*settings.values(), runner]), *app.libraries]
-    if project.build_system == BuildSystem.CMAKE:
-        steps = _cmake_steps(app)
-    else:
-        settings["arguments"] = "\n".join(_bazel_arguments(name, app))
-        steps = [ScriptStep("bazel.sh")]
-    plugins = under.compile.loads if under and under.compile else []
+    system = project.build_system
+    step = ProjectStep(
+        app=name,
+        system=system.value,
+        arguments=[],
+        targets=app.targets,
+        asked_prefix=project_options.asked_prefix(system, app.options),
+        imitates_board=app.imitate_board and system not in (BuildSystem.BAZEL, BuildSystem.NONE),
+        runs_tests=any(check.tests_of for check in app.checks),
+        programs=app.programs,
+        needs_main=bool(app.service),
+        packages=app.packages,
+        board_libraries=app.board_libraries,
+        plugins=under.compile.loads if under and under.compile else [],
+        runner=runner,
+        private_files=project.private_files,
+    )
     return Build(
-        steps=[*steps, GatherStep(name, app.programs, app.board_libraries, plugins, runner)],
+        steps=[dataclasses.replace(step, arguments=project_options.arguments(system, app.options, step.prefix))],
         files=_FILES,
         source=Source(version=app.version if app.git else "local", license=_NO_LICENSE, bundle=project.bundle),
         needs=needs,
         searched=app.libraries,
         settings=settings,
         is_own=True,
+        whereabouts=project.whereabouts,
     )
 
 
-def _cmake_steps(app: App) -> list[Step]:
-    options = {"CMAKE_TOOLCHAIN_FILE": "$RECIPE/app.cmake"}
-    options |= {name: ";".join(map(_for_cmake, values)) for name, values in app.options.items()}
-    cmake = CMakeStep(options=options, targets=app.targets, install=False)
-    return [cmake] if app.targets else [cmake, ScriptStep("install.sh")]
-
-
-def _for_cmake(value: str | bool) -> str:
-    if isinstance(value, bool):
-        return "ON" if value else "OFF"
-    return value.replace("$", "$$")
-
-
-def _bazel_arguments(name: str, app: App) -> list[str]:
-    if app.packages or app.libraries:
-        key = "packages" if app.packages else "libraries"
-        raise CrossfleetError(
-            f"crossfleet_apps.{name}: {key} are for CMake projects. Declare them in the Bazel workspace instead."
-        )
-    flags = [f"--{option}={value}" for option, values in app.options.items() for value in values]
-    return [*flags, *(app.targets or ["//..."])]
-
-
 def _packages(app: App) -> Build:
-    origin = DebianLibraries(app.packages, app.suite or "", architecture="")  # the target fills in what is empty
+    repositories = [each.for_apt() for each in app.repositories]
+    origin = DebianLibraries(app.packages, app.suite or "", "", repositories)  # the target fills in what is empty
     source = Source("debian", _NO_LICENSE, ["usr/share/doc/*/copyright"], [origin])
-    return Build([ScriptStep("take_packages.sh")], _FILES, source, disk_mb=1000, is_own=True)
+    return Build([PackagesStep()], source=source, disk_mb=1000, is_own=True)

@@ -24,6 +24,7 @@ class Bundle:
     files: tuple[Path, ...] = ()  # to ship as they are
     skip: tuple[Path, ...] = ()  # within the source
     is_checkout: bool = False  # whether the source was cloned, so that its links are a stranger's
+    is_project: bool = False  # whether it is an app's
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Build:
     otherwise: str = ""
     from_source: str = ""
     is_own: bool = False  # whether the user wrote it. Then it is not shared, and is tuned only if it asks
+    whereabouts: planned.Whereabouts = field(default_factory=planned.Whereabouts)
 
     @property
     def has_batches(self) -> bool:

@@ -6,8 +6,9 @@ import dataclasses
 from pathlib import Path
 
 from ...module_utils.builder.facts import Builder
+from ...module_utils.origins.debian_libraries import DebianLibraries
 from ..schema.variables import BuildVariables
-from . import app_stacks, built_in, bundles, libraries, model_stacks, plan, projects, sdks, targets, users
+from . import app_stacks, built_in, bundles, libraries, model_stacks, origins, plan, projects, sdks, targets, users
 from .catalog import Catalog
 from .progress import Goal, Want
 
@@ -20,7 +21,8 @@ def catalog(goal: Goal, wants: list[Want], variables: BuildVariables, output_dir
     if goal != Goal.DISTRIBUTIONS:
         return known
     names = list(dict.fromkeys(want.name for want in wants))
-    apps = {name: projects.read(name, app, output_dir) for name, app in variables.apps.items() if name in names}
+    wanted = {name: app for name, app in variables.apps.items() if name in names}
+    apps = {name: projects.read(name, app, output_dir, variables.lock_path) for name, app in wanted.items()}
     known = app_stacks.extended(known, apps)
     return model_stacks.extended(known, names, variables.models, output_dir)
 
@@ -35,6 +37,17 @@ def gather(
         )
     digests = {bundle: bundles.digest(bundle) for bundle in found}
     return libraries.Inputs(known, variables.sources, variables.options, variables.tuning, builder, digests)
+
+
+def packages(wants: list[Want], known: Catalog, builder: Builder) -> dict[Want, DebianLibraries]:
+    """What each app that has packages asks for, on each of its targets."""
+    found = {}
+    for want in wants:
+        name, target = app_stacks.packages_of(want.name), known.targets[want.target]
+        for origin in known.builds[name].source.origins if name in known.builds else []:
+            if isinstance(origin, DebianLibraries):
+                found[want] = origins.for_target(name, origin, target, builder.toolchains[want.target])
+    return found
 
 
 def _libraries(goal: Goal, want: Want, known: Catalog) -> list[str]:

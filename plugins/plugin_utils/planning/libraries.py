@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...module_utils.builder.facts import Builder
-from ...module_utils.builder.planned import Library
+from ...module_utils.builder.planned import Library, ProjectStep, Step
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.origins.debian import DebianPackages
+from ...module_utils.origins.debian_libraries import LockedPackages
 from ...module_utils.toolchain.target import Target
 from ..schema.sources import SourceOverride
 from . import keys, options, origins
@@ -25,6 +26,7 @@ class Inputs:
     tuning: bool
     builder: Builder
     digests: Mapping[Bundle, str]  # of each that `bundles` names
+    locked: Mapping[tuple[str, str], LockedPackages] = field(default_factory=dict)  # by library and target
 
 
 @dataclass(frozen=True)
@@ -89,14 +91,16 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
     chosen = options.choose(name, build, inputs.options.get(name, {}), target)
     searched = _searched(inputs.catalog, build)
     needs = [earlier[needed] for needed in (*build.needs, *searched)]
+    locked = inputs.locked.get((name, target.name))
+    suitable = origins.suitable(build.source_of, build.source.origins, build.otherwise, target, toolchain)
     library = Library(
         name=name,
         version=build.source.version,
         target=target,
-        steps=build.steps,
+        steps=[_as_allowed(step, inputs.builder, target) for step in build.steps],
         for_host=build.host,
         source_name=build.source_of,
-        origins=origins.suitable(build.source_of, build.source.origins, build.otherwise, target, toolchain),
+        origins=[locked] if locked else suitable,
         exclude=build.exclude,
         bundle_digest=inputs.digests[_bundle(build)],
         needs={needed.name: needed.entry for needed in needs},
@@ -107,6 +111,7 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
         compiler=keys.compiler(target, toolchain, build.host),
         own_toolchain=toolchain.own,
         disk_mb=build.disk_mb,
+        whereabouts=build.whereabouts,
     )
     return PlannedLibrary(
         library=dataclasses.replace(library, entry=keys.entry(library, inputs.builder.architecture)),
@@ -116,6 +121,12 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
         # A library can take in the headers and code of those that it needs.
         is_own=build.is_own or build.source.is_own or any(needed.is_own for needed in needs),
     )
+
+
+def _as_allowed(step: Step, builder: Builder, target: Target) -> Step:
+    if isinstance(step, ProjectStep) and target.name not in builder.imitated:
+        return dataclasses.replace(step, imitates_board=False)
+    return step
 
 
 def _searched(catalog: Catalog, build: Build) -> list[str]:

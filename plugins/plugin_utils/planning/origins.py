@@ -5,7 +5,8 @@ from __future__ import annotations
 import dataclasses
 
 from ...module_utils.errors import CrossfleetError
-from ...module_utils.origins.debian import DebianLibraries, DebianPackages
+from ...module_utils.origins.debian import DebianPackages
+from ...module_utils.origins.debian_libraries import DebianLibraries
 from ...module_utils.origins.kinds import AnyOrigin
 from ...module_utils.origins.upstream import Wheel
 from ...module_utils.toolchain.target import OwnFacts, Suite, Target, ToolchainFacts
@@ -19,7 +20,7 @@ def suitable(
     if not origins:
         return []
     if isinstance(origins[0], DebianLibraries):
-        return [_for_target(library, origins[0], target, toolchain)]
+        return [for_target(library, origins[0], target, toolchain)]
 
     fitting = [origin for origin in origins if _architecture(origin) in (None, target.architecture)]
     if not fitting:
@@ -59,7 +60,7 @@ def _is_new_enough(own: OwnFacts, needs: dict[str, str]) -> bool:
     return all(_numbers(has[name]) >= _numbers(version) for name, version in needs.items())
 
 
-def _for_target(library: str, origin: DebianLibraries, target: Target, toolchain: ToolchainFacts) -> DebianLibraries:
+def for_target(library: str, origin: DebianLibraries, target: Target, toolchain: ToolchainFacts) -> DebianLibraries:
     sysroots_suite = target.sysroot.suite if isinstance(target.sysroot, Suite) else ""
     suite = origin.suite or sysroots_suite or _newest_suite(target, toolchain)
     abi.check_packages(library, suite, target, toolchain.abi(target))

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 from ...module_utils.archives import EPOCH
 from ...module_utils.builder.assembly import Copy, Layout
+from ...module_utils.builder.planned import Library
 from ...module_utils.files import value_sha256
 from ...module_utils.plain import to_plain
 from ...module_utils.toolchain.target import Abi, Target
-from ..manifest import Check
+from ..manifest import Check, Judge
 from . import armv6, libraries, sdks, texts
 from .libraries import Inputs, PlannedLibrary
 from .stacks import Stack
@@ -32,7 +33,6 @@ class Distribution:
     layout: Layout
     checks: list[Check]
     memory_mb: int
-    data_folder: str
     service: list[str] | None = None  # this and the next go into the manifest
     has_settings: bool = False
     version: str = ""  # of the library that the stack is named after
@@ -42,10 +42,19 @@ class Distribution:
         return f"{self.stack}-{self.target.name}"
 
     @property
+    def app(self) -> Library | None:
+        """The build of the user's project, if it is an app."""
+        return next((each.library for each in self.libraries if each.bundle.is_project), None)
+
+    @property
+    def has_tests(self) -> bool:
+        return any(check.judge == Judge.PROJECT for check in self.checks)
+
+    @property
     def inputs(self) -> str:
         """While this is the same, so are the archive, the manifest and the bill of materials."""
         described = [(each.entry, each.library.version, each.license) for each in self.libraries]
-        made_of = [self.name, self.layout, self.checks, self.memory_mb, self.data_folder, described]
+        made_of = [self.name, self.layout, self.checks, self.memory_mb, "app" if self.app else "", described]
         if self.service is not None or self.has_settings:
             made_of += [self.service, self.has_settings]
         return value_sha256([PACK_VERSION, EPOCH, to_plain(made_of)])
@@ -86,7 +95,6 @@ def distribution(inputs: Inputs, stack: Stack, target: Target) -> Distribution:
         ),
         checks=stack.checks,
         memory_mb=stack.memory_mb,
-        data_folder=stack.data_folder,
         service=stack.service,
         has_settings=stack.has_settings,
         version=planned[stack.name].library.version if stack.name in planned else "",
@@ -98,7 +106,7 @@ def sdk(inputs: Inputs, stack: Stack, target: Target) -> Sdk:
     name = sdks.library_name(stack.name)
     planned = libraries.plan(inputs, [name], target)
     copies = [Copy(planned[name].entry, "files/*"), *_licenses(planned.values())]
-    toolchain_files = texts.of_toolchain(target, inputs.builder.cache, inputs.builder.architecture)
+    toolchain_files = texts.of_all_tools(target, inputs.builder.cache, inputs.builder.architecture)
     return Sdk(list(planned.values()), Layout(f"{stack.name}-{target.name}", copies, sdks.texts(toolchain_files)))
 
 

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import shutil
 from pathlib import Path
 
 from ...module_utils.commands import capture
 from ...module_utils.errors import CrossfleetError
 from ..run.builds import Provenance
 from ..schema.apps import App
+from .git_replica import top_of
 from .projects import checkout
 
 
 def of_app(name: str, app: App, output_dir: Path) -> Provenance:
     """Raise if the project is in a repository that git cannot read."""
     folder = app.path or checkout(name, output_dir)
-    if not (any((each / ".git").exists() for each in (folder, *folder.parents)) and shutil.which("git")):
+    if not top_of(folder):
         return Provenance(app.declared_version)
     commit = _git(folder, "rev-parse", "--verify", "HEAD")
     is_inside = output_dir.resolve().is_relative_to(folder)

@@ -8,12 +8,18 @@ from ...module_utils.builder.planned import ScriptStep
 from ..schema.stacks import Stack
 from .builds import RECIPES, Build
 
-_TOOLCHAIN_FILES = ("toolchain.cmake", "bazel/BUILD.bazel", "bazel/config.bzl")
+_TOOLCHAIN_FILES = ("toolchain.cmake", "bazel/BUILD.bazel", "bazel/config.bzl", "meson.ini", "environment.sh")
 _FIND_THE_SDK = """
 # The SDK, wherever it has been moved.
 list(PREPEND CMAKE_FIND_ROOT_PATH "${CMAKE_CURRENT_LIST_DIR}")
 list(APPEND CMAKE_PREFIX_PATH "${CMAKE_CURRENT_LIST_DIR}")
 set(ENV{PKG_CONFIG_LIBDIR} "${CMAKE_CURRENT_LIST_DIR}/lib/pkgconfig")
+"""
+_USE_THE_SDK = """
+# The SDK, wherever it has been moved.
+export CPPFLAGS="-I$CROSSFLEET_SDK/include"
+export LDFLAGS="$LDFLAGS -L$CROSSFLEET_SDK/lib -Wl,-rpath-link,$CROSSFLEET_SDK/lib"
+export PKG_CONFIG_LIBDIR="$CROSSFLEET_SDK/lib/pkgconfig"
 """
 
 
@@ -41,4 +47,5 @@ def texts(toolchain_files: Mapping[str, str]) -> dict[str, str]:
     """For an SDK that leaves the builder."""
     taken = {name: toolchain_files[name] for name in _TOOLCHAIN_FILES}
     taken["toolchain.cmake"] += _FIND_THE_SDK
+    taken["environment.sh"] += _USE_THE_SDK
     return taken

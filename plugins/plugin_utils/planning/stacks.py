@@ -34,7 +34,6 @@ class Stack:
     models: ModelSupport | None = None
     # Only an app has the rest.
     uses: str = ""  # the stack that it is built against
-    data_folder: str = ""  # in which an ELF file may be for another machine
     service: list[str] | None = None  # the main program's arguments
     has_settings: bool = False
 

@@ -11,6 +11,7 @@ from ...module_utils.toolchain.target import Abi, Target
 from .stacks import Stack
 
 TOOLCHAIN_FILES = ("toolchain.cmake", "project-config.jam", "bazel/BUILD.bazel", "bazel/config.bzl")
+USERS_FILES = ("meson.ini", "environment.sh")  # no build of ours reads these, so they are in no key
 
 _TIME_FLAGS = {32: "-U_TIME_BITS", 64: "-D_TIME_BITS=64"}
 # The first chooses the policy from GCC 9 on, and the second did before.
@@ -36,12 +37,19 @@ def is_native(target: Target, builder_architecture: str) -> bool:
     return not target.is_own and target.architecture == builder_architecture
 
 
-def of_toolchain(target: Target, cache: Path, builder_architecture: str) -> dict[str, str]:
+def of_all_tools(target: Target, cache: Path, builder_architecture: str) -> dict[str, str]:
+    return of_toolchain(target, cache, builder_architecture, (*TOOLCHAIN_FILES, *USERS_FILES))
+
+
+def of_toolchain(
+    target: Target, cache: Path, builder_architecture: str, names: tuple[str, ...] = TOOLCHAIN_FILES
+) -> dict[str, str]:
     folder = target.folder(cache)
     prefix = f"{folder}/bin/{target.triplet}-" if target.is_own else f"{target.triplet}-"
     has_own_root = target.is_own or is_native(target, builder_architecture)
     root = folder / "root" if has_own_root else f"/usr/{target.triplet}"
-    return {name: _render(f"toolchain/{name}", target=target, prefix=prefix, root=root) for name in TOOLCHAIN_FILES}
+    values = {"target": target, "prefix": prefix, "root": root, "machine": target.uname}
+    return {name: _render(f"toolchain/{name}", **values) for name in names}
 
 
 def of_release(stack: Stack, target: Target, abi: Abi, version: str) -> dict[str, str]:

@@ -17,6 +17,8 @@ from ...module_utils.files import replacing
 from .stored import read_stored, write_stored
 
 _RECORD = ".build.json"
+TESTS = ".tests.tar.gz"
+_SYMBOLS = ".build-id"  # the name that gdb looks for
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,8 @@ def keep(latest: Path, release: str, provenance: Provenance | None = None) -> bo
     copy = _shelf(latest) / release / latest.name
     is_new = not copy.exists() or copy.read_bytes() != latest.read_bytes()
     if is_new:
-        for suffix in (".tar.gz", ".cdx.json", _RECORD, ".json"):  # the manifest, which makes it count, comes last
+        # The manifest, which makes it count, comes last.
+        for suffix in (".tar.gz", ".cdx.json", TESTS, _RECORD, ".json"):
             if latest.with_suffix(suffix).exists() and not (suffix == _RECORD and copy.exists()):
                 with replacing(copy.with_suffix(suffix)) as scratch:
                     shutil.copy2(latest.with_suffix(suffix), scratch)
@@ -96,6 +99,19 @@ def keep(latest: Path, release: str, provenance: Provenance | None = None) -> bo
     for build in outdated:
         write_stored(build.manifest.with_suffix(_RECORD), dataclasses.asdict(record))
     return is_new or bool(outdated)
+
+
+def symbols_folder(latest: Path, release: str) -> Path:
+    return _shelf(latest) / release / _SYMBOLS
+
+
+def find_symbols(output_dir: Path, build_id: str) -> Path | None:
+    return next(output_dir.glob(f"builds/*/*/{_SYMBOLS}/{build_id[:2]}/{build_id[2:]}.debug"), None)
+
+
+def find_tests(latest: Path, release: str) -> Path | None:
+    kept = _shelf(latest) / release / latest.with_suffix(TESTS).name
+    return kept if kept.exists() else None
 
 
 def discard(build: Build) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -106,6 +107,21 @@ class BoardResult:
         if any(answers):
             return True
         return None if None in answers or not answers else False
+
+    @property
+    def checks(self) -> list[CheckResult]:
+        return [check for stack in self.stacks.values() for check in stack.checks.values()]
+
+    def rewrite(self, change: Callable[[str], str]) -> None:
+        """Change all the text that a board's programs can have written."""
+        self.reason, self.log = change(self.reason), change(self.log)
+        self.notes = [change(note) for note in self.notes]
+        for check in self.checks:
+            check.reason, check.log = change(check.reason), change(check.log)
+            for test in (*check.failures, *check.excused):
+                test |= {key: change(text) for key, text in test.items()}
+            for model in check.models:
+                model.reason = change(model.reason)
 
 
 @dataclass

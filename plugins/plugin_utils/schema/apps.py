@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from .checks import AppCheck, with_unique_names
 from .releases import BuildName
+from .repositories import Repository
 from .services import BoardApp
 from .values import (
     AS_WORDS,
@@ -17,9 +18,11 @@ from .values import (
     ONE_OR_MANY,
     DebianName,
     ExistingPath,
+    Many,
     Name,
     Names,
     Scalar,
+    Switch,
     Trimmed,
     optional_choice,
     rule,
@@ -30,6 +33,10 @@ from .values import (
 class BuildSystem(StrEnum):
     CMAKE = "cmake"
     BAZEL = "bazel"
+    MESON = "meson"
+    AUTOTOOLS = "autotools"
+    MAKE = "make"
+    NONE = "none"
 
 
 def _check(typed: object) -> object:
@@ -86,7 +93,7 @@ class App(BoardApp):
         "HEAD", description="The build's name; by default, from `git describe`. With `git`: a branch, tag or commit."
     )
     build: Annotated[BuildSystem | None, BeforeValidator(optional_choice)] = Field(
-        None, description="The build system, if the project has files for several."
+        None, description="The build system, if its files do not tell. `none` is for ready programs and scripts."
     )
     stack: Annotated[str | None, BeforeValidator(optional_choice)] = Field(
         None, description="The stack whose headers and libraries it uses."
@@ -96,8 +103,12 @@ class App(BoardApp):
     suite: Annotated[DebianName | None, BeforeValidator(_first_word)] = Field(
         None, description="The Debian release of those packages. By default, the newest that suits the toolchain."
     )
+    repositories: Many[Repository] = Field([], description="The apt repositories beside Debian's that have them.")
     options: Annotated[dict[OptionName, OptionValues], BeforeValidator(_options)] = Field(
-        {}, description="CMake's cache variables, or Bazel's flags. A list makes a CMake list, or repeats the flag."
+        {}, description="The build system's variables or flags, by name."
+    )
+    imitate_board: Switch = Field(
+        True, description="Whether to build in what looks like the board, where the builder allows that."
     )
     targets: TargetNames = Field([], description="What to build, if not all.")
     programs: FileNames = Field([], description="The programs to ship, the main one first.")
@@ -110,6 +121,8 @@ class App(BoardApp):
     def _one_source(self) -> Self:
         if bool(self.path) == ("git" in self.model_fields_set):
             raise ValueError("it needs either a path, to the project's folder, or a git URL.")
+        if self.repositories and not self.packages:
+            raise ValueError("it has repositories, and no packages to take from them. Name those.")
         return self
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from ansible.module_utils.common.text.formatters import human_to_bytes
@@ -34,6 +35,7 @@ from .values import (
 )
 
 DEFAULT_STACKS = ["armnn_classic"]
+DEFAULT_LOCK_FILE = "crossfleet.lock"
 DEBIAN_SNAPSHOT = "https://snapshot.debian.org"
 # As a user would type them. Defaults are read like any other value.
 _ALL: Any = "100%"
@@ -107,6 +109,10 @@ class BuildVariables(Variables):
         description="The folder for sources, the store, ccache, logs and the lab. Its path may not have spaces.",
     )
     apps: Annotated[Apps, AS_MAPPING] = Field({}, description="Your own projects by name.")
+    lock_file: Text = Field(
+        DEFAULT_LOCK_FILE, description="The file on the controller that locks the apps' packages. Commit it."
+    )
+    update_packages: Switch = Field(False, description="Whether to lock today's versions of the apps' packages.")
     libraries: Annotated[Recipes, AS_MAPPING] = Field({}, description="Recipes for your own libraries, by name.")
     models: Annotated[Models, AS_MAPPING] = Field(
         {},
@@ -179,6 +185,10 @@ class BuildVariables(Variables):
         {},
         description="For each worker that the first builder does not reach at its `ansible_host`, the address to use.",
     )
+
+    @property
+    def lock_path(self) -> Path:
+        return Path(self.lock_file.strip() or DEFAULT_LOCK_FILE).expanduser().resolve()
 
 
 class BoardVariables(Variables):

@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# bazel.sh ARGUMENT...: build a Bazel project, and leave what it made in $BUILD.
 set -euo pipefail
 if ! command -v bazel >/dev/null; then
     echo "error: the builder has no bazel on its PATH. Install the release that the project asks for"
@@ -7,13 +8,19 @@ fi
 
 cp -r "$TOOLCHAIN/bazel" crossfleet_toolchain
 [ -z "$OPTION_SDK" ] || cp -al "$DEPS/$OPTION_SDK/." crossfleet_sdk
-readarray -t arguments <<<"$OPTION_ARGUMENTS"
+# A module sees only what it depends on. This name reaches the copy that Bazel's own tools have brought.
+if [ -f MODULE.bazel ] && [[ $(bazel --version) =~ \ ([7-9]|[1-9][0-9])\. ]]; then
+    sed -i 's/"@platforms/"@@platforms/g' crossfleet_toolchain/BUILD.bazel
+fi
 
-# The variables of this build name the cross compiler, which Bazel would take for the builder's own.
-env -u CC -u CXX -u CFLAGS -u CXXFLAGS bazel --batch --output_user_root="$CACHE/bazel" --output_base="$HOME/bazel" build \
+mkdir -p "$CACHE/bazel/disk"
+touch "$CACHE/bazel/disk" # pruning spares what was used last
+bazel --batch --output_user_root="$CACHE/bazel" --output_base="$HOME/bazel" build \
     --incompatible_enable_cc_toolchain_resolution --extra_toolchains=//crossfleet_toolchain:toolchain \
     --platforms=//crossfleet_toolchain:platform --compilation_mode=opt --jobs="$JOBS" --curses=no --color=no \
+    --copt=-g --copt=-funwind-tables --linkopt=-Wl,--build-id --strip=never \
     --disk_cache="$CACHE/bazel/disk" --repository_cache="$CACHE/bazel/downloads" --symlink_prefix="$HOME/link-" \
-    "${arguments[@]}"
+    "$@"
 
-tar -C "$HOME/link-bin" --create --dereference --mode=u+w --exclude='*.runfiles' --exclude=_objs . | tar -C "$BUILD" --extract
+tar -C "$HOME/link-bin" --create --dereference --mode=u+w --exclude='*.runfiles' --exclude=_objs . |
+    tar -C "$BUILD" --extract --touch

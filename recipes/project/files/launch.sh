@@ -5,4 +5,7 @@ launcher=$(readlink -f -- "$0")
 export CROSSFLEET_DATA="${CROSSFLEET_DATA:-$HOME/crossfleet/@APP@/data}"
 export CROSSFLEET_CONFIG="${CROSSFLEET_CONFIG:-$HOME/crossfleet/@APP@/config}"
 [ -d "$CROSSFLEET_DATA" ] || mkdir -p "$CROSSFLEET_DATA"
-exec "${launcher%/*}/crossfleet-run" "${launcher%/bin/*}/libexec/@PROGRAM@" "$@"
+CROSSFLEET_RELEASE=${launcher%/bin/*}
+# shellcheck source=/dev/null
+. "$CROSSFLEET_RELEASE/.crossfleet/start.sh"
+start "$CROSSFLEET_RELEASE/@PROGRAM@" "$@"

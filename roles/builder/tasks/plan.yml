@@ -26,6 +26,7 @@
     toolchain_own_targets: "{{ __builder_targets }}"
     toolchain_cache_dir: "{{ __builder_cache_dir }}"
     toolchain_debian_mirror: "{{ __builder_debian_mirror }}"
+    __builder_packages: "{{ __builder_wanted.packages }}"
   loop: "{{ __builder_wanted.targets }}"
   loop_control:
     loop_var: __builder_target

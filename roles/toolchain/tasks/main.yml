@@ -1,7 +1,7 @@
 ---
 - name: Look for the cross compiler and the build tools
   crossfleet.arm._missing_packages:
-    packages: "{{ __toolchain_packages }}"
+    packages: "{{ __toolchain_packages + __builder_packages | default([]) }}"
     target: "{{ toolchain_target }}"
     targets: "{{ toolchain_own_targets }}"
   register: __toolchain_builder

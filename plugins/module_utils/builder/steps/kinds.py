@@ -5,14 +5,18 @@ from __future__ import annotations
 from ...plain import to_plain
 from .. import environment
 from ..directory import BuildDirectory
-from ..planned import CMakeStep, GatherStep, RelocateStep, RunStep, SConsStep, ScriptStep, Step
-from . import cmake, programs, relocation, scons
+from ..planned import CMakeStep, PackagesStep, ProjectStep, RelocateStep, RunStep, SConsStep, ScriptStep, Step
+from ..project import packages
+from ..project import step as project
+from . import cmake, relocation, scons
 
 _BASH = ("bash", "-e", "-o", "pipefail", "-c")
-_TITLES = {CMakeStep: "cmake", SConsStep: "scons", RunStep: "run", GatherStep: "gather", RelocateStep: "relocate"}
+_TITLES = {CMakeStep: "cmake", SConsStep: "scons", RunStep: "run", PackagesStep: "packages", RelocateStep: "relocate"}
 
 
 def title(step: Step) -> str:
+    if isinstance(step, ProjectStep):
+        return step.system
     return step.script if isinstance(step, ScriptStep) else _TITLES[type(step)]
 
 
@@ -35,7 +39,9 @@ def run(step: Step, directory: BuildDirectory) -> None:
     elif isinstance(step, RunStep):
         variables = environment.for_plain_commands(directory.environment)
         directory.run([*_BASH, step.commands], name="its commands", env=variables)
-    elif isinstance(step, GatherStep):
-        programs.gather(directory, step)
+    elif isinstance(step, ProjectStep):
+        project.run(directory, step)
+    elif isinstance(step, PackagesStep):
+        packages.unpack(directory)
     else:
         relocation.relocate(directory.prefix, directory.deps)

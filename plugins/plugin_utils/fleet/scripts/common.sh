@@ -3,7 +3,7 @@
 #
 # ~/crossfleet/
 #   .lock                      who is changing the board, and when they last spoke
-#   .job, .work/               the running check or hook, its log, and the checks' scratch folders
+#   .job, .work/               the running check or hook, its log, the checks' scratch folders, and a project's tests
 #   STACK/current              a link to the live release
 #   STACK/applied, config      links to the live settings, and to their config folder
 #   STACK/pending              while an activation is unconfirmed, a link that names the last good revision

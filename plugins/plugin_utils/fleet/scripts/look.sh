@@ -2,4 +2,4 @@
 describe_service "$1"
 name_units "$1"
 section log
-show_journal "$1" --output=cat --lines=20 2>&1 | tail -c 16384
+show_journal "$1" --output=cat --lines=50 2>&1 | tail -c 16384

@@ -90,7 +90,7 @@ END
 service_has_failed() {
     read_service
     failure="service $result:$code:$status"
-    show_journal "$stack" --output=cat --lines=20 2>&1 | tail -c 16384
+    show_journal "$stack" --output=cat --lines=50 2>&1 | tail -c 16384
     return 1
 }
 

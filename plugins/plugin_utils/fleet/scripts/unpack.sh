@@ -4,7 +4,7 @@
 # the list of its paths to drop. If BASE is RELEASE, that release is mended where it stands.
 hold_lock
 cd "$root/$1"
-release=$2 version=$3 folder=$4 base=$5
+stack=$1 release=$2 version=$3 folder=$4 base=$5
 shift 5
 
 section corrupt
@@ -28,6 +28,7 @@ elif [ -n "$base" ]; then
     # A copy, not links, so that a change to one release never reaches another.
     tree=staging/.tree
     cp -a "releases/$base" "$tree"
+    unrelocate "$tree"
 fi
 if [ -n "$base" ]; then
     find "$tree" -type d ! -perm -700 -exec chmod u+rwx {} \;
@@ -35,6 +36,7 @@ if [ -n "$base" ]; then
     cp -al "staging/$folder/." "$tree"
     remove "staging/$folder"
 fi
+relocate "$tree" "$root/$stack/releases/$release"
 
 fingerprint "$tree" >staging/.seal
 [ -z "$version" ] || printf '%s\n' "$version" >staging/.version

@@ -1,0 +1,63 @@
+"""What the loader reads in the target's programs and libraries."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...commands import capture
+from ...toolchain.target import Target
+
+_MACHINES = {"arm": b"\x28\0", "aarch64": b"\xb7\0"}
+_SHARED = re.compile(r"\.so(\.[\d.]+)?$")
+_FIXED_ADDRESS, _MOVABLE = 2, 3
+
+
+@dataclass(frozen=True)
+class Elf:
+    has_loader: bool
+    is_movable: bool
+    is_static_program: bool
+    soname: str
+    needed: list[str]
+    search_path: list[str]
+    build_id: str
+    has_symbols: bool
+    has_debug_info: bool
+
+    @property
+    def is_program(self) -> bool:
+        return self.is_static_program or (self.has_loader and not _SHARED.search(self.soname))
+
+
+def is_for(target: Target, path: Path) -> bool:
+    """Whether it is one of the target's programs or shared libraries, or a link to one."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        header = stream.read(20)
+    is_elf = len(header) == 20 and header.startswith(b"\x7fELF")
+    return is_elf and header[16] in (_FIXED_ADDRESS, _MOVABLE) and header[18:] == _MACHINES[target.machine]
+
+
+def read(path: Path) -> Elf:
+    """The builder's own readelf knows every machine."""
+    text = capture(["readelf", "--wide", "--segments", "--sections", "--dynamic", "--notes", path])
+
+    def values(pattern: str) -> list[str]:
+        return re.findall(pattern, text)
+
+    has_loader = "[Requesting program interpreter" in text
+    is_movable = "file type is DYN" in text
+    return Elf(
+        has_loader=has_loader,
+        is_movable=is_movable,
+        is_static_program=not has_loader and (not is_movable or bool(values(r"\(FLAGS_1\).* PIE"))),
+        soname="".join(values(r"\(SONAME\).*?\[(.*)\]")),
+        needed=values(r"\(NEEDED\).*?\[(.*)\]"),
+        search_path=[folder for each in values(r"\(R(?:UN)?PATH\).*?\[(.*)\]") for folder in each.split(":")],
+        build_id="".join(values(r"Build ID: (\w+)")[:1]),
+        has_symbols=" .symtab " in text,
+        has_debug_info=" .debug_info " in text,
+    )

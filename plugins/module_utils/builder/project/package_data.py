@@ -1,0 +1,86 @@
+"""The data files, plugins and helper programs of Debian's packages that a release needs.
+
+A package counts if the app names it, if a shipped library comes from it, or if one of those depends on it. Of one that
+the app names, all is shipped that is not for building. Of the others, each folder whose name a shipped binary holds.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections import defaultdict
+from pathlib import Path
+from typing import Callable, Collection, Iterable
+
+from ... import debian_control, trees
+from . import elf, packages
+from .folders import Folders
+from .installed import ROOT
+from .libraries import Libraries
+
+# These belong to the board: its graphics drivers, its clock, whom it trusts, and its system's services.
+_THE_BOARDS = re.compile(r".*mesa.*|libllvm.*|tzdata|ca-certificates|openssl|libpam.*|dbus.*|udev|perl.*|python3.*")
+_FOR_BUILDING = re.compile(
+    r"usr/include/|usr/share/(doc|aclocal|bug|gdb|gir-1\.0|gtk-doc|vala|cmake.*|bash-completion)/"
+    r"|.*/(pkgconfig|cmake|mkspecs|include|systemd|udev)/|.*\.(a|la|o|h|prl)$"
+)
+_FOLDER = re.compile(r"(?:etc|opt|var/lib|usr/share|usr/libexec|usr/s?bin|usr/lib(?:/[\w]+-linux-\w+)?)/([^/]+)")
+_LIBRARY = re.compile(r"usr/lib(/\w+-linux-\w+)?/[^/]+\.so(\.[\d.]+)?")
+_WORD = re.compile(rb"[\w.+-]{2,80}(?=[/\0])")
+
+
+def take(folders: Folders, libraries: Libraries, named: Collection[str], left_to_the_board: Collection[str]) -> None:
+    """Until nothing is added, since a plugin may need further libraries, and those have data of their own."""
+    root = folders.packages
+    if not root:
+        return
+    unpacked = {each.package.name: each for each in packages.index(root)}
+    every = [each.package for each in unpacked.values()]
+    owners = {(root / name).resolve(): package for package, each in unpacked.items() for name in each.files}
+    for_running = [name for name in named if name in unpacked and not name.endswith("-dev")]
+    for name in (name for package in for_running for name in unpacked[package].files):
+        if _LIBRARY.fullmatch(name) and re.search(r"\.so\.\d+$", name) and Path(name).name not in left_to_the_board:
+            libraries.add_by_name(Path(name).name)
+
+    words: set[str] = set()
+    read: set[Path] = set()
+    while new := [binary for path, binary in libraries.binaries.items() if path not in read]:
+        read.update(binary.path for binary in new)
+        words.update(word.decode() for binary in new for word in _WORD.findall(binary.path.read_bytes()))
+        used = [owners.get(binary.origin.resolve(), "") for binary in libraries.binaries.values()]
+        for package in debian_control.closure(every, [*used, *for_running], _stops(named)):
+            for folder, names in _by_folder(unpacked[package.name].files).items():
+                reasons = (package.name in for_running, folder in words)
+                is_program = names[0].startswith(("usr/bin/", "usr/sbin/"))  # which may serve only the build
+                if all(reasons) if is_program else any(reasons):
+                    _copy(folders, libraries, root, names)
+
+
+def _stops(named: Collection[str]) -> Callable[[str], object]:
+    return lambda name: name.endswith("-dev") or (name not in named and _THE_BOARDS.fullmatch(name))
+
+
+def _by_folder(names: Iterable[str]) -> dict[str, list[str]]:
+    """By the first name in their paths that is the package's own, such as `gstreamer-1.0`."""
+    found = defaultdict(list)
+    for name in names:
+        if (folder := _FOLDER.match(name)) and not _FOR_BUILDING.match(name) and not _LIBRARY.fullmatch(name):
+            found[folder[1]].append(name)
+    return found
+
+
+def _copy(folders: Folders, libraries: Libraries, root: Path, names: Iterable[str]) -> None:
+    """A link is replaced by what it leads to, which may be in a folder that is not shipped."""
+    for name in names:
+        source, copy = root / name, folders.directory.prefix / ROOT / name
+        if os.path.lexists(copy) or not source.exists():
+            continue
+        if source.is_dir():
+            below = [f"{name}/{each}" for each, path in trees.listing(source).items() if path.is_file()]
+            _copy(folders, libraries, root, below)
+            continue
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, copy)
+        if elf.is_for(folders.directory.library.target, copy):
+            libraries.add(copy, source)

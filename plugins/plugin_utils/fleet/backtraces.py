@@ -1,0 +1,61 @@
+"""From the addresses that a program prints as it crashes to its functions, files and lines."""
+
+from __future__ import annotations
+
+import functools
+import re
+import signal
+from pathlib import Path
+
+from ...module_utils.commands import capture
+from ...module_utils.errors import CrossfleetError
+from ..run import builds
+from ..run.results import BoardResult
+
+MOST_FRAMES = 200  # that are looked up in one text, which a board wrote
+_CRASH = re.compile(r"crossfleet-crash ([0-9]{1,2})\b")
+_FRAME = re.compile(r"crossfleet-frame ([0-9a-f]{1,64}) (0x[0-9a-f]{1,16}) (\S{0,100})")
+_WITH_A_LINE = re.compile(r"(?m)  at (.{1,200} \(\S{1,300}:[0-9]+\))$")
+
+
+def add_lines(result: BoardResult, output_dir: Path) -> None:
+    result.rewrite(lambda text: with_lines(text, output_dir))
+    logs = [result.log, *(check.log for check in result.checks if not check.acceptable)]
+    if result.reason and (place := next(filter(None, map(first_place, logs)), "")):
+        result.reason = f"{result.reason.rstrip('.')}. The crash was in {place}."
+
+
+def with_lines(text: str, output_dir: Path) -> str:
+    text = _CRASH.sub(lambda crash: f"Backtrace after {_signal_name(int(crash[1]))}:", text)
+    return _FRAME.sub(lambda frame: _describe(*frame.groups(), output_dir=output_dir), text, count=MOST_FRAMES)
+
+
+def first_place(text: str) -> str:
+    """Of the first backtrace that `with_lines` wrote, the innermost frame that is not in a system's header."""
+    places = _WITH_A_LINE.findall(text.partition("Backtrace after ")[2])
+    return next((place for place in places if "(/usr/" not in place), "")
+
+
+def _signal_name(number: int) -> str:
+    return signal.Signals(number).name if number in set(signal.Signals) else f"signal {number}"
+
+
+@functools.cache
+def _describe(build_id: str, offset: str, binary: str, output_dir: Path) -> str:
+    unknown = f"  in {binary}+{offset}"
+    symbols = builds.find_symbols(output_dir, build_id)
+    if not symbols:
+        return unknown
+    try:
+        said = capture(["addr2line", "--functions", "--demangle", "--inlines", f"--exe={symbols}", offset])
+    except CrossfleetError as error:
+        return f"{unknown} ({error}; it comes with binutils)"
+    lines = [line for line in said.splitlines() if not line.startswith("addr2line:")]
+    frames = zip(lines[::2], lines[1::2], strict=False)
+    found = [f"  at {name} ({_short(place)})" for name, place in frames if not place.startswith("??")]
+    return "\n".join(found) or unknown
+
+
+def _short(place: str) -> str:
+    """The build calls its own folder ../_beside/build, and the project's folder `.`."""
+    return re.sub(r"^(\.\./_beside/build/)?(\./)*", "", place.partition(" (discriminator")[0])
