@@ -6,7 +6,7 @@ SHELL_SCRIPTS = $(shell scripts/shell-files)
 
 .PHONY: setup lab lab-down check test test-long test-hosts check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
-.PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet
+.PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-projects
 
 setup:
 	@$(SETUP)
@@ -107,3 +107,8 @@ benchmark-compute-library:
 
 benchmark-app:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/app_edit.py
+
+# As root, on a throwaway machine.
+benchmark-projects: FOLDER ?= /var/tmp/crossfleet-projects
+benchmark-projects:
+	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/debian_projects.py $(FOLDER) $(ARGS)

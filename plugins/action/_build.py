@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..module_utils.builder.farm import Compilers
 from ..module_utils.builder.jobs import JobResult
-from ..module_utils.builder.planned import Whereabouts
+from ..module_utils.builder.planned import Library, ProjectStep, Whereabouts
 from ..module_utils.builder.requests import BuildLibrary, Progress
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
@@ -21,6 +21,10 @@ from ..plugin_utils.planning.progress import MISSING, WORKERS
 from ..plugin_utils.run import saved
 
 POLL_SECONDS = 20
+_PLAIN_CROSS_BUILD = (
+    "This was a plain cross build. More projects build in what looks like the board, which needs the app's "
+    "imitate_board, and a builder that allows user namespaces. See docs/apps.md."
+)
 
 
 class ActionModule(BuildAction[NoArguments]):
@@ -46,7 +50,8 @@ class ActionModule(BuildAction[NoArguments]):
             self.show(f"  {title}: {progress.text}, {_clock(time.monotonic() - began)}")
             progress = self.ask(watch)
         if progress.result.error:
-            raise CrossfleetError(_explain(f"The build of {title} stopped: {progress.result.error}", progress))
+            headline = f"The build of {title} stopped: {progress.result.error}"
+            raise CrossfleetError(_explain(headline, progress, watch.library))
         return progress.result
 
     def _send(self, bundle: Bundle, whereabouts: Whereabouts) -> Path:
@@ -54,8 +59,10 @@ class ActionModule(BuildAction[NoArguments]):
             return self.send(bundles.pack(bundle, whereabouts, Path(scratch)), "bundle")
 
 
-def _explain(headline: str, progress: Progress) -> str:
+def _explain(headline: str, progress: Progress, library: Library) -> str:
     advice = [f"{found.cause} {found.remedy}" for found in diagnose(progress.excerpt)[:1]]
+    if any(isinstance(step, ProjectStep) and step.is_plain_cross_build for step in library.steps):
+        advice.append(_PLAIN_CROSS_BUILD)
     lines = [headline, progress.excerpt, *advice, f"The full log is {progress.log} on the builder."]
     return "\n".join(filter(None, lines))
 

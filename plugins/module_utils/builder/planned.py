@@ -79,6 +79,10 @@ class ProjectStep:
     private_files: List[str]  # those that only their owner may read, by their paths in the bundle
 
     @property
+    def is_plain_cross_build(self) -> bool:
+        return not self.imitates_board and self.system not in (BAZEL, NONE)
+
+    @property
     def prefix(self) -> str:
         """A placeholder with room for the release's path in a home folder of 40 bytes.
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import yaml
 
 from ...module_utils.test_output.lines import without_colour
+from . import debian_files
 
-_FILES = ("resources.yml", "binaries.yml", "connections.yml")  # root causes come before their symptoms
+_FILES = ("resources.yml", "binaries.yml", "projects.yml", "connections.yml")  # root causes come before their symptoms
 _PATTERNS = ("signs", "hints", "unless")
 _REACH = 300  # characters around a match that can show it to be harmless
 _HARMLESS_BEFORE = re.compile(
@@ -39,6 +40,7 @@ class Rule:
     hints: list[re.Pattern[str]]  # warnings, which count only when the text shows nothing worse
     unless: list[re.Pattern[str]]
     explains: list[str] = field(default_factory=list)  # kinds that are mere symptoms of this one
+    lacks: str = ""  # the kind of file that `what` names, if Debian may have it
 
 
 def diagnose(text: str) -> list[Diagnosis]:
@@ -88,4 +90,6 @@ def _shows_an_error(text: str) -> bool:
 def _finding(rule: Rule, match: re.Match[str]) -> Diagnosis:
     what = match.groupdict().get("what")
     cause = f"{rule.cause} ({what})." if what else f"{rule.cause}."
-    return Diagnosis(rule.kind, cause, rule.remedy)
+    packages = debian_files.packages_with(rule.lacks, what) if rule.lacks and what else []
+    where = f"{debian_files.RELEASE} has it in {' or '.join(packages)}. " if packages else ""
+    return Diagnosis(rule.kind, cause, where + rule.remedy)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Collection
 
 from ...errors import CrossfleetError
-from ..planned import NONE, ProjectStep
+from ..planned import BAZEL, CMAKE, NONE, ProjectStep
 from . import elf, tools
 from .folders import Folders
 from .installed import PROGRAM_FOLDERS
@@ -31,7 +31,7 @@ def place(folders: Folders, step: ProjectStep, of_tests: Collection[Path]) -> di
     compiled = {name: path for name, path in installed.items() if not is_script(path)}
     built = _built(folders, of_tests if not step.programs else ()) if step.programs or not compiled else {}
     chosen = _choose(step, installed, built)
-    main = _main(step, chosen, are_installed=bool(compiled) or not built)
+    main = _main(step, chosen, are_wanted=bool(compiled) or not built or step.system not in (CMAKE, BAZEL))
     # Another script stays where it is, since it may be one that is sourced.
     launched = {name: path for name, path in chosen.items() if name in (main, *step.programs) or not is_script(path)}
 
@@ -100,7 +100,7 @@ def _choose(step: ProjectStep, installed: dict[str, Path], built: dict[str, Path
     return {name: every[name] for name in step.programs} or every
 
 
-def _main(step: ProjectStep, chosen: dict[str, Path], are_installed: bool) -> str:
+def _main(step: ProjectStep, chosen: dict[str, Path], are_wanted: bool) -> str:
     """The one that has the app's name, or else the first that is named, or else the only one. Maybe none."""
     if step.app in chosen:
         return step.app
@@ -109,7 +109,7 @@ def _main(step: ProjectStep, chosen: dict[str, Path], are_installed: bool) -> st
     for candidates in (step.programs[:1], alike, compiled, list(chosen)):
         if len(candidates) == 1:
             return candidates[0]
-    if step.needs_main or not are_installed:
+    if step.needs_main or not are_wanted:
         raise CrossfleetError(
             f"it made {', '.join(chosen)}. "
             f"Name those to ship in crossfleet_apps.{step.app}.programs, the main one first"

@@ -31,6 +31,8 @@ UNKNOWN = [
     "m.c:(.text+0x5): undefined reference to `f'\ncollect2: error: ld returned 1 exit status",
     "undefined reference to `Open(std::__cxx11::basic_string<char>)'\nundefined reference to `Close(int)'",
     "Segmentation fault (core dumped)",
+    'setup.sh: 2: Syntax error: "(" unexpected',
+    "-- Could NOT find Doxygen (missing: DOXYGEN_EXECUTABLE)",
     "mkdir: cannot create directory '/opt/x': Permission denied",
     "bash: warning: setlocale: LC_ALL: cannot change locale (en_GB.UTF-8)\na.cpp:3:5: error: 'x' was not declared",
     "make: warning:  Clock skew detected.\nmake: *** [Makefile:2: all] Error 1",
@@ -63,6 +65,31 @@ def test_the_root_cause_comes_first_and_names_what_is_missing():
     assert [each.kind for each in found] == ["disk_full", "missing_library"]
     assert "(-lprotobuf)" in found[1].cause
     assert all(each.kind and each.cause and each.remedy for each in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "package"),
+    [
+        ("fatal error: gpiod.h: No such file or directory", "libgpiod-dev"),
+        ("fatal error: json-c/json.h: No such file or directory", "libjson-c-dev"),
+        ("fatal error: opencv2/imgproc.hpp: No such file or directory", "libopencv-imgproc-dev"),
+        ("fatal error: glib.h: No such file or directory", "libglib2.0-dev"),
+        ('Could not find a package configuration file provided by "OpenCV" with any', "libopencv-dev"),
+        ("Could NOT find PNG (missing: PNG_LIBRARY PNG_PNG_INCLUDE_DIR)", "libpng-dev"),
+        ("No package 'alsa' found", "libasound2-dev"),
+        ("ld: cannot find -lsqlite3: No such file or directory", "libsqlite3-dev"),
+        ("a: error while loading shared libraries: libgpiod.so.2: cannot open shared object file: No such", "libgpiod2"),
+        ("sh: 1: protoc: not found", "protobuf-compiler"),
+    ],
+)
+def test_the_package_that_has_a_missing_file_is_named(text, package):
+    [found] = diagnose(text)
+    assert found.remedy.startswith(f"Debian 12 has it in {package}.")
+
+
+def test_no_package_is_guessed_for_a_file_that_debian_lacks():
+    [found] = diagnose("fatal error: my_own_settings.h: No such file or directory")
+    assert "Debian" not in found.remedy
 
 
 def test_every_kind_has_a_wording_and_a_line_in_the_manual():
