@@ -1,7 +1,7 @@
 # `make lab` and `make test` need only make and sudo. scripts/setup installs the rest, and puts .venv on PATH.
 SETUP := scripts/setup
 SCENARIOS := default bootstrap canary rollback board-down
-LONG_SCENARIOS := targets apps vm fleet models bazel field-boards arm64-builder remote-builder armnn-classic armnn tensorflow
+LONG_SCENARIOS := targets apps projects vm fleet models bazel field-boards arm64-builder remote-builder armnn-classic armnn tensorflow
 SHELL_SCRIPTS = $(shell scripts/shell-files)
 
 .PHONY: setup lab lab-down check test test-long test-hosts check-pins lock

@@ -57,9 +57,8 @@ class Trial:
         (self.folder / f"{output.name}-{playbook}.log").write_text(done.stdout)
         if not done.returncode:
             return ""
-        report = json.loads((output / "report.json").read_text())
-        faults = [each["message"] for each in report["problems"]] + [b["reason"] for b in report["boards"].values()]
-        return " ".join(next(filter(None, faults)).split())[:300]
+        failure = re.search(r"(?m)^fatal: .* => (\{.*)", done.stdout)
+        return " ".join((json.loads(failure[1])["msg"] if failure else done.stdout).split())[:300]
 
 
 def build(trial: Trial, top: Path, inventory: Path) -> None:

@@ -41,6 +41,8 @@ def manifest(builder):
     [
         ("", "int main() { return oops; }", "main.cpp:1:21: error: 'oops' was not declared"),
         (f"target_link_libraries(first {HOST_LIBRARY})", MAIN, "for another kind of CPU"),
+        ("", "int lacking(); int main() { return lacking(); }", "undefined reference to `lacking()'"),
+        ("find_package(OpenCV REQUIRED)", MAIN, "Debian 12 has it in libopencv-dev"),
         ("add_executable(second main.cpp)", MAIN, "it made first, second. Name those to ship in crossfleet_apps.mine"),
     ],
 )
@@ -71,11 +73,17 @@ def test_what_is_installed_is_shipped_with_the_libraries_that_it_needs(build, bu
     main = '#include <hello.hpp>\n#include <omp.h>\nint main() { hello::greet("x"); return omp_get_num_procs(); }'
     build(cmake, main, stack="hello", options={"NAME": "$HOME"}, files="main.cpp")
     files = [name for name, entry in manifest(builder)["files"].items() if entry["type"] != "dir"]
-    assert [name for name in files if not name.startswith(("runtime/", "licenses/", "lib/libhello"))] == [
+    assert [
+        name
+        for name in files
+        if not name.startswith(("runtime/", "licenses/", "lib/libhello", ".crossfleet/", "root/"))
+    ] == [
         *("bin/crossfleet-run", "bin/first", "bin/mine", "env.sh", "files/main.cpp"),
-        *("lib/libgomp.so.1", "libexec/first", "share/$HOME"),
+        *("lib/libcrossfleet-crash.so", "lib/libcrossfleet-paths.so", "lib/libgomp.so.1"),
+        *("libexec/first", "libexec/mine", "share/$HOME"),
     ]
     assert manifest(builder)["needs"]["libraries"] == {}
+    assert f"root{tmp_path}/etc/main.cpp" in files
     assert not (tmp_path / "etc").exists()
 
 

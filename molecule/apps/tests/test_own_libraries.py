@@ -33,7 +33,8 @@ APP = {
 def test_an_app_uses_the_users_own_libraries_on_a_board(scenario, host, tmp_path):
     boards = scenario.site(tmp_path, "--limit=pi3", crossfleet_libraries=LIBRARIES, crossfleet_apps={"picture": APP})
     assert boards["pi3"]["status"] == "passed"
-    assert host.check_output("ls crossfleet/picture/current/lib").split() == ["libpng16.so.16", "libz.so.1"]
+    libraries = host.check_output("ls crossfleet/picture/current/lib").split()
+    assert libraries == ["libcrossfleet-crash.so", "libpng16.so.16", "libz.so.1"]
     assert host.file("crossfleet/picture/current/licenses/zlib/LICENSE").exists
     components = json.loads((tmp_path / "dist/picture-armhf.cdx.json").read_text())["components"]
     assert {("zlib", "1.2.13"), ("png", "1.6.39")} <= {(each["name"], each["version"]) for each in components}

@@ -50,3 +50,23 @@ def test_a_moved_sdk_serves_pkg_config(sdk, host, tmp_path):
     flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "hello"], env=env, text=True)
     subprocess.run(["arm-linux-gnueabihf-g++", "-s", SAMPLE, *shlex.split(flags)], cwd=tmp_path, check=True)
     assert answer(host, tmp_path / "a.out") == "Hello, SDK!"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "commands"),
+    [
+        ("Makefile", "CXXFLAGS = -O1\nLDLIBS = -lhello\nsample: sample.cpp\n", "make"),
+        (
+            "meson.build",
+            "project('p', 'cpp')\nexecutable('sample', 'sample.cpp', dependencies: dependency('hello'))\n",
+            'meson setup --cross-file "$MESON_CROSS_FILE" build && ninja -C build && cp build/sample .',
+        ),
+    ],
+)
+def test_a_moved_sdks_environment_serves_make_and_meson(sdk, host, tmp_path, name, text, commands):
+    (tmp_path / name).write_text(text)
+    (tmp_path / "sample.cpp").write_text(SAMPLE.read_text())
+    (tmp_path / "sdk").symlink_to(sdk)  # Make cannot take a path with a space
+    script = f'. sdk/environment.sh && {commands} && "$STRIP" sample'
+    subprocess.run(["bash", "-ec", script], cwd=tmp_path, check=True)
+    assert answer(host, tmp_path / "sample") == "Hello, SDK!"

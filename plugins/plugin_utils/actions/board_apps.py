@@ -40,7 +40,7 @@ def render_apps(
                 "Ship large files with the app's files."
             )
         settings = make_settings(name, _after_apps(app.service, list(apps)), config)
-        rendered[name] = DeclaredApp(settings, app.declared_version, [*app.groups, *app.devices])
+        rendered[name] = DeclaredApp(settings, app.declared_version, [*app.groups, *app.devices], app.path)
     return rendered
 
 

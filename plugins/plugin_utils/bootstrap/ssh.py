@@ -20,9 +20,7 @@ class Ssh:
     @classmethod
     def like(cls, connection: Any) -> Ssh:
         if connection.transport != "ssh":
-            raise CrossfleetError(
-                f"Bootstrap needs Ansible's ssh connection, and this host has {connection.transport}."
-            )
+            raise CrossfleetError(f"This needs Ansible's ssh connection, and this host has {connection.transport}.")
         option = connection.get_option
         key = option("private_key_file")
         settings = {

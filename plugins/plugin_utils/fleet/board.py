@@ -28,6 +28,7 @@ COMMANDS = {
     "measure": ["measure"],
     "journal": ["units", "journal"],
     "run": ["units", "commands", "run"],
+    "debug": ["units", "commands", "debug"],
     "claim": ["lock", "units", "describe", "claim"],
     "renew": ["lock", "renew"],
     "unlock": ["lock", "unlock"],
@@ -88,8 +89,7 @@ class Board:
 
     def run(self, command: str, *arguments: str | int, data: bytes = b"", seconds: int = COMMAND_SECONDS) -> Reply:
         mark = uuid.uuid4().hex
-        words = ["exec", "sh", "-c", script(command), "crossfleet", mark, self.controller, *map(str, arguments)]
-        status, output, errors = self._transport(shlex.join(words), data, seconds)
+        status, output, errors = self._transport(self.command_line(command, *arguments, mark=mark), data, seconds)
         reply = parse_reply(output, mark)
         if "lost" in reply or ("busy" in reply and command != "claim"):
             raise BoardError("Another controller has taken the board's lock. Run again when it has finished.")
@@ -98,6 +98,10 @@ class Board:
             cause = next((line for line in reversed(log.splitlines()) if not _is_summary(line)), f"exit code {status}")
             raise BoardError(f"The step '{command}' failed on the board: {cause[:300]}", log)
         return reply
+
+    def command_line(self, command: str, *arguments: str | int, mark: str = "-") -> str:
+        words = ["exec", "sh", "-c", script(command), "crossfleet", mark, self.controller, *map(str, arguments)]
+        return shlex.join(words)
 
     def login_shell(self, seconds: int) -> str:
         """Asked in words that every shell reads, for a board on which no script runs."""

@@ -30,6 +30,7 @@ class DeclaredApp:
     settings: Settings | None = None
     version: str = ""
     access: list[str] = field(default_factory=list)  # the groups and devices that it needs
+    path: Path | None = None  # of its project
 
 
 @dataclass

@@ -25,7 +25,7 @@ _BUILD_FILES = {
 _PACKAGES = {
     BuildSystem.CMAKE: ["make"],
     BuildSystem.MESON: ["meson"],
-    BuildSystem.AUTOTOOLS: ["make", "autoconf", "automake", "libtool"],
+    BuildSystem.AUTOTOOLS: ["make", "autoconf", "automake", "autopoint", "gettext", "libtool"],
     BuildSystem.MAKE: ["make"],
 }
 

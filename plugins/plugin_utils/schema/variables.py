@@ -254,7 +254,10 @@ class BoardVariables(Variables):
         "", description="A shell command to run on the board last of all. If it fails, the board is rolled back."
     )
     hook_timeout: Positive = Field(300, description="The time limit, in seconds, for each of those three commands.")
-    command: Text = Field("", description="What the playbook `run` runs, for `sh`. If empty, the board's first app.")
+    command: Text = Field(
+        "",
+        description="What the playbook `run` runs, for `sh`, or `debug` attaches to. If empty, the board's first app.",
+    )
 
 
 def _service_state(typed: object) -> object:

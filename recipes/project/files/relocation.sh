@@ -71,6 +71,6 @@ relocate() (
     mkdir -p "$here" &&
         printf '%s\n' "$wanted" "$runtime_choice" >"$here/place" &&
         replace_in "$tree" "$placeholder" "$wanted" <"$tree/.crossfleet/relocated" &&
-        ln -sfn "../../${runtime_choice:-lib}" "$here/runtime" &&
+        ln -sfn "../../${runtime_choice:-.crossfleet}" "$here/runtime" &&
         ln -sfn "$loader" "$here/loader"
 )

@@ -61,7 +61,7 @@ argument_specs:
         description: A shell command to run on the board last of all. If it fails, the board is rolled back.
       device_command:
         type: str
-        description: What the playbook C(run) runs, for C(sh). If empty, the board's first app.
+        description: What the playbook C(run) runs, for C(sh), or C(debug) attaches to. If empty, the board's first app.
       device_hook_timeout:
         type: int
         description: The time limit, in seconds, for each of those three commands.

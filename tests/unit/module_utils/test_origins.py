@@ -6,7 +6,12 @@ import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.module_utils.files import file_sha256, value_sha256
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.base import Network
-from ansible_collections.crossfleet.arm.plugins.module_utils.origins.debian import DebianLibraries, DebianSource
+from ansible_collections.crossfleet.arm.plugins.module_utils.origins.debian import DebianSource
+from ansible_collections.crossfleet.arm.plugins.module_utils.origins.debian_libraries import (
+    DebianLibraries,
+    LockedPackage,
+    LockedPackages,
+)
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.fetcher import Fetcher
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.kinds import AnyOrigin
 from ansible_collections.crossfleet.arm.plugins.module_utils.plain import from_plain, to_plain
@@ -37,7 +42,8 @@ def parsed(origin):
 
 
 def test_every_kind_turns_into_plain_values_and_back():
-    origins = [*map(parsed, USERS_FORMS), DebianLibraries(**LIBRARIES)]
+    locked = LockedPackages([LockedPackage("lib", "1", "armhf", "lib", "pool/lib.deb", SHA256, SHA1)], "sid", "armhf")
+    origins = [*map(parsed, USERS_FORMS), DebianLibraries(**LIBRARIES), locked]
     assert {type(origin) for origin in origins} == set(typing.get_args(AnyOrigin))
     assert from_plain(list[AnyOrigin], to_plain(origins)) == origins
 

@@ -29,5 +29,6 @@ int main(int argc, char **argv) {
     if (*getenv("ENDS_WITH")) return atoi(getenv("ENDS_WITH"));
     for (int second = 0; access("poison", F_OK) && (!DIES_AFTER || second < DIES_AFTER); second++) sleep(1);
     fprintf(stderr, "the camera is gone\n");
+    if (!access("fatal", F_OK)) abort();
     return 7;
 }

@@ -42,8 +42,10 @@ def is_for(target: Target, path: Path) -> bool:
 
 
 def read(path: Path) -> Elf:
-    """The builder's own readelf knows every machine."""
-    text = capture(["readelf", "--wide", "--segments", "--sections", "--dynamic", "--notes", path])
+    """The builder's own readelf knows every machine. With --notes it would refuse some libraries, such as Qt's."""
+    text = capture(
+        ["readelf", "--wide", "--segments", "--sections", "--dynamic", "--hex-dump=.note.gnu.build-id", path]
+    )
 
     def values(pattern: str) -> list[str]:
         return re.findall(pattern, text)
@@ -57,7 +59,7 @@ def read(path: Path) -> Elf:
         soname="".join(values(r"\(SONAME\).*?\[(.*)\]")),
         needed=values(r"\(NEEDED\).*?\[(.*)\]"),
         search_path=[folder for each in values(r"\(R(?:UN)?PATH\).*?\[(.*)\]") for folder in each.split(":")],
-        build_id="".join(values(r"Build ID: (\w+)")[:1]),
+        build_id="".join(values(r"(?m)^  0x\w+ ([0-9a-f ]{35}) ")[1:]).replace(" ", ""),  # the first row is its header
         has_symbols=" .symtab " in text,
         has_debug_info=" .debug_info " in text,
     )

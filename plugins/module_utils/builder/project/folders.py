@@ -87,7 +87,7 @@ class Folders:
 def arrange(folders: Folders, private_files: Collection[str]) -> None:
     directory = folders.directory
     _set_modes(directory, set(private_files))
-    for folder in (folders.build, folders.stage, folders.unstripped, folders.work / "tmp"):
+    for folder in (folders.build, folders.stage, folders.unstripped, folders.work / "tmp", folders.work / "bin"):
         folder.mkdir(parents=True)
     directory.source.rename(folders.source)
     directory.source.symlink_to(folders.source)

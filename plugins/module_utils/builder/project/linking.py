@@ -8,7 +8,7 @@ from typing import Sequence
 
 from ...commands import capture
 from ..planned import SYMBOLS
-from . import tools
+from . import package_data, tools
 from .folders import Folders
 from .libraries import Binary, Libraries
 
@@ -81,6 +81,7 @@ def _search_path(folders: Folders, binary: Binary, is_program: bool) -> str:
     boards = [each for each in boards if not each.startswith(str(folders.directory.cache))]
     # A Jetson's loader is often not told of CUDA's folder.
     cuda = f"/usr/local/cuda/{'lib' if target.machine == 'arm' else 'lib64'}"
-    shipped = [from_the_file(folder) for folder in (*binary.search, release / "lib")]
+    home = [folder for folder in [package_data.home_of_libraries(folders)] if is_program and folder.is_dir()]
+    shipped = [from_the_file(folder) for folder in (*home, *binary.search, release / "lib")]
     every = [f"{folders.prefix}/{_HERE}/runtime", *shipped, *boards, cuda] if is_program else [*shipped, *boards]
     return ":".join(dict.fromkeys(every))

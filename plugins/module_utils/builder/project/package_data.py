@@ -17,7 +17,7 @@ from ... import debian_control, trees
 from . import elf, packages
 from .folders import Folders
 from .installed import ROOT
-from .libraries import Libraries
+from .libraries import Binary, Libraries
 
 # These belong to the board: its graphics drivers, its clock, whom it trusts, and its system's services.
 _THE_BOARDS = re.compile(r".*mesa.*|libllvm.*|tzdata|ca-certificates|openssl|libpam.*|dbus.*|udev|perl.*|python3.*")
@@ -37,7 +37,7 @@ def take(folders: Folders, libraries: Libraries, named: Collection[str], left_to
         return
     unpacked = {each.package.name: each for each in packages.index(root)}
     every = [each.package for each in unpacked.values()]
-    owners = {(root / name).resolve(): package for package, each in unpacked.items() for name in each.files}
+    owners = {root.resolve() / name: package for package, each in unpacked.items() for name in each.files}
     for_running = [name for name in named if name in unpacked and not name.endswith("-dev")]
     for name in (name for package in for_running for name in unpacked[package].files):
         if _LIBRARY.fullmatch(name) and re.search(r"\.so\.\d+$", name) and Path(name).name not in left_to_the_board:
@@ -45,6 +45,7 @@ def take(folders: Folders, libraries: Libraries, named: Collection[str], left_to
 
     words: set[str] = set()
     read: set[Path] = set()
+    with_data = set()
     while new := [binary for path, binary in libraries.binaries.items() if path not in read]:
         read.update(binary.path for binary in new)
         words.update(word.decode() for binary in new for word in _WORD.findall(binary.path.read_bytes()))
@@ -55,6 +56,23 @@ def take(folders: Folders, libraries: Libraries, named: Collection[str], left_to
                 is_program = names[0].startswith(("usr/bin/", "usr/sbin/"))  # which may serve only the build
                 if all(reasons) if is_program else any(reasons):
                     _copy(folders, libraries, root, names)
+                    with_data.add(package.name)
+    for binary in libraries.binaries.values():
+        if owners.get(binary.origin.resolve()) in with_data:
+            _link_at_home(folders, binary)
+
+
+def _link_at_home(folders: Folders, binary: Binary) -> None:
+    """A library such as GStreamer's looks for its plugins beside the path by which it was loaded."""
+    lib = folders.directory.prefix / "lib"
+    link = home_of_libraries(folders) / binary.path.name
+    if binary.path.parent == lib and not binary.facts.search_path and link.parent.is_dir():
+        link.unlink(missing_ok=True)
+        link.symlink_to(os.path.relpath(binary.path, link.parent))
+
+
+def home_of_libraries(folders: Folders) -> Path:
+    return folders.directory.prefix / ROOT / "usr/lib" / folders.directory.library.target.triplet
 
 
 def _stops(named: Collection[str]) -> Callable[[str], object]:
@@ -71,7 +89,7 @@ def _by_folder(names: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _copy(folders: Folders, libraries: Libraries, root: Path, names: Iterable[str]) -> None:
-    """A link is replaced by what it leads to, which may be in a folder that is not shipped."""
+    """With what each link leads to, which may be in a folder that is not shipped otherwise."""
     for name in names:
         source, copy = root / name, folders.directory.prefix / ROOT / name
         if os.path.lexists(copy) or not source.exists():
@@ -81,6 +99,11 @@ def _copy(folders: Folders, libraries: Libraries, root: Path, names: Iterable[st
             _copy(folders, libraries, root, below)
             continue
         copy.parent.mkdir(parents=True, exist_ok=True)
+        if source.is_symlink() and not elf.is_for(folders.directory.library.target, source):
+            real = source.resolve().relative_to(root.resolve())
+            _copy(folders, libraries, root, [str(real)])
+            copy.symlink_to(os.path.relpath(real, Path(name).parent))
+            continue
         shutil.copy(source, copy)
         if elf.is_for(folders.directory.library.target, copy):
             libraries.add(copy, source)

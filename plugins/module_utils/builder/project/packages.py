@@ -64,6 +64,9 @@ def unpack(directory: BuildDirectory) -> None:
     _mend_linker_scripts(root)
     _copy_pkgconfig(root, directory.library.target.triplet)
     write_json(root / INDEX, to_plain(unpacked))
+    (directory.entry / "licenses").mkdir()
+    versions = sorted(f"{each.package.name} {each.package.version}\n" for each in unpacked)
+    (directory.entry / "licenses/packages.txt").write_text("".join(versions))
     capture(["cp", "-al", f"{root}/.", directory.prefix])
 
 

@@ -41,6 +41,7 @@ __lab_board_packages:
 
 __lab_vm_board_packages:
   - dbus
+  - gdbserver
   - iproute2
   - libpam-systemd
   - locales-all

@@ -78,7 +78,10 @@ def test_the_root_cause_comes_first_and_names_what_is_missing():
         ("Could NOT find PNG (missing: PNG_LIBRARY PNG_PNG_INCLUDE_DIR)", "libpng-dev"),
         ("No package 'alsa' found", "libasound2-dev"),
         ("ld: cannot find -lsqlite3: No such file or directory", "libsqlite3-dev"),
-        ("a: error while loading shared libraries: libgpiod.so.2: cannot open shared object file: No such", "libgpiod2"),
+        (
+            "a: error while loading shared libraries: libgpiod.so.2: cannot open shared object file: No such",
+            "libgpiod2",
+        ),
         ("sh: 1: protoc: not found", "protobuf-compiler"),
     ],
 )

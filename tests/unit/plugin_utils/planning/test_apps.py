@@ -40,8 +40,8 @@ def test_an_app_needs_its_stacks_libraries_but_not_their_examples(project):
 
 def test_what_tools_leave_in_the_project_changes_nothing(project):
     before = planned(project, {"path": "."}).inputs
-    for name in ("out/report.json", ".venv/pyvenv.cfg", "build/CMakeCache.txt"):
-        (project / name).parent.mkdir()
+    for name in ("out/report.json", ".venv/pyvenv.cfg", "build/CMakeCache.txt", "crossfleet.lock"):
+        (project / name).parent.mkdir(exist_ok=True)
         (project / name).touch()
     (project / "bazel-bin").symlink_to("/")
     assert planned(project, {"path": "."}).inputs == before
@@ -59,7 +59,7 @@ def test_a_link_that_leaves_the_project_gives_way_to_what_it_leads_to(project):
         (project / "outer/inner" / name).symlink_to(target)
     (project / "a/further").symlink_to("../b/model")
     found = bundled(project)
-    assert [name for name, path in found.items() if path.is_symlink()] == ["source/inside"]
+    assert [name for name, path in found.items() if path.is_symlink()] == ["source/dangling", "source/inside"]
     assert {name: path.read_text() for name, path in found.items() if path.is_file()} == {
         **{
             f"source/{name}": "outer/inner/CMakeLists.txt"
@@ -68,7 +68,6 @@ def test_a_link_that_leaves_the_project_gives_way_to_what_it_leads_to(project):
         "source/shared/model": "a/model",
         "source/shared/further": "b/model",
     }
-    assert "source/dangling" not in found
 
 
 def test_a_file_that_is_a_link_is_shipped_under_its_own_name(project):
@@ -107,6 +106,44 @@ def test_a_project_that_is_too_large_is_refused_with_its_largest_part(project):
         sparse.truncate(5 << 30)
     with pytest.raises(CrossfleetError, match="past the limit of 4 GiB; its largest part is a\\."):
         planned(project, {"path": "."})
+
+
+@pytest.mark.parametrize(
+    ("build_file", "options", "arguments"),
+    [
+        ("CMakeLists.txt", {"A": True, "B": ["x", "$y"], "PREFIX": "/p"}, ["-DA=ON", "-DB=x;$y", "-DPREFIX=/p"]),
+        ("meson.build", {"a": False, "b": ["x", "y"]}, ["-Da=false", "-Db=x,y"]),
+        ("Makefile", {"DEBUG": True, "LIBS": ["-lm", "-lz"]}, ["DEBUG=1", "LIBS=-lm -lz"]),
+        ("MODULE.bazel", {"copt": ["-O1", "-g"]}, ["--copt=-O1", "--copt=-g"]),
+        (
+            "configure.ac",
+            {"--enable-a": True, "with-b": False, "disable-c": False, "datadir": "d", "CFLAGS": "-O1", "ac_cv_e": True},
+            ["--enable-a", "--with-b=no", "--datadir=d", "CFLAGS=-O1", "ac_cv_e=yes"],
+        ),
+    ],
+)
+def test_options_are_given_in_the_words_of_the_build_system(project, build_file, options, arguments):
+    for name in ("Makefile", build_file):  # a Makefile is often only a front
+        (project / "a" / name).touch()
+    [step] = planned(project, {"path": "a", "options": options}).app.steps
+    assert (step.arguments, step.asked_prefix) == (arguments, "")
+
+
+@pytest.mark.parametrize(
+    ("build_file", "name"),
+    [("CMakeLists.txt", "CMAKE_INSTALL_PREFIX:PATH"), ("configure", "prefix"), ("makefile", "PREFIX")],
+)
+def test_a_prefix_in_the_options_gives_way_to_the_placeholder(project, build_file, name):
+    (project / "a" / build_file).touch()
+    [step] = planned(project, {"path": "a", "options": {name: "/opt/mine"}}).app.steps
+    assert step.asked_prefix == "/opt/mine"
+    assert [argument.partition("=")[2] for argument in step.arguments] == [step.prefix]
+
+
+def test_making_a_file_private_changes_the_build(project):
+    before = planned(project, {"path": "outer/inner", "files": "../../a"}).inputs
+    (project / "a/model").chmod(0o600)
+    assert planned(project, {"path": "outer/inner", "files": "../../a"}).inputs != before
 
 
 def test_a_changed_check_compiles_nothing(project):
@@ -153,6 +190,11 @@ def test_tensorflow_on_32_bits_needs_the_users_own_libraries(project):
         ({"path": "a"}, "has no build file: none of CMakeLists.txt, MODULE.bazel.*Name a folder"),
         ({"path": "outer"}, "There is one in .*inner; set path to that"),
         ({"path": ".", "build": "bazel"}, "none of MODULE.bazel"),
+        ({"path": "a", "build": "none", "targets": "x"}, "nothing takes options or targets"),
+        ({"path": ".", "checks": "meson test"}, "for a project that meson builds, and its build is cmake"),
+        ({"path": ".", "checks": {"run": "ctest", "expect": "x"}}, "judges each test itself"),
+        ({"path": ".", "packages": "a", "repositories": {"url": "http://h", "key": "a/model"}}, "no OpenPGP public"),
+        ({"path": ".", "packages": "a", "repositories": {"url": "deb http://h x", "key": "k"}}, "only the address"),
         ({"git": "u", "version": 1.10}, "in quotes"),
         ({"path": ".", "stack": "tf_lite"}, "nearest known one is 'tflite'"),
         ({"path": ".", "package": []}, "Unknown key 'package'"),

@@ -1,0 +1,3 @@
+#include <stdio.h>
+
+int is_missing(const char *path) { return !fopen(path, "r"); }
