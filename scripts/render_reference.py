@@ -16,6 +16,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import (
     checks,
     models,
     recipes,
+    repositories,
     sources,
     stacks,
     targets,
@@ -30,6 +31,7 @@ LIBRARY_ROLES = sorted(path.parent.name for path in COLLECTION.glob("roles/*/rec
 OTHER_PUBLIC_ROLES = ("toolchain", "app", "device")
 USERS_KEYS: dict[str, type[Model]] = {
     "An app, in `crossfleet_apps`": apps.App,
+    "An app's repository": repositories.Repository,
     "An app's check": checks.AppCheck,
     "A model, in `crossfleet_models`": models.ModelSettings,
     "A target, in `crossfleet_targets`": targets.OwnTarget,

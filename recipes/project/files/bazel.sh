@@ -8,9 +8,13 @@ fi
 
 cp -r "$TOOLCHAIN/bazel" crossfleet_toolchain
 [ -z "$OPTION_SDK" ] || cp -al "$DEPS/$OPTION_SDK/." crossfleet_sdk
-# A module sees only what it depends on. This name reaches the copy that Bazel's own tools have brought.
-if [ -f MODULE.bazel ] && [[ $(bazel --version) =~ \ ([7-9]|[1-9][0-9])\. ]]; then
-    sed -i 's/"@platforms/"@@platforms/g' crossfleet_toolchain/BUILD.bazel
+if [ -f MODULE.bazel ]; then
+    case $(bazel --version) in
+    *' '[1-5].*) touch WORKSPACE ;; # it knows no modules, and so builds only a project that needs none
+    *' '6.*) touch WORKSPACE && set -- --enable_bzlmod "$@" ;&
+    # A module sees only what it depends on. This name reaches the copy that Bazel's own tools have brought.
+    *) sed -i 's/"@platforms/"@@platforms/g' crossfleet_toolchain/BUILD.bazel ;;
+    esac
 fi
 
 mkdir -p "$CACHE/bazel/disk"

@@ -20,6 +20,12 @@ from .shell import Shell
 LIST = "tests.json"
 MOST_BYTES = 1 << 30
 SKIP_CODE_OF_MESON = 77
+# Meson's own list leaves this out. Only Meson's Python can read the file that has it.
+_WHICH_SHOULD_FAIL = """
+import json, pickle
+tests = pickle.load(open("{build}/meson-private/meson_test_setup.dat", "rb"))
+print(json.dumps([vars(test).get("should_fail") or vars(test).get("expected_fail", False) for test in tests]))
+"""
 _LEFT_OUT = re.compile(
     r".*\.(o|a|d|ninja|p)|\.ninja_.*|\.git|CMakeFiles|CMakeCache\.txt|meson-(logs|private|info|uninstalled)|Testing"
 )
@@ -55,7 +61,9 @@ def find(shell: Shell, system: str) -> list[Test]:
         tests = [of_ctest(each) for each in in_order(json_in(listed)["tests"])]
     else:
         shell.run(["ninja", "-C", build, "meson-test-prereq"])
-        tests = [of_meson(each, build) for each in read_json(build / "meson-info/intro-tests.json")]
+        shell.run(["meson", "runpython", "-c", _WHICH_SHOULD_FAIL.format(build=build)], output=listed)
+        described = zip(read_json(build / "meson-info/intro-tests.json"), read_json(listed))
+        tests = [of_meson(each, build, should_fail) for each, should_fail in described]
     if not tests:
         raise CrossfleetError("its checks ask for its own tests, and it has none. Turn them on in its options")
     return tests
@@ -110,14 +118,14 @@ def of_ctest(listed: dict[str, Any]) -> Test:
     )
 
 
-def of_meson(listed: dict[str, Any], build: Path) -> Test:
+def of_meson(listed: dict[str, Any], build: Path, should_fail: bool) -> Test:
     return Test(
         name=listed["name"],
         command=_for_a_board(listed["cmd"]),
         folder=listed["workdir"] or str(build),
         environment=listed["env"],
         seconds=max(listed["timeout"] or 0, 0),
-        should_fail=listed.get("should_fail", False),
+        should_fail=should_fail,
         may_crash=True,
         skip_code=SKIP_CODE_OF_MESON,
         fails_with=[r"(?mi)^not ok(?![^\n]*# *todo)"] if listed["protocol"] == "tap" else [],
