@@ -98,7 +98,7 @@ def builds_natively(source: Source, project: Path, root: Path, log: Path) -> boo
     script = Path(__file__).with_name("native_build.sh")
     packages = source.packages(capture(["dpkg", "--print-architecture"]).strip())
     with log.open("wb") as output:
-        command = ["unshare", "--mount", "--pid", "--fork", "sh", script, root, project, *packages]
+        command = ["unshare", "--mount", "--pid", "--fork", "sh", str(script), str(root), str(project), *packages]
         status = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, check=False).returncode
     if status not in (0, 1):
         raise SystemExit(f"The Build-Depends of {source.name} could not be installed. See {log}")

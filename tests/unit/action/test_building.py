@@ -131,7 +131,7 @@ def test_a_bad_inventory_is_refused(tmp_path, variables, boards, message):
 
 def test_the_module_turns_a_fault_into_a_failed_task(tmp_path):
     layout = {"folder": "top", "copies": [{"entry": "gone-1", "pattern": "*"}], "texts": {}}
-    request = {"_class": "Pack", "layout": layout, "cache": str(tmp_path), "archive": str(tmp_path / "a")}
+    request = {"_class": "Pack", "layouts": {str(tmp_path / "a"): layout}, "cache": str(tmp_path)}
     result = run_module("_builder", {"request": request})
     assert (result["failed"], result["msg"]) == (
         True,

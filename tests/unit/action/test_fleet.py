@@ -28,7 +28,7 @@ def test_a_board_that_was_down_fails_with_the_probes_reason(tasks, tmp_path, act
     ("action", "args", "message"),
     [
         ("_deploy", {"output_dir": "out", "keep_releases": 0}, "crossfleet_keep_releases: it should be greater"),
-        ("_run", {"check_timeout": "soon"}, "crossfleet_check_timeout: it must be a whole number"),
+        ("_run", {"output_dir": "out", "check_timeout": "soon"}, "crossfleet_check_timeout: it must be a whole number"),
         ("_probe", {"stacks": "../up"}, "cannot be a stack's name"),
     ],
 )

@@ -161,4 +161,6 @@ def test_the_scripts_pass_shellcheck_as_they_are_sent(tmp_path):
     for command in board.COMMANDS:
         (tmp_path / command).write_text(board.script(command))
     # Each leaves some of the shared variables and functions unused, and the file that they source is on the board.
-    subprocess.run(["shellcheck", "-s", "sh", "-e", "SC1090,SC2034,SC2317,SC2329", *tmp_path.iterdir()], check=True)
+    unused = "SC1090,SC1091,SC2034,SC2317,SC2329"
+    excused_in_comments = "SC2016,SC2030,SC2031,SC3013"  # which are not sent
+    subprocess.run(["shellcheck", "-s", "sh", "-e", unused, "-e", excused_in_comments, *tmp_path.iterdir()], check=True)

@@ -58,5 +58,5 @@ def test_a_bad_recipe_is_refused_with_its_place(tmp_path, changes, message):
 
 def test_bazel_cannot_have_them(tmp_path):
     (tmp_path / "WORKSPACE").touch()
-    with pytest.raises(CrossfleetError, match="libraries are for CMake projects"):
+    with pytest.raises(CrossfleetError, match="libraries are not for Bazel projects"):
         planned(tmp_path, build="bazel")
