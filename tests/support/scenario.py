@@ -77,7 +77,8 @@ class Scenario:
         # The boards are the scenario's own, but builds use the user's cache, so that a second run is quick.
         cache = lab.make_cache(self.work / "cache")
         path = self.inventory / "1-boards.json"
-        lab.write_inventory(path, names, lab_cache_dir=cache, crossfleet_output_dir=self.output)
+        places = {"crossfleet_output_dir": self.output, "crossfleet_lock_file": self.work / "crossfleet.lock"}
+        lab.write_inventory(path, names, lab_cache_dir=cache, **places)
         inventory = json.loads(path.read_text())
         del inventory["builders"]  # localhost, which is the default, would come before a scenario's own
         inventory["emulated"]["vars"]["ansible_ssh_common_args"] = shlex.join(["-F", f"{cache}/lab/ssh_config"])
