@@ -80,7 +80,7 @@ def test_what_is_installed_is_shipped_with_the_libraries_that_it_needs(build, bu
     ] == [
         *("bin/crossfleet-run", "bin/first", "bin/mine", "env.sh", "files/main.cpp"),
         *("lib/libcrossfleet-crash.so", "lib/libcrossfleet-paths.so", "lib/libgomp.so.1"),
-        *("libexec/first", "libexec/mine", "share/$HOME"),
+        *("libexec/first", "share/$HOME"),
     ]
     assert manifest(builder)["needs"]["libraries"] == {}
     assert f"root{tmp_path}/etc/main.cpp" in files
