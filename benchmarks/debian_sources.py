@@ -18,6 +18,7 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.errors import Cross
 SUITE = "bookworm"
 MOST_BYTES = 1_000_000  # of upstream's tarball
 OTHER_BUILD_SYSTEMS = re.compile(r"scons|qmake|qtbase\d-dev|xutils-dev|jam|waf|bmake|gnustep|dh-python|dh-ocaml|jdk")
+SECTIONS_OF_LIBRARIES = ("libs", "libdevel", "oldlibs", "perl", "python", "ruby")
 TOOLS = "cmake,meson,autoconf,automake,libtool,pkg-config"
 FIRST_ALTERNATIVES = """
     my $all = deps_parse($ARGV[1], reduce_restrictions => 1, host_arch => $ARGV[0], build_dep => 1);
@@ -42,7 +43,7 @@ def population(state: Path) -> list[Source]:
     programs = {
         package.get("Source", package["Package"]).split()[0]
         for package in _index(state, "armhf")
-        if "role::program" in package.get("Tag", "") and re.search(r"implemented-in::c(\+\+)?(,|$)", package["Tag"])
+        if _is_program(package)
     }
     sources = {}
     for source in _index(state, "source"):
@@ -53,6 +54,13 @@ def population(state: Path) -> list[Source]:
             sha256, _, tarball = tarballs[0]
             sources[source["Package"]] = Source(source["Package"], source["Version"], tarball, sha256, depends)
     return list(sources.values())
+
+
+def _is_program(package: Message) -> bool:
+    """Some libraries, and modules of other languages, are tagged as programs."""
+    tags = set(re.split(r"[,\s]+", package.get("Tag", "")))
+    is_native = bool(tags & {"implemented-in::c", "implemented-in::c++"})
+    return "role::program" in tags and is_native and package["Section"] not in SECTIONS_OF_LIBRARIES
 
 
 def draw(sources: list[Source], seed: str, count: int) -> list[Source]:

@@ -54,6 +54,7 @@ def test_a_project_of_modules_goes_live_and_follows_an_edit_beside_it(scenario, 
         (tmp_path / name).write_text(text + "\n")
     options = {"override_module": registry(tmp_path), "lockfile_mode": "off", "registry": (tmp_path / "none").as_uri()}
     options |= {"enable_workspace": False, "repository_disable_download": True}
+    options["action_env"] = f"LD_LIBRARY_PATH={BAZEL}/lib"  # for the helpers of conda-forge's build, which are dynamic
     apps = {"modular": {"path": tmp_path / "app", "options": options}}
     for word in ("from a module", "edited"):
         (tmp_path / "greeting/word.h").write_text(f'#define WORD "{word}"\n')

@@ -26,5 +26,12 @@ bazel --batch --output_user_root="$CACHE/bazel" --output_base="$HOME/bazel" buil
     --disk_cache="$CACHE/bazel/disk" --repository_cache="$CACHE/bazel/downloads" --symlink_prefix="$HOME/link-" \
     "$@"
 
+# What Bazel and its actions read is not seen. So read each repository that is a folder of this machine, to have it noted.
+find "$HOME/bazel/external" -mindepth 1 -maxdepth 2 -type l ! -xtype l -exec realpath -z {} + |
+    while IFS= read -r -d '' path; do
+        case $path in "$CACHE"/* | /usr/*) continue ;; esac
+        find "$path" -name .git -prune -o -type d -exec ls {} + -o -type f -exec cat {} + >/dev/null
+    done
+
 tar -C "$HOME/link-bin" --create --dereference --mode=u+w --exclude='*.runfiles' --exclude=_objs . |
     tar -C "$BUILD" --extract --touch
