@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import email.parser
+import gzip
 import hashlib
 import re
 import shutil
@@ -18,7 +19,6 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.errors import Cross
 SUITE = "bookworm"
 MOST_BYTES = 1_000_000  # of upstream's tarball
 OTHER_BUILD_SYSTEMS = re.compile(r"scons|qmake|qtbase\d-dev|xutils-dev|jam|waf|bmake|gnustep|dh-python|dh-ocaml|jdk")
-SECTIONS_OF_LIBRARIES = ("libs", "libdevel", "oldlibs", "perl", "python", "ruby")
 TOOLS = "cmake,meson,autoconf,automake,libtool,pkg-config"
 FIRST_ALTERNATIVES = """
     my $all = deps_parse($ARGV[1], reduce_restrictions => 1, host_arch => $ARGV[0], build_dep => 1);
@@ -40,10 +40,11 @@ class Source:
 
 def population(state: Path) -> list[Source]:
     """Only the indexes decide, so that a source which the mirror lacks is drawn like any other."""
+    with_programs = _with_programs(state)
     programs = {
         package.get("Source", package["Package"]).split()[0]
         for package in _index(state, "armhf")
-        if _is_program(package)
+        if _is_in_c(package) and package["Package"] in with_programs
     }
     sources = {}
     for source in _index(state, "source"):
@@ -56,11 +57,19 @@ def population(state: Path) -> list[Source]:
     return list(sources.values())
 
 
-def _is_program(package: Message) -> bool:
-    """Some libraries, and modules of other languages, are tagged as programs."""
-    tags = set(re.split(r"[,\s]+", package.get("Tag", "")))
-    is_native = bool(tags & {"implemented-in::c", "implemented-in::c++"})
-    return "role::program" in tags and is_native and package["Section"] not in SECTIONS_OF_LIBRARIES
+def _is_in_c(package: Message) -> bool:
+    return bool(re.search(r"implemented-in::c(\+\+)?(,|$)", package.get("Tag", "")))
+
+
+def _with_programs(state: Path) -> set[str]:
+    """The packages for armhf that put a file on the PATH. Their tags would let libraries and plugins in too."""
+    contents = state / "Contents-armhf.gz"
+    if not contents.exists():
+        mirror = apt.locate(state, apt.debian_mirror(), SUITE, "armhf")
+        apt.download_file(f"{mirror}/dists/{SUITE}/main/{contents.name}", contents)
+    with gzip.open(contents, "rt", errors="replace") as lines:
+        owners = [line.split()[-1] for line in lines if re.match(r"(usr/)?(s?bin|games)/", line)]
+    return {owner.rpartition("/")[2] for each in owners for owner in each.split(",")}
 
 
 def draw(sources: list[Source], seed: str, count: int) -> list[Source]:

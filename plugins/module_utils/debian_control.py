@@ -78,9 +78,11 @@ def closure(packages: Sequence[Package], names: Iterable[str], stops: Callable[[
 def for_building(packages: Sequence[Package], names: Sequence[str]) -> list[Package]:
     """Of all that apt would install for these names, those that the builder cannot answer for."""
     answered = [_TOOLCHAIN, _TOOLS, _PERL, _PYTHON]
+    # One of the builder's tools may be named only for the headers that it brings.
+    wanted = [*names, *(package.name for package in packages if package.name.endswith("-dev"))]
 
     def needed() -> list[Package]:
-        return closure(packages, names, lambda name: any(pattern.fullmatch(name) for pattern in answered))
+        return closure(packages, wanted, lambda name: any(pattern.fullmatch(name) for pattern in answered))
 
     # Only the board's own interpreter can load a module that is compiled for the board, or describe itself.
     compiled = [package for package in needed() if package.architecture != "all"]

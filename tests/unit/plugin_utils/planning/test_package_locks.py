@@ -63,3 +63,9 @@ def test_every_name_of_a_relation_is_read(relations, separator):
     depends = separator.join(name + rest for name, rest in relations)
     [read] = debian_control.parse(f"Package: p\nVersion: 1\nArchitecture: all\nDepends: {depends}\nSource: s (2)\n")
     assert (read.depends, read.source) == ([name for name, _ in relations], "s")
+
+
+def test_a_tool_that_the_builder_answers_for_still_brings_its_headers():
+    depends = {"dh-thing": ["debhelper", "thing-dev"], "debhelper": ["dpkg-dev"], "dpkg-dev": [], "thing-dev": []}
+    packages = [debian_control.Package(name, "1", "all", name, needs, []) for name, needs in depends.items()]
+    assert [each.name for each in debian_control.for_building(packages, ["dh-thing"])] == ["thing-dev"]
