@@ -95,3 +95,13 @@ def test_a_plain_cross_build_serves_a_project_that_does_not_ask_the_machine(depl
     apps["plain_make"]["checks"] = {"run": "plain_make", "expect": "Arm, off_t 8, zlib 1.2.11 and 1.2.11"}
     board = deploy(**{name: app | {"imitate_board": False} for name, app in apps.items()})
     assert (board["status"], board["reason"]) == ("passed", "")
+
+
+def test_a_project_that_makes_its_manual_and_asks_make_for_its_word_size(deploy, tmp_path):
+    style = "http://docbook.sourceforge.net/release/xsl/current/html/docbook.xsl"
+    (tmp_path / "manual").mkdir()
+    (tmp_path / "manual/manual.c").write_text("int main() { return 0; }")
+    (tmp_path / "manual/page.xml").write_text("<para>Hello</para>")
+    rules = f"CFLAGS = -m64\nall: manual\n\txsltproc --nonet {style} page.xml | grep Hello\n"
+    (tmp_path / "manual/Makefile").write_text(rules)
+    assert deploy(manual={"path": tmp_path / "manual", "packages": "xsltproc docbook-xsl"})["status"] == "passed"

@@ -22,6 +22,7 @@ for word in "$@"; do
             names_cpu=yes
             case ${word#*=} in armv[456]* | arm[19]*) is_old_cpu=yes ;; esac
             ;;
+        -m32 | -m64) continue ;; # it has looked at one of the builder's programs. No Arm compiler takes these
         -marm | -mthumb) names_state=yes ;;
         -s | -Wl,-s | -Wl,--strip-all) continue ;; # the symbols are taken off later, and kept
         -I/usr/include | -I/usr/include/) continue ;;

@@ -45,10 +45,17 @@ def prepare(folders: Folders, step: ProjectStep) -> Shell:
     del variables["PREFIX"]  # a Makefile would take it
     tools.write(folders, step.imitates_board)
     variables["CMAKE_PREFIX_PATH"] = _joined(folders.prefixes)
+    variables["XML_CATALOG_FILES"] = " ".join([*_xml_catalogs(folders), "/etc/xml/catalog"])
     variables["CCACHE_EXTRAFILES"] = f"{tools.prefixed(folders)}/{variables['TRIPLET']}-gcc"
     if step.imitates_board:
         return Shell(folders, view.prepare(folders), {**variables, **_on_a_board(folders, variables["PATH"])})
     return Shell(folders, [], {**variables, **_cross(folders, step, variables["PATH"])})
+
+
+def _xml_catalogs(folders: Folders) -> list[str]:
+    """Their packages' scripts would have registered them, so that xsltproc finds a stylesheet by its URL."""
+    found = folders.packages.glob("usr/share/xml/**/catalog.xml") if folders.packages else []
+    return sorted(map(str, found))
 
 
 def _on_a_board(folders: Folders, path: str) -> dict[str, str]:
