@@ -1,5 +1,6 @@
 ---
-# qemu-arm has no ARMv8 core, so the 32-bit Pis get the nearest ARMv7 one. `cpuinfo` is what a real board shows.
+# qemu-arm has no ARMv8 core, so the 32-bit Pis get the nearest ARMv7 one. `cpuinfo` is what a real board shows,
+# but for the part, which is that of the emulated core: XNNPACK uses ARMv8 instructions on any Cortex-A53 or A72.
 __lab_models:
   # A real one has a hard-float system, but the only Debian that runs on this core is the soft-float one.
   pi0:
@@ -29,7 +30,7 @@ __lab_models:
       CPU implementer: "0x41"
       CPU architecture: 7
       CPU variant: "0x0"
-      CPU part: "0xd03"
+      CPU part: "0xc07"
       CPU revision: 4
   pi4:
     architecture: armhf
@@ -43,7 +44,7 @@ __lab_models:
       CPU implementer: "0x41"
       CPU architecture: 7
       CPU variant: "0x0"
-      CPU part: "0xd08"
+      CPU part: "0xc0f"
       CPU revision: 3
   pi5:
     architecture: arm64
