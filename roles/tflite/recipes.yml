@@ -2,7 +2,7 @@
 tflite:
   source: tensorflow_protos
   exclude: ["*.py", "*.mlir", "*.pbtxt", tensorflow/compiler, tensorflow/python]
-  needs: [abseil, eigen, farmhash, flatbuffers, gemmlowp, ooura_fft, pthreadpool, ruy]
+  needs: [abseil, eigen, farmhash, flatbuffers, fp16, gemmlowp, ooura_fft, ruy, xnnpack]
   disk_mb: 600
   steps:
     - cmake:
@@ -40,6 +40,20 @@ abseil:
   steps:
     - script: keep_source.sh
 
+cpuinfo:
+  source:
+    version: 0.0~git20250327
+    license: BSD-2-Clause
+    license_files: [LICENSE]
+    origins:
+      - debian_source: cpuinfo
+        suite: trixie
+        sha256: 2a10028948f7f0663c56cc34405484391ee3d7ccdf09fe51d73897937b99d9d4
+        sha1: 787db4ecc2b4404a7ba29bdfd4544e10579ea9b5
+  disk_mb: 40
+  steps:
+    - script: keep_source.sh
+
 eigen:
   source:
     version: 3.4.0
@@ -64,6 +78,34 @@ farmhash:
         suite: bookworm
         sha256: e2fc97337d22a598d1b35697c20a9a9c638abccff2793e2cab12d01eec5bc496
         sha1: 3c327cbd861b13718c77df5d1950482d09018479
+  disk_mb: 40
+  steps:
+    - script: keep_source.sh
+
+fp16:
+  source:
+    version: 0.0~git20200514
+    license: MIT
+    license_files: [LICENSE]
+    origins:
+      - debian_source: fp16
+        suite: trixie
+        sha256: 7d7782b37b74136e0e12593a2a93ccbe7db831f4374cc408e44623d9b708b54e
+        sha1: 5d3f9478229ffa7a16beee58efe0af9285e856bf
+  disk_mb: 40
+  steps:
+    - script: keep_source.sh
+
+fxdiv:
+  source:
+    version: 0.0~git20200417
+    license: MIT
+    license_files: [LICENSE]
+    origins:
+      - debian_source: fxdiv
+        suite: trixie
+        sha256: 7953482badaf4cb34026c3487c257b8e4ab2df061c019bd6fabbbc12ad52c44b
+        sha1: 607769f3b53e0f72353858ce3c880e014e12ce7d
   disk_mb: 40
   steps:
     - script: keep_source.sh

@@ -21,9 +21,10 @@ add_library(farmhash STATIC "${deps}/farmhash/src/farmhash.cc")
 target_include_directories(farmhash PUBLIC "${deps}/farmhash/src")
 add_library(fft2d_fftsg2d STATIC "${deps}/ooura_fft/fftsg.c" "${deps}/ooura_fft/fftsg2d.c")
 
-# Only XNNPACK would run threads in this pool.
-add_library(pthreadpool STATIC "${deps}/pthreadpool/src/shim.c")
-target_include_directories(pthreadpool PUBLIC "${deps}/pthreadpool/include")
+add_library(XNNPACK STATIC IMPORTED)
+set_property(TARGET XNNPACK PROPERTY IMPORTED_LOCATION "${deps}/xnnpack/lib/libXNNPACK.a")
+target_include_directories(XNNPACK INTERFACE "${deps}/xnnpack/include" "${deps}/fp16/include")
+add_library(pthreadpool ALIAS XNNPACK)
 
 foreach(headers_only Eigen3::Eigen gemmlowp::gemmlowp ml_dtypes)
   add_library(${headers_only} INTERFACE IMPORTED)
@@ -36,10 +37,17 @@ macro(find_package)
 endmacro()
 set(PTHREADPOOL_SOURCE_DIR unused)
 set(TFLITE_ENABLE_RUY ON)
-set(TFLITE_ENABLE_XNNPACK OFF)
 set(BUILD_SHARED_LIBS ON)
 add_subdirectory("$ENV{SOURCE}/tensorflow/lite" lite EXCLUDE_FROM_ALL)
 target_link_libraries(tensorflow-lite PRIVATE absl::flat_hash_set -pthread -Wl,--no-undefined)
+# As in upstream's own packages, XNNPACK takes quantized models too.
+set_property(
+  SOURCE "$ENV{SOURCE}/tensorflow/lite/core/interpreter_builder.cc"
+         "$ENV{SOURCE}/tensorflow/lite/delegates/xnnpack/xnnpack_delegate.cc"
+  TARGET_DIRECTORY tensorflow-lite
+  PROPERTY COMPILE_DEFINITIONS XNNPACK_DELEGATE_ENABLE_QS8 XNNPACK_DELEGATE_ENABLE_QU8)
+# XNNPACK stays private, so that an app may have a copy of its own.
+target_link_options(tensorflow-lite PRIVATE -Wl,--exclude-libs=libXNNPACK.a -Wl,--gc-sections)
 # Only the command-line tools parse flags.
 get_target_property(linked tensorflow-lite LINK_LIBRARIES)
 list(REMOVE_ITEM linked absl::flags absl::status)
