@@ -34,6 +34,7 @@ USERS_KEYS: dict[str, type[Model]] = {
     "An app's repository": repositories.Repository,
     "An app's check": checks.AppCheck,
     "A model, in `crossfleet_models`": models.ModelSettings,
+    "A model's `dataset`": models.Dataset,
     "A target, in `crossfleet_targets`": targets.OwnTarget,
     "A source, in `crossfleet_sources`": sources.SourceOverride,
     "A recipe, in `crossfleet_libraries`": recipes.Recipe,

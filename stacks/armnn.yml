@@ -28,7 +28,7 @@ compile:
   libraries: [armnn, armnnTfLiteParser, armnnSerializer]
   standard: 14
 
-models: {runner: armnn_runner, backends: [neon, reference]}
+models: {runner: armnn_runner, backends: [neon, reference], single_threaded: [reference]}
 
 checks:
   - name: compute_library_example

@@ -1,5 +1,5 @@
 ---
-description: TensorFlow Lite 2.14
+description: TensorFlow Lite 2.14, with XNNPACK
 libraries: [runtime, tflite_example]
 folder: tflite-dist
 memory_mb: 64
@@ -23,7 +23,7 @@ compile:
   libraries: [tensorflow-lite]
   standard: 17
 
-models: {runner: tflite_runner, backends: [cpu]}
+models: {runner: tflite_runner, backends: [cpu, xnnpack], advisory: [xnnpack]}
 
 checks:
   - name: run_sample

@@ -68,7 +68,10 @@ class Needs:
 
 @dataclass(frozen=True)
 class ModelRun:
-    """One model on one backend. The check's command gets BACKEND FOLDER RUNS TOLERANCE... as its arguments."""
+    """One model on one backend. The check's command gets BACKEND FOLDER RUNS TOLERANCE... as its arguments.
+
+    A manifest of 1.0.0 has nothing after `optional`, and its runner takes no more than those arguments.
+    """
 
     name: str
     backend: str
@@ -78,6 +81,12 @@ class ModelRun:
     max_latency_ms: float = 0  # of the median; 0 for no budget
     max_memory_mb: float = 0
     optional: bool = False  # a runtime may lack its operators, as for the known-answer pack
+    advisory: bool = False  # whatever it finds is reported, and blocks nothing
+    threads: int = 0  # or the runtime's own number
+    note: str = ""  # what the check leaves out
+    dataset: str = ""  # the name of its archive
+    min_accuracy: float = 0
+    max_accuracy_drop: float = 1
 
 
 @dataclass(frozen=True)
@@ -125,6 +134,10 @@ class Manifest:
 
 def manifest_path(output_dir: Path, stack: str, target: str) -> Path:
     return output_dir / "dist" / f"{stack}-{target}.json"
+
+
+def dataset_path(output_dir: Path, name: str) -> Path:
+    return output_dir / "dist/datasets" / f"{name}.tar.gz"
 
 
 def read_manifest(path: Path) -> Manifest:

@@ -19,3 +19,9 @@ onert_runner:
   settings: {runtime: onert}
   disk_mb: 10
   steps: *steps
+
+onnxruntime_runner:
+  needs: [onnxruntime_sdk]
+  settings: {runtime: onnxruntime}
+  disk_mb: 10
+  steps: *steps

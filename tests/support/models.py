@@ -1,21 +1,11 @@
 """Models for scenarios, each as its settings in crossfleet_models."""
 
-import zipfile
-from pathlib import Path
-
-import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
-from ansible_collections.crossfleet.arm.plugins.module_utils.origins.fetcher import Fetcher
-from ansible_collections.crossfleet.arm.plugins.module_utils.origins.upstream import Wheel
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.models import description, interpreter, reader
 
-# Google's MediaPipe, under the Apache 2.0 licence. Its model hand_recrop finds a hand's box in an image.
-MEDIAPIPE = {
-    "wheel": "mediapipe==0.10.14",
-    "platform": "cp311-manylinux2014_x86_64",
-    "sha256": "a807328339e7356fda0bb14df12fedbf1d33bdf81649c5f8666b0026b1cc30b4",
-}
+from . import real_models, tflite_files
+
 TANH = {
     "inputs": {"x": {"shape": [1, 8]}},
     "operations": {"y": {"op": "tanh", "inputs": ["x"]}},
@@ -23,11 +13,11 @@ TANH = {
 }
 
 
-def _settings(folder, good, change):
+def _settings(folder, good, change, image=None):
     """The model as `change` leaves it, with the answers of the good one."""
     folder.mkdir(parents=True, exist_ok=True)
-    [tensor], _ = reader.interface(good)
-    image = np.random.default_rng(7).random(tensor.shape, np.float32)
+    [tensor] = reader.read(good).inputs
+    image = np.random.default_rng(7).random(tensor.shape, np.float32) if image is None else image
     np.save(folder / "input.npy", image)
     np.savez(folder / "outputs.npz", *interpreter.run(good, [image]))
     (folder / "model.tflite").write_bytes(change(good))
@@ -40,29 +30,51 @@ def _settings(folder, good, change):
 
 
 def trained(folder, damaged=False):
-    [wheel] = Fetcher(Path("~/.cache/crossfleet").expanduser()).fetch("mediapipe", [Wheel(**MEDIAPIPE)])
-    good = zipfile.Path(wheel, "mediapipe/modules/holistic_landmark/hand_recrop.tflite").read_bytes()
+    good = real_models.mediapipe("hand_recrop").read_bytes()  # it finds a hand's box in an image
     return _settings(folder, good, _with_zeroed_weights if damaged else bytes)
 
 
 def _with_zeroed_weights(model):
-    weights = max(
-        (buffer.data for buffer in schema.ModelT.InitFromPackedBuf(model).buffers if buffer.data is not None), key=len
-    )
-    return model.replace(weights.tobytes(), bytes(len(weights)))
+    buffers = tflite_files.unpacked(model).buffers
+    stored = [model[each.offset :][: each.size] if each.data is None else each.data.tobytes() for each in buffers]
+    weights = sorted(stored, key=len)[-2]  # a layer near the end
+    return model.replace(weights, bytes(len(weights)))
+
+
+def quantized_mobilenet(folder, damaged=False):
+    """With a photograph, on which right kernels are more than three steps apart."""
+    good = real_models.quantized(real_models.mobilenet_v2()).read_bytes()
+    graph = tflite_files.unpacked(good).subgraphs[0]
+    steps = graph.tensors[graph.inputs[0]].quantization
+    image = np.round(real_models.photographs(224)[0] / steps.scale[0] + steps.zeroPoint[0]).clip(-128, 127)
+    return _settings(folder, good, _with_zeroed_weights if damaged else bytes, image.astype(np.int8))
+
+
+def saved(folder, data, **inputs):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "model.tflite").write_bytes(data)
+    np.savez(folder / "inputs.npz", **inputs)
+    return {"file": folder / "model.tflite", "inputs": folder / "inputs.npz" if inputs else [], "runs": 1}
+
+
+def digits(folder, trained_on):
+    model, images, labels = real_models.digits(trained_on)
+    settings = saved(folder, model)
+    np.save(folder / "images.npy", images)
+    np.save(folder / "labels.npy", labels)
+    return settings | {"dataset": {"inputs": folder / "images.npy", "labels": folder / "labels.npy"}}
 
 
 def with_operator(folder, name):
     """A model of one operator: a built-in one with no options, or else a custom one."""
 
     def change(good):
-        model, builder = schema.ModelT.InitFromPackedBuf(good), flatbuffers.Builder()
+        model = tflite_files.unpacked(good)
         [code] = model.operatorCodes
         code.builtinCode = getattr(schema.BuiltinOperator, name, schema.BuiltinOperator.CUSTOM)
         code.deprecatedBuiltinCode = min(code.builtinCode, 127)
         code.customCode = None if name.isupper() else name
-        builder.Finish(model.Pack(builder), b"TFL3")
-        return bytes(builder.Output())
+        return tflite_files.packed(model)
 
     return _settings(folder, description.build(TANH).compilation.tflite, change)
 

@@ -11,7 +11,7 @@ TFLITE = {"crossfleet_stacks": "tflite"}
 def test_tflite_multiplies_and_passes_the_pack(scenario, name):
     checks = scenario.report()[name]["stacks"]["tflite"]["checks"]
     assert checks["run_sample"]["verdict"] == "passed"
-    assert checks["models"]["counts"] == {"passed": 20, "failed": 0, "skipped": 0, "not_run": 0}
+    assert [run["verdict"] for run in checks["models"]["models"] if run["backend"] == "cpu"] == ["passed"] * 20
 
 
 def test_tensorflow_prints_19_and_minus_3(scenario):

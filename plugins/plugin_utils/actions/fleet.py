@@ -51,6 +51,9 @@ class FleetAction(Action[Arguments]):
         line = f"{name}: {hide(text, self.secrets)}"
         self.show("".join(letter if letter.isprintable() else " " for letter in line), color)
 
+    def _tell_of_host(self, text: str) -> None:
+        self.tell(self.host, text)
+
     def save(
         self, output_dir: Path, result: BoardResult, action: str = "", moves: Mapping[str, Move] | None = None
     ) -> None:
@@ -107,6 +110,3 @@ class SessionAction(FleetAction[SessionArguments]):
 
     def has_failed(self, result: BoardResult) -> bool:
         return result.status != Status.PASSED
-
-    def _tell_of_host(self, text: str) -> None:
-        self.tell(self.host, text)

@@ -15,6 +15,7 @@ from .runner_line import number
 FORMAT = 1
 MOST_PASSES = 40
 MOST_BYTES = 64_000  # the file travels in one argument of a command, which Linux limits to 128 KiB
+_WHOLE_NUMBERS = ("threads", "delegated", "operators")
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,15 @@ def _compact(value: object) -> str:
 
 
 def _entry(result: CheckResult) -> dict[str, Any]:
-    rows = [
-        [model.name, model.backend, model.optional, model.reason, *model.figures.values()] for model in result.models
-    ]
-    return {"reason": result.reason, "counts": result.counts, "models": rows}
+    return {"reason": result.reason, "counts": result.counts, "models": [_row(model) for model in result.models]}
+
+
+def _row(model: ModelResult) -> list[object]:
+    """A row of 1.0.0 ends after the figures."""
+    more = {name: value for name in (*_WHOLE_NUMBERS, "advisory") if (value := getattr(model, name))}
+    more |= {} if model.accuracy is None else {"accuracy": model.accuracy}
+    more |= {"verdict": str(model.verdict)} if model.advisory and model.reason else {}
+    return [model.name, model.backend, model.optional, model.reason, *model.figures.values(), *filter(None, [more])]
 
 
 def _result(entry: dict[str, Any]) -> CheckResult:
@@ -87,14 +93,16 @@ def _result(entry: dict[str, Any]) -> CheckResult:
     return CheckResult(Verdict.PASSED, str(entry["reason"]), _counts(entry["counts"]), cached=True, models=models)
 
 
-def _model(name: Any, backend: Any, optional: Any, reason: Any, *figures: Any) -> ModelResult:
-    """In a check that passed, only a run that was unsupported has a reason."""
-    model = ModelResult(
-        str(name), str(backend), bool(optional), Verdict.UNSUPPORTED if reason else Verdict.PASSED, str(reason)
-    )
-    if reason:
-        return model
-    checked: dict[str, Any] = {key: number(value, key) for key, value in zip(model.figures, figures, strict=True)}
+def _model(name: Any, backend: Any, optional: Any, reason: Any, *rest: Any) -> ModelResult:
+    """In a check that passed, only a run that was unsupported or advisory has a reason."""
+    figures, more = rest[:4], rest[4] if rest[4:] else {}
+    verdict = Verdict(more.get("verdict", Verdict.UNSUPPORTED)) if reason else Verdict.PASSED
+    model = ModelResult(str(name), str(backend), bool(optional), verdict, str(reason), advisory="advisory" in more)
+    checked: dict[str, Any] = {key: int(number(more.get(key, 0), key)) for key in _WHOLE_NUMBERS}
+    if not reason or any(figures):
+        checked |= {key: number(value, key) for key, value in zip(model.figures, figures, strict=True)}
+    if "accuracy" in more:
+        checked["accuracy"] = number(more["accuracy"], "accuracy")
     return dataclasses.replace(model, **checked)
 
 

@@ -16,7 +16,9 @@ from ..manifest import Check, manifest_path
 from ..run import builds
 from ..run.results import CheckResult
 from ..suites.run import Execution, run_suite
+from .accuracy import Scorer, send_datasets
 from .board import Board
+from .check_cache import CheckCache
 from .command import judge_command
 from .distribution import Distribution
 from .jobs import run_job
@@ -38,7 +40,7 @@ class CheckOptions:
     timeout: int = 0  # in place of each check's own
     retries: int = 0
     emulated: bool = False  # the board is, so a reason that gives a timing says so
-    output_dir: Path = Path()  # where a project's own tests are kept
+    output_dir: Path = Path()  # where a project's own tests and the models' datasets are kept
 
 
 def check_key(
@@ -51,6 +53,13 @@ def check_key(
     return value_sha256([distribution.check_hashes[check.name], earlier, suite, *settings])[:32]
 
 
+def _remembered(cache: CheckCache, live: str, check: Check, key: str) -> CheckResult | None:
+    """An accuracy is judged against the live release's, so an old pass holds only if that has the same model."""
+    if live and any(run.dataset for run in check.models) and cache.measured.get(live, {}).get(check.name) != key:
+        return None
+    return cache.results.get(key)
+
+
 def known_results(
     distribution: Distribution, state: StackState, options: CheckOptions
 ) -> dict[str, CheckResult] | None:
@@ -60,10 +69,22 @@ def known_results(
     done: dict[str, CheckResult] = {}
     for check in distribution.manifest.checks:
         key = check_key(distribution, distribution.revision, check, options, done)
-        if not (result := state.check_cache.results.get(key)):
+        if not (result := _remembered(state.check_cache, state.live, check, key)):
             return None
         done[check.name] = compared(result, state.live, state.check_cache.models(state.live, check.name))
     return done
+
+
+def execute(
+    board: Board, where: tuple[str, str], check: Check, arguments: list[str], seconds: int, log: Path
+) -> Execution:
+    """Run a check's command once. `where` is the stack and the revision."""
+    started = time.monotonic()
+    words = [*where, str(seconds), check.stdin, check.run, check.name, *arguments]
+    outcome, output = run_job(board, "check_job", *words, seconds=seconds)
+    log.write_bytes(output)
+    rc = int(outcome) if outcome.isdecimal() else 1
+    return Execution(log, rc, rc in TIMEOUT_STATUSES and time.monotonic() - started >= seconds)
 
 
 @dataclass
@@ -91,7 +112,7 @@ class Checker:
             self.results.update(known_results(self.distribution, self.state, self.options) or {})
             return
         for check in self.distribution.manifest.checks:
-            if not afresh and (passed := self._at_first.results.get(self._key(check))):
+            if not afresh and (passed := _remembered(self._at_first, self.state.live, check, self._key(check))):
                 self._note(check, passed)
             else:
                 self._run(check)
@@ -122,7 +143,7 @@ class Checker:
             if required.rc:
                 return CheckResult(Verdict.SKIPPED, excerpt(required.log).strip()[:500] or f"`{check.requires}` failed")
         if check.judge == "models":
-            return run_models(check, functools.partial(self._execute, check), emulated=self.options.emulated)
+            return self._run_models(check)
         if check.judge == "project":
             return self._run_project_tests(check)
         if check.judge != "tests":
@@ -138,6 +159,12 @@ class Checker:
             return self.share.run(self._shared_key(check), lambda shard: suite(shard=shard), self._keep_lease)
         return suite()
 
+    def _run_models(self, check: Check) -> CheckResult:
+        send_datasets(self.board, self.distribution.stack, check, self.options.output_dir)
+        run = functools.partial(self._execute, check)
+        other = "" if self.state.live == self.distribution.release else self.state.live
+        return run_models(check, run, emulated=self.options.emulated, scorer=Scorer(check, run, other))
+
     def _run_project_tests(self, check: Check) -> CheckResult:
         distribution, options = self.distribution, self.options
         latest = manifest_path(options.output_dir, distribution.stack, distribution.manifest.target)
@@ -149,15 +176,8 @@ class Checker:
         return run_project_tests(self.board, distribution, archive, functools.partial(self._execute, check), terms)
 
     def _execute(self, check: Check, arguments: list[str]) -> Execution:
-        seconds = self.options.timeout or check.timeout
         where = (self.distribution.stack, self.revision)
-        started = time.monotonic()
-        outcome, log = run_job(
-            self.board, "check_job", *where, seconds, check.stdin, check.run, check.name, *arguments, seconds=seconds
-        )
-        self.log.write_bytes(log)
-        rc = int(outcome) if outcome.isdecimal() else 1
-        return Execution(self.log, rc, rc in TIMEOUT_STATUSES and time.monotonic() - started >= seconds)
+        return execute(self.board, where, check, arguments, self.options.timeout or check.timeout, self.log)
 
     def _keep_lease(self) -> None:
         self.board.run("renew")

@@ -12,38 +12,51 @@ from ...module_utils.verdicts import Verdict
 from ..manifest import Check, ModelRun
 from ..run.results import CheckResult, ModelResult
 from ..suites.run import Execute
+from .accuracy import Scorer
 from .command import judge_command
 from .runner_line import Fault, Measured, Unsupported, read_line
 
 MOST_TIMEOUTS = 2
 MOST_REASON = 500
+NO_WORK = "none"  # the backend of a model that only moves data
 WORST_FIRST = (Verdict.CRASHED, Verdict.INCOMPLETE, Verdict.FAILED, Verdict.UNSUPPORTED)
 
 
-def run_models(check: Check, execute: Execute, *, emulated: bool = False) -> CheckResult:
+def run_models(check: Check, execute: Execute, *, emulated: bool = False, scorer: Scorer | None = None) -> CheckResult:
     models: list[ModelResult] = []
     logs = []
     for run in check.models:
         if sum(model.verdict == Verdict.INCOMPLETE for model in models) >= MOST_TIMEOUTS:
             models.append(_result(run, Verdict.NOT_RUN, f"{MOST_TIMEOUTS} earlier runs timed out"))
             continue
-        execution = execute([run.backend, run.folder, str(run.runs), *run.tolerances])
-        ended = judge_command(check, execution)
-        found = read_line(execution.log.read_bytes(), run.runs)
-        models.append(_judge(run, found, emulated) if ended.acceptable else _result(run, ended.verdict, ended.reason))
-        logs.append(ended.log)
-    return _summary(models, logs)
+        model, log = run_model(check, run, execute, emulated=emulated)
+        models.append(scorer.judged(run, model) if scorer and run.dataset and model.median_ms is not None else model)
+        logs.append(log)
+    notes = [*(run.note for run in check.models), *(scorer.notes if scorer else [])]
+    return _summary(models, logs, list(dict.fromkeys(notes)))
+
+
+def run_model(check: Check, run: ModelRun, execute: Execute, *, emulated: bool) -> tuple[ModelResult, str]:
+    """The result, and an excerpt of the log."""
+    threads = [f"--threads={run.threads}"] if run.threads else []
+    execution = execute([run.backend, run.folder, str(run.runs), *run.tolerances, *threads])
+    ended = judge_command(check, execution)
+    if not ended.acceptable:
+        return _result(run, ended.verdict, ended.reason), ended.log
+    return _judge(run, read_line(execution.log.read_bytes(), run.runs), emulated), ended.log
 
 
 def compared(result: CheckResult, live: str, live_models: list[ModelResult]) -> CheckResult:
-    """The result, with the figures that the release `live` had for the same models and backends."""
-    figures = {(m.name, m.backend): {"release": live, **m.figures} for m in live_models if m.verdict == Verdict.PASSED}
-    models = [dataclasses.replace(model, live=figures.get((model.name, model.backend))) for model in result.models]
+    """The result, with the figures that the release `live` had for the same runs, unless they are these very ones."""
+    if result.cached and result.models == live_models:
+        return result
+    figures = {m.label: {"release": live, **m.figures} for m in live_models if m.verdict == Verdict.PASSED}
+    models = [dataclasses.replace(model, live=figures.get(model.label)) for model in result.models]
     return dataclasses.replace(result, models=models)
 
 
 def _result(run: ModelRun, verdict: Verdict, reason: str = "") -> ModelResult:
-    return ModelResult(run.name, run.backend, run.optional, verdict, reason)
+    return ModelResult(run.name, run.backend, run.optional, verdict, reason, advisory=run.advisory, threads=run.threads)
 
 
 def _judge(run: ModelRun, found: Measured | Unsupported | Fault, emulated: bool) -> ModelResult:
@@ -51,6 +64,8 @@ def _judge(run: ModelRun, found: Measured | Unsupported | Fault, emulated: bool)
         return _result(run, Verdict.FAILED, found.reason)
     if isinstance(found, Unsupported):
         return _result(run, Verdict.UNSUPPORTED, f"The backend lacks {found.operators}")
+    if found.operators and not found.delegated:
+        return _result(run, Verdict.UNSUPPORTED, "The backend takes none of its operators")
     timings = sorted(found.microseconds)
     median_ms, peak_mb = round(statistics.median(timings) / 1000, 3), round(found.peak_kb / 1024, 3)
     reason = ". ".join(_faults(run, found, median_ms, peak_mb, emulated))
@@ -60,16 +75,22 @@ def _judge(run: ModelRun, found: Measured | Unsupported | Fault, emulated: bool)
         median_ms=median_ms,
         p95_ms=round(timings[math.ceil(len(timings) * 95 / 100) - 1] / 1000, 3),
         peak_mb=peak_mb,
+        delegated=found.delegated,
+        operators=found.operators,
     )
 
 
 def _faults(run: ModelRun, found: Measured, median_ms: float, peak_mb: float, emulated: bool) -> Iterator[str]:
-    if found.backend != run.backend:
+    if found.backend not in (run.backend, NO_WORK):
         yield f"It ran on {found.backend}, not on {run.backend}"
     if found.not_finite:
         yield f"NaN or infinity in {found.not_finite:,} of its values"
     if found.wrong:
         yield f"The tolerance is exceeded in {found.wrong:,} of its values, by errors up to {found.largest_error:.3g}"
+    if found.misranked:
+        yield f"Its best class and the expected one are too far apart for top_k in {found.misranked:,} of its rows"
+    if found.unlike:
+        yield f"Its cosine similarity, {1 - found.cosine_distance:.4g}, is under min_cosine"
     if 0 < run.max_latency_ms < median_ms:
         mark = " (emulated)" * emulated
         yield f"Its median latency, {median_ms:g} ms{mark}, is over the {run.max_latency_ms:g} ms budget"
@@ -78,12 +99,12 @@ def _faults(run: ModelRun, found: Measured, median_ms: float, peak_mb: float, em
 
 
 def _counted_as(model: ModelResult) -> str:
-    if model.verdict == Verdict.UNSUPPORTED and model.optional:
+    if (model.verdict == Verdict.UNSUPPORTED and model.optional) or (model.advisory and model.verdict in WORST_FIRST):
         return Verdict.SKIPPED
     return Verdict.FAILED if model.verdict in WORST_FIRST else model.verdict
 
 
-def _summary(models: list[ModelResult], logs: list[str]) -> CheckResult:
+def _summary(models: list[ModelResult], logs: list[str], notes: list[str]) -> CheckResult:
     tally = Counter(map(_counted_as, models))
     counts: dict[str, int | None] = {name: tally[name] for name in ("passed", "failed", "skipped", "not_run")}
     skipped = _skipped([model for model in models if _counted_as(model) == Verdict.SKIPPED])
@@ -98,12 +119,16 @@ def _summary(models: list[ModelResult], logs: list[str]) -> CheckResult:
         verdict, reasons = Verdict.EMPTY, ["No model ran", skipped]
     failures = [{"name": model.label, "message": model.reason} for model in bad]
     log = logs[models.index(bad[0])] if bad else ""
-    return CheckResult(verdict, ". ".join(filter(None, reasons)), counts, failures, log, models=models)
+    return CheckResult(verdict, ". ".join(filter(None, [*reasons, *notes])), counts, failures, log, models=models)
 
 
 def _skipped(models: list[ModelResult]) -> str:
-    labels = defaultdict(list)
+    lacking, sentences = defaultdict(list), []
     for model in models:
-        labels[model.reason].append(model.label)
-    text = ". ".join(f"{reason}, so {', '.join(names)} did not run" for reason, names in labels.items())
+        if model.verdict == Verdict.UNSUPPORTED:
+            lacking[model.reason].append(model.label)
+        else:
+            sentences.append(f"{model.label} {model.verdict}, which blocks only if backends names it: {model.reason}")
+    sentences += [f"{reason}, so {', '.join(names)} did not run" for reason, names in lacking.items()]
+    text = ". ".join(sentences)
     return text if len(text) <= MOST_REASON else f"{text[: MOST_REASON - 3]}..."

@@ -49,6 +49,11 @@ class Probe:
     live_stacks: list[str] = field(default_factory=list)  # all, whether they were asked after or not
 
     @property
+    def kind(self) -> str:
+        """Its model, whatever the revision."""
+        return re.sub(r" Rev [\d.]+$", "", self.model)
+
+    @property
     def target(self) -> str:
         is_too_little_for_armhf = "neon" not in self.cpu_features or self.float_abi == "soft"
         if self.machine == "arm" and "vfp" in self.cpu_features and is_too_little_for_armhf:

@@ -105,8 +105,7 @@ OVERSTOCKED = Topic("overstocked", bool)
 
 
 def _kind(probe: Probe) -> list[object]:
-    model = re.sub(r" Rev [\d.]+$", "", probe.model)
-    return [model, probe.cpu_architecture, sorted(probe.cpu_features), probe.kernel, probe.page_size]
+    return [probe.kind, probe.cpu_architecture, sorted(probe.cpu_features), probe.kernel, probe.page_size]
 
 
 def _canaries(canaries: Canaries, boards: int, known: list[str]) -> int | list[str]:

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
@@ -16,7 +16,7 @@ from ...module_utils.errors import CrossfleetError
 from ..schema.models import ArrayFiles
 from . import limits
 from .fields import place
-from .reader import Tensor
+from .formats import STRING, Tensor
 
 
 def read(files: ArrayFiles, tensors: Sequence[Tensor]) -> list[np.ndarray]:
@@ -34,7 +34,26 @@ def read(files: ArrayFiles, tensors: Sequence[Tensor]) -> list[np.ndarray]:
     return arrays
 
 
+def read_as_is(path: Path) -> np.ndarray:
+    with _opened(path) as stream:
+        return _array(stream, None)
+
+
+def type_of(dtype: np.dtype[Any]) -> str:
+    return STRING if dtype.kind in "SU" else dtype.name
+
+
+def layout(end: str, dtype: np.dtype[Any], shape: tuple[int, ...]) -> str:
+    """A line of the runner's file `tensors`."""
+    return " ".join([end, type_of(dtype), *map(str, shape)]) + "\n"
+
+
 def raw(array: np.ndarray) -> bytes:
+    """As the runner reads it. Strings come after their number and their offsets."""
+    if type_of(array.dtype) == STRING:
+        strings = [each.encode() if isinstance(each, str) else each for each in array.ravel().tolist()]
+        offsets = np.cumsum([4 * (len(strings) + 2), *map(len, strings)])
+        return np.array([len(strings), *offsets], "<i4").tobytes() + b"".join(strings)
     return array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes("C")
 
 
@@ -52,10 +71,13 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _listed(tensors: Sequence[Tensor]) -> str:
-    return f"{len(tensors)} ({', '.join(repr(tensor.name) for tensor in tensors)})"
+    names = (" or ".join(map(repr, dict.fromkeys(filter(None, [each.alias, each.name])))) for each in tensors)
+    return f"{len(tensors)} ({', '.join(names)})"
 
 
 def _matched(given: Collection[str], tensors: Sequence[Tensor]) -> list[str]:
+    if sorted(given) == sorted(aliases := [tensor.alias for tensor in tensors]):
+        return aliases
     if sorted(given) != sorted(names := [tensor.name for tensor in tensors]):
         raise CrossfleetError(
             f"the model has {_listed(tensors)}, but it gives {len(given)} ({', '.join(map(repr, given))}). "
@@ -78,18 +100,18 @@ def _archive(path: Path, tensors: Sequence[Tensor]) -> list[np.ndarray]:
         return arrays
 
 
-def _array(stream: IO[bytes], tensor: Tensor) -> np.ndarray:
+def _array(stream: IO[bytes], tensor: Tensor | None) -> np.ndarray:
     """The header is judged first, because NumPy allocates whatever it claims."""
     header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
     shape, _, dtype = header(stream)
     if dtype.hasobject:
         raise CrossfleetError(
-            f"the array holds Python objects, which need pickle, and pickle can run code. Save it as {tensor.dtype}."
+            "the array holds Python objects, which need pickle, and pickle can run code. Save it as numbers or as str."
         )
-    if dtype.name != tensor.dtype or (tensor.fixed and shape != tensor.shape):
+    if tensor and (type_of(dtype) != tensor.dtype or not tensor.takes(shape)):
         raise CrossfleetError(
-            f"the array is {dtype.name} {list(shape)}, but the model's '{tensor.name}' is "
-            f"{tensor.dtype} {list(tensor.shape)}. Save it with the model's type and shape."
+            f"the array is {type_of(dtype)} {list(shape)}, but the model's '{tensor.name}' is {tensor.describe()}. "
+            "Save it with the model's type and shape."
         )
     limits.check_size("the array", math.prod(shape) * dtype.itemsize)
     stream.seek(0)

@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
+import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from ...module_utils.errors import CrossfleetError
-from ..schema.models import ModelSettings, Tolerance
-from ..schema.names import unknown
-from . import arrays, description, document, interpreter, limits, reader, reference
+from ..schema.models import ModelSettings
+from . import arrays, datasets, description, document, judges, limits, reference
 from .fields import place
+from .formats import STRING, ModelFile, Tensor
+from .judges import Output
+from .onnx_format import OnnxFile
 from .pack import KNOWN_ANSWERS
-from .reader import Tensor
 from .seeded import Seeded
+from .tflite_format import TfLiteFile
 
-
-@dataclass(frozen=True)
-class Output:
-    """A value passes if |got - expected| <= absolute + relative * |expected|, in raw steps if it is quantized."""
-
-    dtype: str
-    absolute: float
-    relative: float
+_WORDS = ("cat", "dog", "a small bird", "")
 
 
 @dataclass(frozen=True)
@@ -31,42 +29,29 @@ class ModelCase:
     model: bytes
     inputs: list[bytes]  # little-endian, in C order, in the model's order
     expected: list[bytes]
+    layouts: str  # the type and shape of each of those
     outputs: list[Output]
     operators: list[tuple[int, str]]
-    runs: int
-    max_latency_ms: float  # 0 for no budget
-    max_memory_mb: float
+    signature: str = ""
+    note: str = ""
+    dataset: bytes = b""  # its archive
+    parts: Sequence[Path] = ()  # the files that the model's own has named
 
 
 def load(name: str, settings: ModelSettings) -> ModelCase:
     """Read and check all that a model's settings name, and compute what they leave out."""
     with place(f"crossfleet_models.{name}"):
         with place(str(settings.file)):
-            model, samples = _model(str(settings.file))
-            takes, gives = reader.interface(model)
-        absolute = _by_output("absolute_tolerance", settings.absolute_tolerance, gives)
-        relative = _by_output("relative_tolerance", settings.relative_tolerance, gives)
+            model, samples = _model(settings)
+        given = judges.given_for(settings, model.outputs)
         with place("inputs"):
-            inputs = arrays.read(settings.inputs, takes) if settings.inputs else samples or _random(takes)
+            inputs = arrays.read(settings.inputs, model.inputs) if settings.inputs else samples or _random(model.inputs)
         with place("outputs"):
-            expected = arrays.read(settings.outputs, gives) if settings.outputs else interpreter.run(model, inputs)
-            for tensor, array in zip(gives, expected, strict=True):
-                if not np.isfinite(array).all():
-                    raise CrossfleetError(
-                        f"the expected '{tensor.name}' holds NaN or infinity, which no answer can match. "
-                        "Give inputs for which the model's outputs are finite."
-                    )
-    return ModelCase(
-        name=name,
-        model=model,
-        inputs=[arrays.raw(array) for array in inputs],
-        expected=[arrays.raw(array) for array in expected],
-        outputs=[_output(tensor, absolute, relative) for tensor in gives],
-        operators=reader.operators(model),
-        runs=settings.runs,
-        max_latency_ms=settings.max_latency_ms,
-        max_memory_mb=settings.max_memory_mb,
-    )
+            expected = _expected(model, settings, inputs)
+        with place("dataset"):
+            dataset = datasets.archive(settings.dataset, model.inputs, expected[0]) if settings.dataset else b""
+        case = _case(name, model, inputs, expected, judges.choose(model, given, inputs, expected))
+    return dataclasses.replace(case, dataset=dataset)
 
 
 def known_answers() -> list[ModelCase]:
@@ -76,54 +61,68 @@ def known_answers() -> list[ModelCase]:
         for output in (Output("float32", 1e-4, 1e-4), Output("uint8", 2.0, 0.0)):
             built = description.build({**described, "type": output.dtype})
             expected = reference.run(built.compilation.graph, built.inputs)
-            cases.append(
-                ModelCase(
-                    name=f"{name}_{output.dtype}",
-                    model=built.compilation.tflite,
-                    inputs=[arrays.raw(array) for array in built.inputs],
-                    expected=[arrays.raw(array) for array in expected],
-                    outputs=[output] * len(expected),
-                    operators=reader.operators(built.compilation.tflite),
-                    runs=10,
-                    max_latency_ms=0.0,
-                    max_memory_mb=0.0,
-                )
-            )
+            model = TfLiteFile(built.compilation.tflite)
+            cases.append(_case(f"{name}_{output.dtype}", model, built.inputs, expected, [output] * len(expected)))
     return cases
 
 
-def _model(path: str) -> tuple[bytes, list[np.ndarray]]:
-    """A .tflite file's bytes, and the inputs that a description suggests."""
-    if path.lower().endswith(".tflite"):
-        with limits.opened(path) as stream:
-            return stream.read(), []
-    built = description.build(document.read(path))
-    return built.compilation.tflite, built.inputs
+def _case(
+    name: str, model: ModelFile, inputs: list[np.ndarray], expected: list[np.ndarray], outputs: list[Output]
+) -> ModelCase:
+    ends = (("input", inputs), ("output", expected))
+    return ModelCase(
+        name=name,
+        model=model.data,
+        inputs=[arrays.raw(array) for array in inputs],
+        expected=[arrays.raw(array) for array in expected],
+        layouts="".join(arrays.layout(end, array.dtype, array.shape) for end, each in ends for array in each),
+        outputs=outputs,
+        operators=model.operators,
+        signature=model.signature,
+        note=model.note,
+        parts=model.parts,
+    )
+
+
+def _model(settings: ModelSettings) -> tuple[ModelFile, list[np.ndarray]]:
+    """With the inputs that a description suggests."""
+    if settings.format == "onnx":
+        return OnnxFile(settings.file, settings.signature), []
+    if settings.file.suffix.lower() == ".tflite":
+        with limits.opened(settings.file) as stream:
+            return TfLiteFile(stream.read(), settings.signature), []
+    built = description.build(document.read(str(settings.file)))
+    return TfLiteFile(built.compilation.tflite, settings.signature), built.inputs
+
+
+def _expected(model: ModelFile, settings: ModelSettings, inputs: list[np.ndarray]) -> list[np.ndarray]:
+    tensors = model.outputs
+    if [array.shape for array in inputs] != [tensor.shape for tensor in model.inputs]:
+        tensors = [dataclasses.replace(tensor, fixed=False) for tensor in tensors]
+    expected = arrays.read(settings.outputs, tensors) if settings.outputs else model.run(inputs)
+    for tensor, array in zip(tensors, expected, strict=True):
+        if tensor.dtype != STRING and not np.isfinite(array).all():
+            raise CrossfleetError(
+                f"the expected '{tensor.name}' holds NaN or infinity, which no answer can match. "
+                "Give inputs for which the model's outputs are finite."
+            )
+    return expected
 
 
 def _random(tensors: list[Tensor]) -> list[np.ndarray]:
-    random, inputs = Seeded(), []
-    for tensor in tensors:
-        if tensor.dtype == "float32":
-            values = random.uniform(tensor.name, tensor.shape, -1, 1)
-        elif tensor.dtype in ("uint8", "int8", "int16"):
-            bounds = np.iinfo(tensor.dtype)
-            values = np.floor(random.uniform(tensor.name, tensor.shape, bounds.min, bounds.max + 1))
-        else:  # wide integers are mostly indexes, for which 0 and 1 are safe
-            values = np.floor(random.uniform(tensor.name, tensor.shape, 0, 2))
-        inputs.append(np.asarray(values, tensor.dtype))
-    return inputs
+    random = Seeded()
+    return [_random_array(random, tensor) for tensor in tensors]
 
 
-def _by_output(key: str, tolerance: Tolerance, tensors: list[Tensor]) -> dict[str, float]:
-    names = [tensor.name for tensor in tensors]
-    if not isinstance(tolerance, dict):
-        return dict.fromkeys(names, tolerance)
-    if strangers := tolerance.keys() - names:
-        raise CrossfleetError(f"{key}: {unknown('output', min(strangers), names)}")
-    return tolerance
+def _random_array(random: Seeded, tensor: Tensor) -> np.ndarray:
+    def whole(least: int, most: int) -> np.ndarray:
+        return np.floor(random.uniform(tensor.name, tensor.shape, least, most + 1)).astype(int)
 
-
-def _output(tensor: Tensor, absolute: dict[str, float], relative: dict[str, float]) -> Output:
-    default = (1e-4, 1e-3) if tensor.dtype == "float32" and not tensor.step else (3 * tensor.step, 0.0)
-    return Output(tensor.dtype, absolute.get(tensor.name, default[0]), relative.get(tensor.name, default[1]))
+    if tensor.dtype == STRING:
+        return np.asarray(np.array(_WORDS)[whole(0, len(_WORDS) - 1)])
+    if tensor.dtype.startswith("float"):
+        return np.asarray(random.uniform(tensor.name, tensor.shape, -1, 1), tensor.dtype)
+    if tensor.dtype in ("uint8", "int8", "int16"):
+        bounds = np.iinfo(tensor.dtype)
+        return np.asarray(whole(bounds.min, bounds.max), tensor.dtype)
+    return np.asarray(whole(0, 1), tensor.dtype)  # wide integers are mostly indexes, for which 0 and 1 are safe

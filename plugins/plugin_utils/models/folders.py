@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+import hashlib
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...module_utils import trees
-from ...module_utils.files import file_sha256, locked, read_json, value_sha256, write_json
+from ...module_utils.files import file_sha256, locked, read_json, replacing, value_sha256, write_json
 from ...module_utils.plain import from_plain, to_plain
-from ..manifest import ModelRun
+from ..manifest import ModelRun, dataset_path
 from ..schema.models import ModelSettings
 from . import limits
 from .pack import KNOWN_ANSWERS
@@ -20,7 +22,8 @@ if TYPE_CHECKING:
     from .cases import ModelCase
 
 # Raise this when a change to the code changes the files that a model gives.
-VERSION = 2
+VERSION = 3
+RUNS = 10
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ def known_answers(output_dir: Path) -> Folder:
 
         return [(case.name, case) for case in cases.known_answers()]
 
-    return _kept(output_dir / "models/known.answers", file_sha256(KNOWN_ANSWERS), make)  # no user's model has a dot
+    return _kept(output_dir, "known.answers", file_sha256(KNOWN_ANSWERS), make, "tflite")  # no user's model has a dot
 
 
 def users_model(output_dir: Path, name: str, settings: ModelSettings) -> Folder:
@@ -44,42 +47,66 @@ def users_model(output_dir: Path, name: str, settings: ModelSettings) -> Folder:
 
         return [("", cases.load(name, settings))]
 
-    paths = [settings.file]
-    for files in (settings.inputs, settings.outputs):
+    paths = [settings.file, *([settings.dataset.labels] if settings.dataset else [])]
+    for files in (settings.inputs, settings.outputs, settings.dataset.inputs if settings.dataset else []):
         paths += files.values() if isinstance(files, dict) else files
-    # One that is too large is left for `load` to refuse unread.
-    contents = [path.stat().st_size <= limits.MAX_BYTES and file_sha256(path) for path in paths]
-    return _kept(output_dir / "models" / name, [to_plain(dict(settings)), contents], make)
+    folder = _kept(output_dir, name, [to_plain(settings.model_dump()), _contents(paths)], make, settings.format)
+    terms = settings.model_dump(
+        include={"runs", "max_latency_ms", "max_memory_mb", "min_accuracy", "max_accuracy_drop"}
+    )
+    return Folder(folder.path, [dataclasses.replace(run, **terms) for run in folder.runs])
 
 
-def _kept(folder: Path, inputs: object, make: Callable[[], Iterable[tuple[str, ModelCase]]]) -> Folder:
-    def key() -> str:
-        return value_sha256([VERSION, inputs, folder.is_dir() and trees.digest(trees.listing(folder))])
+def _contents(paths: Iterable[Path]) -> list[object]:
+    """One that is missing or too large is left for `load` to refuse unread."""
+    return [path.is_file() and path.stat().st_size <= limits.MAX_BYTES and file_sha256(path) for path in paths]
 
-    record = folder.with_name(f"{folder.name}.json")
+
+def _kept(
+    output_dir: Path, name: str, inputs: object, make: Callable[[], Iterable[tuple[str, ModelCase]]], suffix: str
+) -> Folder:
+    folder, record = output_dir / "models" / name, output_dir / "models" / f"{name}.json"
+
+    def key(watched: list[str]) -> str:
+        own = folder.is_dir() and trees.digest(trees.listing(folder))
+        return value_sha256([VERSION, inputs, own, _contents(map(Path, watched))])
+
     with locked(folder.with_name(".lock")):
-        if not record.exists() or read_json(record)["key"] != key():
-            made = make()
+        kept = read_json(record) if record.exists() else {}
+        if kept.get("key") != key(kept.get("watched", [])):
+            made = list(make())
             shutil.rmtree(folder, ignore_errors=True)
-            runs = [_write(folder, below, case) for below, case in made]
-            write_json(record, {"key": key(), "runs": to_plain(runs)})
+            runs = [_write(folder, below, case, suffix, _keep_dataset(output_dir, case)) for below, case in made]
+            watched = [str(path) for _, case in made for path in case.parts]
+            watched += [str(dataset_path(output_dir, run.dataset)) for run in runs if run.dataset]
+            write_json(record, {"key": key(watched), "watched": watched, "runs": to_plain(runs)})
         return Folder(folder, from_plain(list[ModelRun], read_json(record)["runs"]))
 
 
-def _write(top: Path, below: str, case: ModelCase) -> ModelRun:
-    (top / below).mkdir(parents=True)
-    (top / below / "model.tflite").write_bytes(case.model)
-    lines = (f"{code} {' '.join(name.split())}\n" for code, name in case.operators)
-    (top / below / "operators").write_text("".join(lines), encoding="utf-8")
+def _keep_dataset(output_dir: Path, case: ModelCase) -> str:
+    """Return its name. Those that no model and no build names any more are removed."""
+    if not case.dataset:
+        return ""
+    name = hashlib.sha256(case.dataset).hexdigest()[:16]
+    path = dataset_path(output_dir, name)
+    records = [each for where in ("models", "dist", "builds/*/*") for each in output_dir.glob(f"{where}/*.json")]
+    for other in path.parent.glob("*.tar.gz"):
+        if not any(other.name[:16].encode() in each.read_bytes() for each in records):
+            other.unlink()
+    with replacing(path) as scratch:
+        scratch.write_bytes(case.dataset)
+    return name
+
+
+def _write(top: Path, below: str, case: ModelCase, suffix: str, dataset: str) -> ModelRun:
+    operators = "".join(f"{code} {' '.join(name.split())}\n" for code, name in case.operators)
+    files = {f"model.{suffix}": case.model, "operators": operators.encode(), "tensors": case.layouts.encode()}
+    files |= {"signature": case.signature.encode()} if case.signature else {}
     for kind, tensors in (("input", case.inputs), ("expected", case.expected)):
-        for number, data in enumerate(tensors):
-            (top / below / f"{kind}{number}").write_bytes(data)
-    return ModelRun(
-        name=case.name,
-        backend="",
-        folder=Path("models", top.name, below).as_posix(),
-        runs=case.runs,
-        tolerances=[f"{output.dtype}:{output.absolute}:{output.relative}" for output in case.outputs],
-        max_latency_ms=case.max_latency_ms,
-        max_memory_mb=case.max_memory_mb,
-    )
+        files |= {f"{kind}{number}": data for number, data in enumerate(tensors)}
+    (top / below).mkdir(parents=True)
+    for name, data in files.items():
+        (top / below / name).write_bytes(data)
+    folder = Path("models", top.name, below).as_posix()
+    judges = [output.argument for output in case.outputs]
+    return ModelRun(case.name, "", folder, RUNS, judges, note=case.note, dataset=dataset)

@@ -1,12 +1,15 @@
-"""Asking the official interpreter for a model's outputs, in a process of its own: a bad model can crash it."""
+"""Asking the official runtime for a model's outputs, in a process of its own: a bad model can crash it."""
 
 from __future__ import annotations
 
+import dataclasses
 import importlib.util
+import json
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,31 +17,59 @@ import numpy as np
 from ...module_utils.errors import CrossfleetError
 
 TIMEOUT = 300
+LITERT, ONNX_RUNTIME = "ai_edge_litert", "onnxruntime"
+_TITLES = {LITERT: "LiteRT", ONNX_RUNTIME: "ONNX Runtime"}
 
 
-def run(model: bytes, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
-    if not importlib.util.find_spec("ai_edge_litert"):
+@dataclass(frozen=True)
+class Asked:
+    runtime: str = LITERT  # the name of its package
+    signature: str = ""
+    inputs: Sequence[str] = ()  # the signature's names for them, in the model's order
+    outputs: Sequence[str] = ()
+
+
+def run(model: bytes, inputs: Sequence[np.ndarray], asked: Asked | None = None) -> list[np.ndarray]:
+    return _run(model, inputs, asked or Asked(), ways=1)[0]
+
+
+def run_every_way(model: bytes, inputs: Sequence[np.ndarray], asked: Asked) -> list[list[np.ndarray]]:
+    try:
+        return _run(model, inputs, asked, ways=3)
+    except CrossfleetError:
+        return []
+
+
+def _run(model: bytes, inputs: Sequence[np.ndarray], asked: Asked, ways: int) -> list[list[np.ndarray]]:
+    if not importlib.util.find_spec(asked.runtime):
         raise CrossfleetError(
-            "computing a model's outputs needs LiteRT, which the controller lacks. "
-            f"Give the model's inputs and outputs, or run: {sys.executable} -m pip install ai-edge-litert"
+            f"computing a model's outputs needs {_TITLES[asked.runtime]}, which the controller lacks. Give the model's "
+            f"inputs and outputs, or run: {sys.executable} -m pip install {asked.runtime.replace('_', '-')}"
         )
     with tempfile.TemporaryDirectory(prefix="crossfleet-model-") as name:
         folder = Path(name)
-        (folder / "model.tflite").write_bytes(model)
-        np.savez(folder / "inputs.npz", *(array.astype(array.dtype.name, order="C") for array in inputs))
-        command = [sys.executable, "-P", str(Path(__file__).with_name("interpreter_process.py")), name]
-        try:
-            done = subprocess.run(
-                command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT, check=False
-            )
-        except subprocess.TimeoutExpired:
-            raise _failed(f"it gave no answer in {TIMEOUT} s") from None
-        if done.returncode < 0:
-            raise _failed(f"it crashed with signal {-done.returncode}")
-        if done.returncode:
-            raise _failed(" ".join(done.stderr.split())[-600:].rstrip("."))
-        with np.load(folder / "outputs.npz") as outputs:
-            return list(outputs.values())
+        (folder / "model").write_bytes(model)
+        (folder / "asked.json").write_text(json.dumps({**dataclasses.asdict(asked), "ways": ways}))
+        np.savez(folder / "inputs.npz", *(array.astype(array.dtype.newbyteorder("="), order="C") for array in inputs))
+        _start(folder)
+        return [_arrays(path) for path in sorted(folder.glob("outputs*.npz"))]
+
+
+def _start(folder: Path) -> None:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("interpreter_process.py")), str(folder)]
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT, check=False)
+    except subprocess.TimeoutExpired:
+        raise _failed(f"it gave no answer in {TIMEOUT} s") from None
+    if done.returncode < 0:
+        raise _failed(f"it crashed with signal {-done.returncode}")
+    if done.returncode:
+        raise _failed(" ".join(done.stderr.split())[-600:].rstrip("."))
+
+
+def _arrays(path: Path) -> list[np.ndarray]:
+    with np.load(path) as archive:
+        return list(archive.values())
 
 
 def _failed(how: str) -> CrossfleetError:

@@ -2,33 +2,84 @@
 
 from __future__ import annotations
 
+import functools
+import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter, OpResolverType
+
+Way = Callable[[list[np.ndarray]], list[np.ndarray]]
 
 
-def outputs(model: bytes, inputs: list[np.ndarray]) -> list[np.ndarray]:
-    try:  # the reference kernels depend least on the controller's CPU, but not every operator has one
-        return _run(model, inputs, OpResolverType.BUILTIN_REF)
-    except (RuntimeError, ValueError):
-        return _run(model, inputs, OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES)
+def litert_ways(model: bytes, asked: SimpleNamespace) -> list[Way]:
+    """The reference kernels depend least on the controller's CPU, but not every operator has one."""
+    from ai_edge_litert.interpreter import OpResolverType
+
+    kinds = (OpResolverType.BUILTIN_REF, OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES, OpResolverType.AUTO)
+    return [functools.partial(run_litert, model, kernels=kind, asked=asked) for kind in kinds]
 
 
-def _run(model: bytes, inputs: list[np.ndarray], kernels: OpResolverType) -> list[np.ndarray]:
+def run_litert(
+    model: bytes, inputs: list[np.ndarray], kernels: Any, asked: SimpleNamespace | None = None
+) -> list[np.ndarray]:
+    from ai_edge_litert.interpreter import Interpreter
+
     interpreter = Interpreter(model_content=model, experimental_op_resolver_type=kernels)
+    if asked and asked.signature:
+        results = interpreter.get_signature_runner(asked.signature)(**dict(zip(asked.inputs, inputs, strict=True)))
+        return [results[name] for name in asked.outputs]
+    given = list(zip(interpreter.get_input_details(), inputs, strict=True))
+    for details, array in given:
+        if tuple(details["shape"]) != array.shape:
+            interpreter.resize_tensor_input(details["index"], array.shape)
     interpreter.allocate_tensors()
-    for details, array in zip(interpreter.get_input_details(), inputs, strict=True):
+    for details, array in given:
         interpreter.set_tensor(details["index"], array)
     interpreter.invoke()
     return [interpreter.get_tensor(details["index"]) for details in interpreter.get_output_details()]
 
 
+def onnx_ways(model: bytes) -> list[Way]:
+    import onnxruntime
+
+    def run(level: Any, inputs: list[np.ndarray]) -> list[np.ndarray]:
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level, options.intra_op_num_threads, options.log_severity_level = level, 1, 4
+        # Without this, an x86 CPU that lacks VNNI saturates sums of 8-bit products.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        arrays = (np.char.decode(each, "utf-8") if each.dtype.kind == "S" else each for each in inputs)
+        return list(session.run(None, {end.name: each for end, each in zip(session.get_inputs(), arrays, strict=True)}))
+
+    levels = onnxruntime.GraphOptimizationLevel
+    return [functools.partial(run, level) for level in (levels.ORT_DISABLE_ALL, levels.ORT_ENABLE_ALL)]
+
+
+def without_objects(array: np.ndarray) -> np.ndarray:
+    if not array.dtype.hasobject:
+        return array
+    strings = [each.encode() if isinstance(each, str) else each for each in array.flat]
+    return np.array(strings, np.bytes_).reshape(array.shape)
+
+
+def main(folder: Path) -> None:
+    asked = SimpleNamespace(**json.loads((folder / "asked.json").read_text()))
+    model, inputs = (folder / "model").read_bytes(), list(np.load(folder / "inputs.npz").values())
+    done, fault = 0, ""
+    for way in onnx_ways(model) if asked.runtime == "onnxruntime" else litert_ways(model, asked):
+        if done == asked.ways:
+            break
+        try:
+            np.savez(folder / f"outputs{done}.npz", *map(without_objects, way(inputs)))
+            done += 1
+        except Exception as error:  # ONNX Runtime's errors have no base of their own
+            fault = str(error)
+    sys.exit(None if done else fault)
+
+
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    try:
-        results = outputs((folder / "model.tflite").read_bytes(), list(np.load(folder / "inputs.npz").values()))
-    except (RuntimeError, ValueError) as error:
-        sys.exit(str(error))
-    np.savez(folder / "outputs.npz", *results)
+    main(Path(sys.argv[1]))

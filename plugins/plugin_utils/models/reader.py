@@ -12,7 +12,9 @@ import numpy as np
 import tflite as schema
 
 from ...module_utils.errors import CrossfleetError
-from . import limits, tables
+from ..schema.names import unknown
+from . import tables
+from .formats import NUMBER_TYPES, Tensor, check_sizes
 from .order import run_order
 
 MAX_PARTS = 500_000
@@ -21,16 +23,18 @@ _ZIP_START = re.compile(rb"PK(\x03\x04[\x0a\x14\x2d]\0..[\0\x08]\0|\x05\x06\0{4}
 _ZIP_END = re.compile(rb"PK\x05\x06.{18}", re.DOTALL)
 _TYPE_NAMES = {code: name.lower() for code, name in tables.names(schema.TensorType).items()}
 _OPERATOR_NAMES = tables.names(schema.BuiltinOperator)
-_DTYPES = ("float32", "uint8", "int8", "int16", "int32", "int64", "bool")
 
 
 @dataclass(frozen=True)
-class Tensor:
-    name: str
-    dtype: str
-    shape: tuple[int, ...]
-    step: float  # one quantization step in the tensor's own numbers; 0 if nothing is quantized
-    fixed: bool  # false for an output whose shape only a run can tell
+class Interface:
+    """Of one of a model's graphs."""
+
+    graph: int
+    inputs: list[Tensor]
+    outputs: list[Tensor]
+    operators: list[tuple[int, str]]  # the code and name of each kind in the model, the newest last
+    is_quantized: bool
+    other_signatures: list[str]
 
 
 class _Strict(bytes):
@@ -50,8 +54,8 @@ def _damaged(how: str) -> CrossfleetError:
     return CrossfleetError(f"the model is cut short or damaged: {how}. Copy or convert it again.")
 
 
-def interface(data: bytes) -> tuple[list[Tensor], list[Tensor]]:
-    """The inputs and outputs of a model that is whole."""
+def read(data: bytes, signature: str = "") -> Interface:
+    """Check that a model is whole, and describe a signature's graph, or else its first."""
     model = _unpack(data)
     if model.version != 3 or not model.subgraphs:
         raise _damaged("it has no graph of the format's version 3")
@@ -59,20 +63,42 @@ def interface(data: bytes) -> tuple[list[Tensor], list[Tensor]]:
         raise _damaged("its last bytes are missing")
     for graph in model.subgraphs:
         _check(model, graph)
-    main = model.subgraphs[0]
-    if not _list(main.outputs):
+    signatures = {_text(each.signatureKey): each for each in model.signatureDefs or []}
+    if signature and signature not in signatures:
+        known = unknown("signature", signature, signatures) if signatures else "it has no signatures. Remove that key."
+        raise CrossfleetError(known)
+    number = signatures[signature].subgraphIndex if signature else 0
+    if number >= len(model.subgraphs):
+        raise _damaged("a signature has no graph")
+    own = signatures.get(signature) or next((each for each in signatures.values() if each.subgraphIndex == 0), None)
+    graph = model.subgraphs[number]
+    inputs, outputs = _ends(model, graph, own)
+    is_quantized = any(_scale(tensor) for tensor in graph.tensors)
+    others = [name for name, each in signatures.items() if each.subgraphIndex != number]
+    return Interface(number, inputs, outputs, _operators(model), is_quantized, others)
+
+
+def _ends(model: Any, graph: Any, signature: Any) -> tuple[list[Tensor], list[Tensor]]:
+    if not _list(graph.outputs):
         raise CrossfleetError("the model has no outputs, so there is nothing to check. Convert it with some.")
-    writers = {index: operator for operator in main.operators or [] for index in _list(operator.outputs)}
-    inputs, outputs = ([_tensor(model, i, writers.get(i)) for i in _list(end)] for end in (main.inputs, main.outputs))
-    size = sum(math.prod(tensor.shape) * np.dtype(tensor.dtype).itemsize for tensor in inputs + outputs)
-    limits.check_size("the data of the model's inputs and outputs", size)
+    writers = {index: operator for operator in graph.operators or [] for index in _list(operator.outputs)}
+
+    def tensors(end: str) -> list[Tensor]:
+        aliases = {each.tensorIndex: _text(each.name) for each in getattr(signature, end, None) or []}
+        return [_tensor(model, graph, i, writers.get(i), aliases.get(i, "")) for i in _list(getattr(graph, end))]
+
+    inputs, outputs = tensors("inputs"), tensors("outputs")
+    check_sizes([*inputs, *outputs])
     return inputs, outputs
 
 
-def operators(data: bytes) -> list[tuple[int, str]]:
-    """The code and name of each kind of operator in a model that is whole, the newest last."""
-    kinds = {(_code(kind), kind.customCode or b"") for kind in _unpack(data).operatorCodes or []}
-    return [(code, own.decode(errors="replace") or _OPERATOR_NAMES.get(code, str(code))) for code, own in sorted(kinds)]
+def _operators(model: Any) -> list[tuple[int, str]]:
+    kinds = {(_code(kind), _text(kind.customCode)) for kind in model.operatorCodes or []}
+    return [(code, own or _OPERATOR_NAMES.get(code, str(code))) for code, own in sorted(kinds)]
+
+
+def _text(field: bytes | None) -> str:
+    return (field or b"").decode(errors="replace")
 
 
 def _code(kind: Any) -> int:
@@ -127,7 +153,7 @@ def _list(vector: np.ndarray | None) -> list[int]:
 
 
 def _name(graph: Any, index: int) -> str:
-    return (graph.tensors[index].name or b"").decode(errors="replace") or f"tensor_{index}"
+    return _text(graph.tensors[index].name) or f"tensor_{index}"
 
 
 def _check(model: Any, graph: Any) -> None:
@@ -140,7 +166,7 @@ def _check(model: Any, graph: Any) -> None:
             raise _damaged(f"the data of '{_name(graph, index)}' is missing")
         buffer, count = buffers[tensor.buffer], math.prod(_list(tensor.shape))
         size = buffer.size if buffer.data is None else len(buffer.data)
-        dense = (dtype := _TYPE_NAMES.get(tensor.type, "")) in _DTYPES and not tensor.sparsity
+        dense = (dtype := _TYPE_NAMES.get(tensor.type, "")) in NUMBER_TYPES and not tensor.sparsity
         if size and dense and size < count * np.dtype(dtype).itemsize:
             raise _damaged(f"'{_name(graph, index)}' has too little data for its shape")
         if size:
@@ -165,17 +191,15 @@ def _scale(tensor: Any) -> float:
     return float(scales[0]) if scales is not None and len(scales) and 0 < scales[0] < math.inf else 0.0
 
 
-def _tensor(model: Any, index: int, writer: Any) -> Tensor:
-    graph = model.subgraphs[0]
-    tensor, name = graph.tensors[index], _name(graph, index)
-    if (dtype := _TYPE_NAMES.get(tensor.type, "of no known type")) not in _DTYPES:
-        raise CrossfleetError(
-            f"'{name}' is {dtype}. Convert the model with inputs and outputs of {', '.join(_DTYPES)}."
-        )
-    step, fixed = float(dtype != "float32" and _scale(tensor) > 0), True
+def _tensor(model: Any, graph: Any, index: int, writer: Any, alias: str) -> Tensor:
+    tensor = graph.tensors[index]
+    dtype = _TYPE_NAMES.get(tensor.type, "of no known type")
+    step, fixed = float("int" in dtype and _scale(tensor) > 0), True
+    zero = next(iter(_list(tensor.quantization.zeroPoint)), 0) if step else 0
+    dynamic = tuple(axis for axis, size in enumerate(_list(tensor.shapeSignature)) if size == -1)
     if writer:
         code = _code(model.operatorCodes[writer.opcodeIndex])
-        fixed = code != schema.BuiltinOperator.CUSTOM and -1 not in _list(tensor.shapeSignature)[1:]
+        fixed = code != schema.BuiltinOperator.CUSTOM and not any(dynamic)  # but for the batch
         if code == schema.BuiltinOperator.DEQUANTIZE and (sources := _list(writer.inputs)):
             step = _scale(graph.tensors[sources[0]])
-    return Tensor(name, dtype, tuple(_list(tensor.shape)), step, fixed)
+    return Tensor(_name(graph, index), dtype, tuple(_list(tensor.shape)), step, fixed, dynamic, zero, alias)

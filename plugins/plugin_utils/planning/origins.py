@@ -22,7 +22,7 @@ def suitable(
     if isinstance(origins[0], DebianLibraries):
         return [for_target(library, origins[0], target, toolchain)]
 
-    fitting = [origin for origin in origins if _architecture(origin) in (None, target.architecture)]
+    fitting = [origin for origin in origins if architecture_of(origin) in (None, target.architecture)]
     if not fitting:
         remedy = otherwise or f"Add one in crossfleet_sources.{library}, or choose another stack."
         raise CrossfleetError(
@@ -47,7 +47,7 @@ def suitable(
     return usable
 
 
-def _architecture(origin: AnyOrigin) -> str | None:
+def architecture_of(origin: AnyOrigin) -> str | None:
     return origin.architecture if isinstance(origin, (DebianPackages, Wheel)) else None
 
 

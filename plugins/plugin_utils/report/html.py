@@ -18,6 +18,8 @@ from .timing import plots
 
 _PAGE = Path(__file__).with_name("page")
 _FILTERS = (
+    "accuracy",
+    "delegated",
     "duration",
     "figures",
     "headline",
@@ -32,7 +34,7 @@ _FILTERS = (
 )
 
 
-def write_html(report: Report, path: Path) -> None:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_PAGE),
         autoescape=True,
@@ -41,9 +43,13 @@ def write_html(report: Report, path: Path) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {name: getattr(text, name) for name in _FILTERS} | {"versions": versions.summary}
+    return environment
+
+
+def write_html(report: Report, path: Path) -> None:
     boards = report["boards"]
     script = (_PAGE / "filters.js").read_bytes()
-    environment.get_template("report.html.j2").stream(
+    templates().get_template("report.html.j2").stream(
         report=report,
         rows=_rows(report),
         columns=_columns(boards),

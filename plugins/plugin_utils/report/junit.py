@@ -57,9 +57,11 @@ def _check_cases(group: str, name: str, check: dict[str, Any]) -> Iterator[TestC
 def _model(model: dict[str, Any]) -> str:
     said = "largest error {}, median {}, 95th percentile {}, peak memory {}".format
     parts = [
-        f"{model['name']} on {model['backend']}: {model['verdict']}",
+        f"{text.label(model)}: {model['verdict']}",
         model["reason"],
         "" if model["median_ms"] is None else said(*text.figures(model, model["emulated"])),
+        text.delegated(model) and f"operators delegated: {text.delegated(model)}",
+        text.accuracy(model) and f"accuracy: {text.accuracy(model)}",
         model["live"] and f"live release: {said(*text.figures(model['live'], model['emulated']))}",
     ]
     return "; ".join(filter(None, parts))

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from .text import label
+
 ROWS_IN_ALL = 2000
 ROWS_PER_MODEL_AT_LEAST = 5
 
@@ -87,10 +89,10 @@ def charts(boards: dict[str, Any]) -> list[Chart]:
     """The user's models come before the pack. Emulated boards are apart, as their times say nothing of real ones."""
     groups: dict[tuple[bool, bool, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows(boards):
-        groups[row["optional"], row["emulated"], row["where"]][f"{row['name']} on {row['backend']}"].append(row)
+        groups[row["optional"], row["emulated"], row["where"]][label(row)].append(row)
     shown = max(ROWS_PER_MODEL_AT_LEAST, ROWS_IN_ALL // max(1, sum(map(len, groups.values()))))
     return [
-        Chart(where, optional, emulated, [Series(label, _ranked(found), shown) for label, found in group.items()])
+        Chart(where, optional, emulated, [Series(name, _ranked(found), shown) for name, found in group.items()])
         for (optional, emulated, where), group in sorted(groups.items())
     ]
 

@@ -72,13 +72,27 @@ def _models(boards: dict[str, Any]) -> list[str]:
     shown = measurements.highlights(rows)[:MOST_MODELS]
     if not shown:
         return []
-    cells = [["BOARD", "CHECK", "MODEL", "BACKEND", "VERDICT", "ERROR", "MEDIAN", "P95", "MEMORY", "VS LIVE"]]
-    for row in shown:
-        names = [row["board"] + " (emulated)" * row["emulated"], row["where"], row["name"][:40], row["backend"][:20]]
-        cells.append([*names, row["verdict"], *text.figures(row, False), text.percent(measurements.change(row))])
+    entries = [_model_cells(row) for row in shown]
+    columns = [name for name in entries[0] if any(entry[name] for entry in entries)]
+    cells = [columns, *([entry[name] or "-" for name in columns] for entry in entries)]
     title = "Models" + " (of the known-answer pack, the slowest)" * any(row["optional"] for row in shown)
     more = [f"{text.plural(len(rows) - len(shown), 'more run')} in the reports."] if rows[len(shown) :] else []
     return [title, *text.aligned(cells), *more]
+
+
+def _model_cells(row: measurements.Row) -> dict[str, str]:
+    return {
+        "BOARD": row["board"] + " (emulated)" * row["emulated"],
+        "CHECK": row["where"],
+        "MODEL": row["name"][:40],
+        "BACKEND": row["backend"][:20],
+        "THREADS": str(row["threads"] or ""),
+        "VERDICT": row["verdict"] + " (advisory)" * (row["advisory"] and row["verdict"] != "passed"),
+        **dict(zip(("ERROR", "MEDIAN", "P95", "MEMORY"), text.figures(row, False), strict=True)),
+        "VS LIVE": text.percent(measurements.change(row)),
+        "DELEGATED": text.delegated(row),
+        "ACCURACY": text.accuracy(row),
+    }
 
 
 def _row(name: str, board: dict[str, Any], stack_name: str) -> dict[str, str]:

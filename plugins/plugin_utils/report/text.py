@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from ...module_utils.test_output.lines import without_colour
+from ..run.results import run_label
 
 # What XML forbids, a terminal obeys, UTF-8 cannot hold, or turns the text around it backwards.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -55,6 +56,19 @@ def figures(model: dict[str, Any], emulated: bool) -> list[str]:
         return ["-"] * 4
     latencies = (latency(model[name], emulated) for name in ("median_ms", "p95_ms"))
     return [f"{model['largest_error']:.3g}", *latencies, f"{model['peak_mb']:,.1f} MB"]
+
+
+def label(model: dict[str, Any]) -> str:
+    return run_label(model["name"], model["backend"], model["threads"])
+
+
+def delegated(model: dict[str, Any]) -> str:
+    return f"{model['delegated']} of {model['operators']}" if model["operators"] else ""
+
+
+def accuracy(model: dict[str, Any]) -> str:
+    own, live = model["accuracy"], model["live_accuracy"]
+    return "" if own is None else f"{own:.1%}" + ("" if live is None else f" (live: {live:.1%})")
 
 
 def moment(timestamp: str) -> str:

@@ -23,6 +23,10 @@ class Status(StrEnum):
     NOT_REACHED = "not_reached"
 
 
+def run_label(model: str, backend: str, threads: int) -> str:
+    return f"{model} on {backend}" + (f" with {threads} thread{'s' * (threads > 1)}" if threads else "")
+
+
 @dataclass
 class ModelResult:
     """One model on one backend. It has no figures unless the runner gave them."""
@@ -37,10 +41,16 @@ class ModelResult:
     p95_ms: float | None = None
     peak_mb: float | None = None
     live: dict[str, Any] | None = None  # the `release` that was live when the run began, and its figures
+    advisory: bool = False  # it blocks nothing
+    threads: int = 0  # or the runtime's own number
+    delegated: int = 0  # how many of the model's `operators` a delegate took, if the backend is one
+    operators: int = 0
+    accuracy: float | None = None
+    live_accuracy: float | None = None  # on the same dataset
 
     @property
     def label(self) -> str:
-        return f"{self.name} on {self.backend}"
+        return run_label(self.name, self.backend, self.threads)
 
     @property
     def figures(self) -> dict[str, float | None]:

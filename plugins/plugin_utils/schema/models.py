@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from .base import Model
-from .values import BY_NAME, Count, Many, Name, Names, Number, Text, by_shape, existing_file, rule
+from .values import BY_NAME, Count, Many, Name, Names, Number, Text, Trimmed, by_shape, existing_file, rule, split_words
 
 
 def _ending(*suffixes: str) -> AfterValidator:
@@ -26,6 +26,10 @@ def _archive_alone(paths: list[Path]) -> list[Path]:
     return paths
 
 
+def _each_count(typed: object) -> list[str]:
+    return split_words(typed if isinstance(typed, list) else [] if typed is None else [typed])
+
+
 # Links stay as they are: a model hub's cache links each name to a file that has no suffix.
 _File = Annotated[Path, BeforeValidator(existing_file)]
 _InOrder = Annotated[Many[Annotated[_File, _ending(".npy", ".npz")]], AfterValidator(_archive_alone)]
@@ -38,25 +42,63 @@ ArrayFiles = Annotated[
 Tolerance = Annotated[
     Annotated[_Limit, Tag("<other>")] | Annotated[dict[Text, _Limit], Tag("<mapping>")], Discriminator(by_shape)
 ]
+_Share = Annotated[Number, Field(ge=0, le=1)]
+_Rank = Annotated[Count, Field(ge=1)]
+_Ranks = Annotated[
+    Annotated[_Rank, Tag("<other>")] | Annotated[dict[Text, _Rank], Tag("<mapping>")], Discriminator(by_shape)
+]
+_Shares = Annotated[
+    Annotated[_Share, Tag("<other>")] | Annotated[dict[Text, _Share], Tag("<mapping>")], Discriminator(by_shape)
+]
+_Threads = Annotated[
+    list[Annotated[Count, Field(ge=1, le=256)]],
+    BeforeValidator(_each_count, json_schema_input_type=int | str | list[int | str]),
+]
+
+
+class Dataset(Model):
+    EXAMPLE = "{inputs: images.npy, labels: labels.npy}"
+
+    inputs: ArrayFiles = Field(description="Like a model's `inputs`, with one more axis in front for the samples.")
+    labels: Annotated[_File, _ending(".npy")] = Field(description="A `.npy` file with the class of each sample.")
 
 
 class ModelSettings(Model):
     EXAMPLE = "{file: model.tflite}"
 
-    file: Annotated[_File, _ending(".tflite", ".yml", ".yaml")] = Field(
-        description="A `.tflite` file, or a `.yml` description for the model builder."
+    file: Annotated[_File, _ending(".tflite", ".onnx", ".yml", ".yaml")] = Field(
+        description="A `.tflite` or `.onnx` file, or a `.yml` description for the model builder."
     )
+    signature: Trimmed = Field("", description="For a `.tflite` file: the one to run. By default, the first graph.")
     inputs: ArrayFiles = Field(
         [], description="`.npy` files in the model's order or by tensor name, or one `.npz`. By default, seeded values."
     )
     outputs: ArrayFiles = Field([], description="Likewise. By default, the official interpreter computes them.")
     absolute_tolerance: Tolerance = Field({}, description="The error allowed, for all outputs or by output name.")
     relative_tolerance: Tolerance = Field({}, description="Likewise, as a share of the expected value.")
+    top_k: _Ranks = Field({}, description="Judge by whether each side's best class is among this many of the other's.")
+    min_cosine: _Shares = Field({}, description="Judge by the cosine similarity with the expected values.")
+    dataset: Dataset | None = Field(None, description="Inputs with labels, on which each board finds the accuracy.")
+    min_accuracy: _Share = Field(0, description="The least share of the dataset that it must get right.")
+    max_accuracy_drop: _Share = Field(1, description="By how much that share may fall below the live release's.")
+    threads: _Threads = Field([], description="The numbers of threads to try. By default, each runtime's own.")
     max_latency_ms: _Limit = Field(0, description="The budget for the median latency. 0 means none.")
     max_memory_mb: _Limit = Field(0, description="The budget for the runner's peak memory. 0 means none.")
     runs: Count = Field(10, ge=1, le=100_000, description="How many runs are timed.")
     stacks: Names = Field([], description="The stacks and apps in which it is checked. By default, all that can.")
     backends: Names = Field([], description="The backends on which it is checked. By default, all.")
+
+    @property
+    def format(self) -> str:
+        return "onnx" if self.file.suffix.lower() == ".onnx" else "tflite"
+
+    @model_validator(mode="after")
+    def _accuracy_has_a_dataset(self) -> Self:
+        if not self.dataset and (self.min_accuracy or self.max_accuracy_drop < 1):
+            raise ValueError(f"it has a limit on accuracy but no dataset. Add one, such as {Dataset.EXAMPLE}.")
+        if self.dataset and not self.dataset.inputs:
+            raise ValueError("its dataset has no inputs. Name their files.")
+        return self
 
     @model_validator(mode="after")
     def _outputs_have_inputs(self) -> Self:

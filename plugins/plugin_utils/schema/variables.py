@@ -114,6 +114,9 @@ class BuildVariables(Variables):
     )
     update_packages: Switch = Field(False, description="Whether to lock today's versions of the apps' packages.")
     libraries: Annotated[Recipes, AS_MAPPING] = Field({}, description="Recipes for your own libraries, by name.")
+    benchmark_stacks: Names = Field(
+        [], description="The stacks that the playbook `benchmark` tries. By default, all that a board can have."
+    )
     models: Annotated[Models, AS_MAPPING] = Field(
         {},
         description="Your own models by name. Each travels in the releases that can run it, and is checked on their "

@@ -4,7 +4,7 @@ set(CMAKE_CXX_STANDARD 17)
 set(runtime "$ENV{OPTION_RUNTIME}")
 find_package(crossfleet REQUIRED PATHS "$ENV{DEPS}/${runtime}_sdk" NO_DEFAULT_PATH)
 
-add_executable(crossfleet-model main.cpp ${runtime}.cpp)
+add_executable(crossfleet-model main.cpp compare.cpp folder.cpp ${runtime}.cpp)
 target_link_libraries(crossfleet-model crossfleet::${runtime})
 target_compile_options(crossfleet-model PRIVATE -O1)
 install(TARGETS crossfleet-model)

@@ -1,3 +1,4 @@
+#include "armnn_profile.hpp"
 #include "runtime.hpp"
 
 #include <armnn/ArmNN.hpp>
@@ -9,15 +10,19 @@ namespace {
 
 class ArmNN : public Session {
 public:
-    ArmNN(const std::string& path, const std::string& backend, const Tensors& inputs) : ran(backend)
+    explicit ArmNN(const Job& job) : folder(job.folder)
     {
+        armnn::OptimizerOptionsOpaque options;
+        if (job.threads) {
+            options.AddModelOption(armnn::BackendOptions("CpuAcc", {{"NumberOfThreads", static_cast<unsigned>(job.threads)}}));
+        }
         const auto parser = armnnTfLiteParser::ITfLiteParser::Create();
         std::vector<std::string> messages;
         try {
             // Only one backend is offered, so a layer that it lacks is an error and no fallback.
-            const auto network = parser->CreateNetworkFromBinaryFile(path.c_str());
-            auto optimized = armnn::Optimize(*network, {backend == "neon" ? "CpuAcc" : "CpuRef"}, runtime->GetDeviceSpec(),
-                                             armnn::OptimizerOptionsOpaque(), messages);
+            const auto network = parser->CreateNetworkFromBinaryFile((folder + "/model.tflite").c_str());
+            auto optimized = armnn::Optimize(*network, {job.backend == "neon" ? "CpuAcc" : "CpuRef"}, runtime->GetDeviceSpec(),
+                                             options, messages);
             if (std::string error; runtime->LoadNetwork(id, std::move(optimized), error) != armnn::Status::Success) {
                 throw armnn::Exception(error);
             }
@@ -28,7 +33,7 @@ public:
             }
             fail(text, "(?:Operator not supported.*? / |Layer of type (?=\\w+ is not supported on any))(\\w+)");
         }
-        bind(*parser, inputs);
+        bind(*parser, job.inputs);
         runtime->GetProfiler(id)->EnableProfiling(true);
     }
 
@@ -41,11 +46,7 @@ public:
             std::ostringstream events;
             profiler->AnalyzeEventsAndWriteResults(events);
             profiler->EnableProfiling(false);
-            const std::string text = events.str();
-            const bool neon = std::regex_search(text, std::regex("Neon\\w+Workload"));
-            const bool reference = std::regex_search(text, std::regex("Ref\\w+Workload"));
-            // A model that only moves data may have no workload.
-            ran = neon && reference ? "neon+reference" : neon ? "neon" : reference ? "reference" : ran;
+            ran = backendInProfile(events.str(), operators(folder));
         }
     }
 
@@ -75,12 +76,13 @@ private:
     armnn::InputTensors given;
     armnn::OutputTensors taken;
     Tensors results;
-    std::string ran;
+    std::string folder, ran;
 };
 
 }  // namespace
 
-std::unique_ptr<Session> open(const std::string& model, const std::string& backend, const Tensors& inputs)
+std::unique_ptr<Session> open(const Job& job)
 {
-    return std::make_unique<ArmNN>(model, backend, inputs);
+    requireFirstGraph(job);
+    return std::make_unique<ArmNN>(job);
 }

@@ -1,70 +1,18 @@
-// Runs a model and compares its outputs: crossfleet-model BACKEND FOLDER RUNS TYPE:ABSOLUTE:RELATIVE...
-// FOLDER holds model.tflite, a list of its operators, and the raw tensors input0, input1... and expected0, expected1...
-// It prints one line of JSON, which the controller judges.
+// Runs a model, and prints one line of JSON, which the controller judges. folder.hpp and compare.hpp have the formats.
+#include "compare.hpp"
 #include "runtime.hpp"
 
 #include <sys/resource.h>
 
 #include <chrono>
-#include <cmath>
-#include <cstdint>
-#include <cstring>
 #include <fstream>
 #include <iostream>
-#include <map>
 #include <sstream>
 
 namespace {
 
-struct Errors {
-    double largest = 0;
-    size_t wrong = 0, notFinite = 0;
-};
-
-Tensors readAll(const std::string& prefix)
-{
-    Tensors tensors;
-    while (std::ifstream file{prefix + std::to_string(tensors.size()), std::ios::binary | std::ios::ate}) {
-        auto& data = tensors.emplace_back(static_cast<size_t>(file.tellg()));
-        file.seekg(0).read(data.data(), data.size());
-    }
-    return tensors;
-}
-
-template <typename T>
-void compare(const std::vector<char>& got, const std::vector<char>& expected, double absolute, double relative, Errors& errors)
-{
-    for (size_t at = 0; at < got.size(); at += sizeof(T)) {
-        T value, right;
-        std::memcpy(&value, &got[at], sizeof(T));
-        std::memcpy(&right, &expected[at], sizeof(T));
-        const double error = std::abs(double(value) - double(right));
-        if (std::isfinite(error)) {
-            errors.largest = std::max(errors.largest, error);
-            errors.wrong += error > absolute + relative * std::abs(double(right));
-        } else {
-            ++errors.notFinite;
-        }
-    }
-}
-
-Errors compareAll(const Tensors& got, const Tensors& expected, const std::vector<std::string>& tolerances)
-{
-    const std::map<std::string, decltype(&compare<float>)> types{
-        {"float32", compare<float>}, {"uint8", compare<uint8_t>}, {"bool", compare<uint8_t>}, {"int8", compare<int8_t>},
-        {"int16", compare<int16_t>}, {"int32", compare<int32_t>}, {"int64", compare<int64_t>}};
-    requireEqual(expected.size(), got.size(), "outputs");
-    Errors errors;
-    for (size_t index = 0; index < got.size(); ++index) {
-        requireEqual(expected[index].size(), got[index].size(), "bytes in output " + std::to_string(index));
-        std::istringstream tolerance(tolerances.at(index));
-        std::string type;
-        double absolute = 0, relative = 0;
-        (std::getline(tolerance, type, ':') >> absolute).ignore() >> relative;
-        types.at(type)(got[index], expected[index], absolute, relative, errors);
-    }
-    return errors;
-}
+const char* const usage = "usage: crossfleet-model BACKEND FOLDER RUNS TYPE:ABSOLUTE:RELATIVE... [--threads=N]\n"
+                          "       crossfleet-model BACKEND FOLDER 0 --dataset=FOLDER [--threads=N]\n";
 
 // A runtime may call every custom operator CUSTOM, and has no name for one that is newer than itself.
 std::string operatorName(const std::string& said, const std::string& folder)
@@ -85,49 +33,106 @@ std::string asJson(std::string text)
     return '"' + text.substr(0, 400) + '"';
 }
 
-std::string measure(const std::string& backend, const std::string& folder, int runs, const std::vector<std::string>& tolerances)
+std::string measure(Job& job, int runs, const std::vector<std::string>& judges)
 {
-    const Tensors inputs = readAll(folder + "/input");
-    const auto session = open(folder + "/model.tflite", backend, inputs);
+    job.layouts = layouts(job.folder, "input");
+    job.inputs = readTensors(job.folder + "/input");
+    const auto session = open(job);
     // The first run is judged, since a model may keep state. It is not timed, since runtimes finish their setup in it.
     session->run();
-    const Errors errors = compareAll(session->outputs(), readAll(folder + "/expected"), tolerances);
+    const Errors errors = compareAll(session->outputs(), readTensors(job.folder + "/expected"), judges);
 
     std::ostringstream line;
     line << "\"backend\": " << asJson(session->backend()) << ", \"largest_error\": " << errors.largest
-         << ", \"wrong\": " << errors.wrong << ", \"not_finite\": " << errors.notFinite << ", \"microseconds\": [";
+         << ", \"wrong\": " << errors.wrong << ", \"not_finite\": " << errors.notFinite
+         << ", \"misranked\": " << errors.misranked << ", \"unlike\": " << errors.unlike
+         << ", \"cosine_distance\": " << 1 - errors.leastCosine << ", \"delegated\": " << session->delegated().taken
+         << ", \"operators\": " << session->delegated().all << ", \"microseconds\": [";
     for (int run = 0; run < runs; ++run) {
         const auto start = std::chrono::steady_clock::now();
         session->run();
         line << (run ? ", " : "") << (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
     }
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    line << "], \"peak_kb\": " << usage.ru_maxrss;
+    rusage used{};
+    getrusage(RUSAGE_SELF, &used);
+    line << "], \"peak_kb\": " << used.ru_maxrss;
     return line.str();
+}
+
+// The model may be that of the live release, for which the dataset was not made.
+void requireFit(const Job& job)
+{
+    if (!std::ifstream(job.folder + "/expected0")) {
+        throw std::runtime_error("it has no such model");
+    }
+    const auto own = layouts(job.folder, "input");
+    const auto sameType = [](const Layout& one, const Layout& other) { return one.type == other.type; };
+    if (!own.empty() && !std::equal(own.begin(), own.end(), job.layouts.begin(), job.layouts.end(), sameType)) {
+        throw std::runtime_error("its model takes other inputs than the dataset has");
+    }
+}
+
+std::string score(Job& job, const std::string& dataset)
+{
+    job.layouts = layouts(dataset, "input");
+    requireFit(job);
+    const auto outputs = layouts(job.folder, "output");
+    const std::string type = (outputs.empty() ? layouts(dataset, "output") : outputs).at(0).type;
+    const Bytes labels = readFile(dataset + "/labels");
+    const size_t samples = labels.size() / sizeof(int32_t);
+    if (samples == 0) {
+        throw std::runtime_error("the dataset has no labels");
+    }
+    std::vector<std::ifstream> files;
+    while (files.size() < job.layouts.size()) {
+        auto& file = files.emplace_back(dataset + "/input" + std::to_string(files.size()), std::ios::binary | std::ios::ate);
+        job.inputs.emplace_back(std::max<std::streamoff>(file.tellg(), 0) / samples);
+        file.seekg(0).exceptions(std::ios::failbit);
+    }
+
+    const auto session = open(job);
+    size_t right = 0;
+    for (size_t sample = 0; sample < samples; ++sample) {
+        for (size_t index = 0; index < files.size(); ++index) {
+            files[index].read(job.inputs[index].data(), job.inputs[index].size());
+        }
+        session->run();
+        right += predictedClass(session->outputs().at(0), type) == reinterpret_cast<const int32_t*>(labels.data())[sample];
+    }
+    return "\"right\": " + std::to_string(right) + ", \"samples\": " + std::to_string(samples);
+}
+
+std::string work(const std::vector<std::string>& words)
+{
+    Job job{words[1], words[0]};
+    const Bytes signature = readFile(job.folder + "/signature");
+    job.signature.assign(signature.begin(), signature.end());
+    std::string dataset;
+    std::vector<std::string> judges;
+    for (auto word = words.begin() + 3; word != words.end(); ++word) {
+        const std::string value = word->substr(word->find('=') + 1);
+        if (word->rfind("--threads=", 0) == 0) {
+            job.threads = std::stoi(value);
+        } else if (word->rfind("--dataset=", 0) == 0) {
+            dataset = value;
+        } else {
+            judges.push_back(*word);
+        }
+    }
+    return dataset.empty() ? measure(job, std::stoi(words[2]), judges) : score(job, dataset);
 }
 
 }  // namespace
 
-std::vector<std::pair<int, std::string>> operators(const std::string& folder)
-{
-    std::ifstream list(folder + "/operators");
-    std::vector<std::pair<int, std::string>> found;
-    for (std::pair<int, std::string> each; std::getline(list >> each.first >> std::ws, each.second);) {
-        found.push_back(each);
-    }
-    return found;
-}
-
 int main(int argc, char** argv)
 {
     if (argc < 5) {
-        std::cerr << "usage: crossfleet-model BACKEND FOLDER RUNS TYPE:ABSOLUTE:RELATIVE...\n";
+        std::cerr << usage;
         return 2;
     }
     std::string fields;
     try {
-        fields = measure(argv[1], argv[2], std::stoi(argv[3]), {argv + 4, argv + argc});
+        fields = work({argv + 1, argv + argc});
     } catch (const Unsupported& error) {
         fields = "\"unsupported\": " + asJson(operatorName(error.what(), argv[2]));
     } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 
 #include <onert_api.h>
 
+#include <cstdlib>
 #include <iostream>
 #include <numeric>
 #include <sstream>
@@ -68,14 +69,18 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Session> open(const std::string& model, const std::string& backend, const Tensors& inputs)
+std::unique_ptr<Session> open(const Job& job)
 {
+    requireFirstGraph(job);
     // ONE crashes on a custom operator that it does not know.
     const std::regex known("BroadcastTo|FusedBatchNormV3|StatelessRandomUniform|TFLite_Detection_PostProcess");
-    for (const auto& [code, name] : operators(model.substr(0, model.rfind('/')))) {
+    for (const auto& [code, name] : operators(job.folder)) {
         if (code == customCode && !std::regex_match(name, known)) {
             throw Unsupported(name);
         }
     }
-    return std::make_unique<Onert>(model, backend, inputs);
+    if (job.threads) {
+        setenv("NUM_THREADS", std::to_string(job.threads).c_str(), 1);
+    }
+    return std::make_unique<Onert>(job.folder + "/model.tflite", job.backend, job.inputs);
 }

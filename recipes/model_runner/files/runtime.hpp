@@ -1,13 +1,24 @@
 // What main.cpp asks of each runtime.
 #pragma once
 
+#include "folder.hpp"
+
 #include <memory>
 #include <regex>
 #include <stdexcept>
-#include <string>
-#include <vector>
 
-using Tensors = std::vector<std::vector<char>>;
+struct Job {
+    std::string folder, backend;
+    int threads = 0;  // or the runtime's own number
+    std::string signature;
+    std::vector<Layout> layouts;  // of the inputs
+    Tensors inputs;               // whose values may change between runs
+};
+
+// How many of the model's operators a delegate has taken.
+struct Share {
+    size_t taken = 0, all = 0;
+};
 
 // Its text is the name of the operator that the runtime lacks.
 struct Unsupported : std::runtime_error {
@@ -20,14 +31,11 @@ struct Session {
     virtual Tensors outputs() const = 0;
     // The backend that did the first run's work.
     virtual std::string backend() const = 0;
+    virtual Share delegated() const { return {}; }
 };
 
-// `inputs` outlive the session.
-std::unique_ptr<Session> open(const std::string& model, const std::string& backend, const Tensors& inputs);
-
-// The code and name of each kind of operator in a folder's model, the newest last.
-std::vector<std::pair<int, std::string>> operators(const std::string& folder);
-constexpr int customCode = 32;
+// The job outlives the session.
+std::unique_ptr<Session> open(const Job& job);
 
 // Runtimes say what they lack only in messages. The pattern's group is the operator's name.
 [[noreturn]] inline void fail(const std::string& message, const char* unsupported)
@@ -44,5 +52,12 @@ inline void requireEqual(size_t given, size_t taken, const std::string& what)
     if (given != taken) {
         throw std::runtime_error(
             "The runtime has " + std::to_string(taken) + " " + what + ", and the check " + std::to_string(given));
+    }
+}
+
+inline void requireFirstGraph(const Job& job)
+{
+    if (!job.signature.empty()) {
+        throw Unsupported("signatures other than the first");
     }
 }

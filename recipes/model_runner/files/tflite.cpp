@@ -4,6 +4,7 @@
 #include <tensorflow/lite/kernels/register.h>
 #include <tensorflow/lite/model.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace {
@@ -22,45 +23,72 @@ struct Messages : tflite::ErrorReporter {
 
 class TfLite : public Session {
 public:
-    TfLite(const std::string& path, const Tensors& inputs) : inputs(inputs)
+    explicit TfLite(const Job& job) : job(job)
     {
-        model = tflite::FlatBufferModel::BuildFromFile(path.c_str(), &messages);
-        require(model && tflite::InterpreterBuilder(*model, operators)(&interpreter) == kTfLiteOk);
-        require(interpreter->AllocateTensors() == kTfLiteOk);
-        requireEqual(inputs.size(), interpreter->inputs().size(), "inputs");
+        // XNNPACK comes as it does to an app: by the usual resolver.
+        const tflite::OpResolver& chosen = job.backend == "xnnpack" ? usual : plain;
+        model = tflite::FlatBufferModel::BuildFromFile((job.folder + "/model.tflite").c_str(), &messages);
+        require(model && tflite::InterpreterBuilder(*model, chosen)(&interpreter, job.threads ? job.threads : -1) == kTfLiteOk);
+        graph = interpreter->subgraph(job.signature.empty() ? 0 : interpreter->GetSubgraphIndexFromSignature(job.signature.c_str()));
+        require(graph != nullptr);
+        operatorCount = graph->execution_plan().size();
+        requireEqual(job.inputs.size(), graph->inputs().size(), "inputs");
+        for (size_t index = 0; index < job.layouts.size(); ++index) {
+            resize(graph->inputs()[index], {job.layouts[index].shape.begin(), job.layouts[index].shape.end()});
+        }
+        if (job.signature.empty()) {
+            require(interpreter->AllocateTensors() == kTfLiteOk);
+        } else {
+            auto* const runner = interpreter->GetSignatureRunner(job.signature.c_str());
+            require(runner && runner->AllocateTensors() == kTfLiteOk);
+        }
     }
 
     void run() override
     {
-        for (size_t index = 0; index < inputs.size(); ++index) {
-            TfLiteTensor* tensor = interpreter->input_tensor(index);
-            requireEqual(inputs[index].size(), tensor->bytes, "bytes in an input");
-            std::memcpy(tensor->data.raw, inputs[index].data(), tensor->bytes);
+        for (size_t index = 0; index < job.inputs.size(); ++index) {
+            const Bytes& input = job.inputs[index];
+            TfLiteTensor* tensor = graph->tensor(graph->inputs()[index]);
+            if (tensor->type == kTfLiteString) {
+                TfLiteTensorRealloc(input.size(), tensor);
+            }
+            requireEqual(input.size(), tensor->bytes, "bytes in an input");
+            std::memcpy(tensor->data.raw, input.data(), tensor->bytes);
         }
-        require(interpreter->Invoke() == kTfLiteOk);
+        require(graph->Invoke() == kTfLiteOk);
     }
 
     Tensors outputs() const override
     {
         Tensors found;
-        for (int index : interpreter->outputs()) {
-            const TfLiteTensor* tensor = interpreter->tensor(index);
+        for (int index : graph->outputs()) {
+            const TfLiteTensor* tensor = graph->tensor(index);
             found.emplace_back(tensor->data.raw, tensor->data.raw + tensor->bytes);
         }
         return found;
     }
 
-    std::string backend() const override
+    std::string backend() const override { return operatorsLeft() < operatorCount ? "xnnpack" : "cpu"; }
+
+    Share delegated() const override
     {
-        for (int node : interpreter->execution_plan()) {
-            if (interpreter->node_and_registration(node)->first.delegate) {
-                return "delegate";
-            }
-        }
-        return "cpu";
+        return job.backend == "xnnpack" ? Share{operatorCount - operatorsLeft(), operatorCount} : Share{};
     }
 
 private:
+    void resize(int tensor, const std::vector<int>& shape)
+    {
+        if (!TfLiteIntArrayEqualsArray(graph->tensor(tensor)->dims, shape.size(), shape.data())) {
+            require(graph->ResizeInputTensorStrict(tensor, shape) == kTfLiteOk);
+        }
+    }
+
+    size_t operatorsLeft() const
+    {
+        const auto& plan = graph->execution_plan();
+        return std::count_if(plan.begin(), plan.end(), [this](int node) { return !graph->node_and_registration(node)->first.delegate; });
+    }
+
     void require(bool succeeded) const
     {
         if (!succeeded) {
@@ -68,16 +96,19 @@ private:
         }
     }
 
-    const Tensors& inputs;
+    const Job& job;
     Messages messages;
-    const tflite::ops::builtin::BuiltinOpResolver operators;
+    const tflite::ops::builtin::BuiltinOpResolver usual;
+    const tflite::ops::builtin::BuiltinOpResolverWithoutDefaultDelegates plain;
     std::unique_ptr<tflite::FlatBufferModel> model;
     std::unique_ptr<tflite::Interpreter> interpreter;
+    tflite::Subgraph* graph = nullptr;
+    size_t operatorCount = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Session> open(const std::string& model, const std::string&, const Tensors& inputs)
+std::unique_ptr<Session> open(const Job& job)
 {
-    return std::make_unique<TfLite>(model, inputs);
+    return std::make_unique<TfLite>(job);
 }

@@ -14,6 +14,7 @@
 #   STACK/releases/RELEASE/    appears whole and goes whole, each in one rename
 #   STACK/records/RELEASE.*    its manifest (.json), its fingerprint (.seal) and its version (.version)
 #   STACK/records/*.before     a link that names the revision which this one replaced
+#   STACK/datasets/HASH/       a model's inputs with labels, kept while a release names them
 #   STACK/data/                an app's own files, which no step touches
 #   STACK/incoming/            the chunks of an upload
 #   STACK/staging/             a release being put together or taken apart

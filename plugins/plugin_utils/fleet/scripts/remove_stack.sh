@@ -19,7 +19,7 @@ fi
 rm -f current
 [ ! -d releases ] || mv -T releases staging
 sync_only .
-remove applied config incoming passed.json pending records recovered recovery settings staging ./*.new
+remove applied config datasets incoming passed.json pending records recovered recovery settings staging ./*.new
 [ "$2" != data ] || remove data
 rmdir "$root/$1" 2>/dev/null || section left
 sync_only "$root"

@@ -38,6 +38,10 @@ def test_a_good_model_goes_live_with_its_figures(bench):
         (says(not_finite=2), "failed", "NaN or infinity in 2"),
         (says(largest_error=float("nan")), "failed", "malformed: largest_error"),
         (says(backend="neon+reference"), "failed", "ran on neon+reference, not on neon"),
+        (says(backend="an unknown backend"), "failed", "ran on an unknown backend, not on neon"),
+        (says(misranked=2), "failed", "too far apart for top_k in 2 of its rows"),
+        (says(unlike=1, cosine_distance=0.25), "failed", "cosine similarity, 0.75, is under"),
+        (says(operators=9), "unsupported", "takes none of its operators"),
         (SLOWER, "failed", "5 ms, is over the 4 ms budget"),
         (says(peak_kb=40960), "failed", "40 MB, is over the 30 MB budget"),
         (prints({"error": "it does not load"}), "failed", "it does not load"),
@@ -93,12 +97,12 @@ def test_figures_are_compared_with_the_release_that_was_live(bench):
 
 
 def test_a_cached_pass_has_its_figures_and_hands_them_to_the_next_release(bench):
-    first, _ = deploy(bench, {"net": says()})
+    deploy(bench, {"net": says()})
     before = bench.commands
     check = bench.deploy().stacks["demo"].checks["models"]
-    assert (check.cached, medians(check), bench.commands - before) == (True, (2, (first, 2)), 1)
+    assert (check.cached, medians(check), bench.commands - before) == (True, (2, None), 1)
     second, check = deploy(bench, {"net": says()}, files={"README": "unused"})
-    assert check.cached
+    assert (check.cached, medians(check)) == (True, (2, None))
     _, check = deploy(bench, {"net": says()}, files={"bin/library": "changed"})
     assert (check.cached, medians(check)) == (False, (2, (second, 2)))
 
@@ -119,3 +123,16 @@ def test_a_manifest_opens_with_its_models_or_without_the_key(bench):
     del older["checks"][0]["models"]
     path.write_text(json.dumps(older))
     assert read_manifest(path).checks == [dataclasses.replace(check, models=[])]
+
+
+@pytest.mark.parametrize("bad", [says(wrong=1), "kill -s SEGV $$", LACKS])
+def test_an_advisory_run_is_reported_and_blocks_nothing(bench, bad):
+    files, (check,) = model_release({"net": says(), "fast": bad}, threads=2)
+    runs = [dataclasses.replace(run, advisory=run.name == "fast") for run in check.models]
+    release = bench.build(files, [dataclasses.replace(check, models=runs)])
+    first, again = (bench.deploy().stacks["demo"].checks["models"] for _ in range(2))
+    assert (first.verdict, bench.live, first.counts["passed"]) == ("passed", release, 1)
+    assert "fast on neon with 2 threads" in first.reason
+    assert first.models[1].verdict != "passed"
+    assert (again.cached, again.models, again.reason) == (True, first.models, first.reason)
+    assert (bench.home / "ran").read_text().endswith(" --threads=2\n")

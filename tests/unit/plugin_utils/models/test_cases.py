@@ -24,8 +24,8 @@ def arrays(tmp_path, monkeypatch):
     """The working directory holds model.tflite, and a .npy file for each of its inputs and outputs."""
     monkeypatch.chdir(tmp_path)
     Path("model.tflite").write_bytes(BRANCHES.model)
-    inputs, outputs = reader.interface(BRANCHES.model)
-    tensors = zip(inputs + outputs, BRANCHES.inputs + BRANCHES.expected, strict=True)
+    ends = reader.read(BRANCHES.model)
+    tensors = zip(ends.inputs + ends.outputs, BRANCHES.inputs + BRANCHES.expected, strict=True)
     found = {tensor.name: np.frombuffer(raw, tensor.dtype).reshape(tensor.shape) for tensor, raw in tensors}
     for name, array in found.items():
         np.save(name, array)
@@ -52,10 +52,10 @@ def rewrite(change, data=BRANCHES.model):
 
 
 def test_defaults():
-    outputs = [cases.Output("float32", 1e-4, 1e-3)] * 2
+    outputs = [cases.Output("float32", 1e-4, 1e-3, noise=3e-4)] * 2
     case = load()
     assert case == cases.ModelCase(
-        "mine", BRANCHES.model, BRANCHES.inputs, BRANCHES.expected, outputs, case.operators, 10, 0, 0
+        "mine", BRANCHES.model, BRANCHES.inputs, BRANCHES.expected, BRANCHES.layouts, outputs, case.operators
     )
     assert case.operators[:3] == [(3, "CONV_2D"), (9, "FULLY_CONNECTED"), (14, "LOGISTIC")]
 
@@ -64,13 +64,13 @@ def test_settings_typed_as_text():
     case = load(
         absolute_tolerance="1e-3",
         relative_tolerance={"gate": "0.5"},
-        runs="3",
-        max_latency_ms=" 2.5",
-        max_memory_mb=64,
         stacks="ArmNN, tflite",
     )
     assert case.outputs == [cases.Output("float32", 1e-3, 1e-3), cases.Output("float32", 1e-3, 0.5)]
-    assert (case.runs, case.max_latency_ms, case.max_memory_mb) == (3, 2.5, 64)
+    typed = {"file": "model.tflite", "runs": "3", "max_latency_ms": " 2.5", "max_memory_mb": 64, "threads": "1, 2"}
+    settings = plans.variables(models={"mine": typed}).models["mine"]
+    [run] = folders.users_model(Path("out"), "mine", settings).runs
+    assert (run.runs, run.max_latency_ms, run.max_memory_mb, settings.threads) == (3, 2.5, 64, [1, 2])
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_settings_typed_as_text():
         ({"file": None}, "it has no file"),
         ({"file": "absent.tflite"}, "file: there is no file 'absent.tflite'"),
         ({"file": "x" * 5000}, "cannot be looked up"),
-        ({"file": "image.npy"}, "not a .tflite or .yml or .yaml file"),
+        ({"file": "image.npy"}, "not a .tflite or .onnx or .yml or .yaml file"),
         ({"inputs": [["image.npy"]]}, "inputs.*Put it in quotes"),
         ({"inputs": None}, "outputs but no inputs"),
         ({"runs": 0}, "runs: it should be greater than or equal to 1"),
@@ -89,6 +89,11 @@ def test_settings_typed_as_text():
         ({"absolute_tolerance": -1}, "greater than or equal to 0"),
         ({"relative_tolerance": "nan"}, "should be a finite number"),
         ({"absolute_tolerance": {"score": 1}}, "Unknown output 'score'. The nearest known one is 'scores'"),
+        ({"threads": 0}, "threads.*greater than or equal to 1"),
+        ({"min_accuracy": 0.9}, "limit on accuracy but no dataset"),
+        ({"min_cosine": 99}, "less than or equal to 1"),
+        ({"top_k": {"scores": 6}}, "'scores' has rows of 6, so any answer would pass"),
+        ({"signature": "serve"}, "it has no signatures"),
         ({"stacks": 3}, "stacks: 3 is not a list"),
         ({"inputs": "image.npy"}, r"inputs: the model has 2 \('image', 'gain'\), but the list has 1"),
         (
@@ -182,7 +187,7 @@ def test_a_file_that_is_not_a_model():
 def test_a_model_cut_short_anywhere(name):
     for length in range(len(model := PACK[name].model)):
         with pytest.raises(CrossfleetError, match=r"cut short|not a TF Lite model"):
-            reader.interface(model[:length])
+            reader.read(model[:length])
 
 
 def test_a_cut_in_a_name_at_the_end_of_the_file():
@@ -231,7 +236,7 @@ def test_damage_gives_a_case_or_a_message(arrays, name):
         (lambda _, graph: graph.operators[0].inputs.put(0, 99), "a tensor that it does not have"),
         (lambda model, _: setattr(model.buffers[1], "data", [0]), "too little data"),
         (lambda model, _: model.buffers.append(schema.BufferT(offset=8, size=10**6)), "last bytes are missing"),
-        (lambda _, graph: setattr(graph.tensors[0], "type", schema.TensorType.STRING), "'image' is string"),
+        (lambda _, graph: setattr(graph.tensors[0], "type", schema.TensorType.COMPLEX64), "'image' is complex64"),
         (lambda _, graph: graph.tensors[0].shape.put(0, 2**30), "inputs and outputs is .* past the limit"),
         (lambda _, graph: setattr(graph, "inputs", np.zeros(500_001, "i4")), "limit of 500,000"),
     ],
@@ -256,7 +261,7 @@ def test_a_dequantized_output_is_allowed_three_steps():
 
     rewrite(dequantize, PACK["softmax_uint8"].model)
     case = load(inputs=None, outputs=None)
-    assert case.outputs == [cases.Output("uint8", 3, 0), cases.Output("float32", 3 / 256, 0)]
+    assert case.outputs == [cases.Output("uint8", 3, 0, noise=0.13), cases.Output("float32", 3 / 256, 0, noise=0.13)]
     assert np.frombuffer(case.expected[1], "<f4").tolist() == [step / 256 for step in case.expected[0]]
     assert len(set(case.inputs[0])) > 20
     assert load(inputs=None, outputs=None) == case

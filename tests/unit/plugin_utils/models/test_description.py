@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from ai_edge_litert.interpreter import OpResolverType
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.models import (
     cases,
@@ -174,6 +175,6 @@ def test_the_reference_and_the_official_interpreter_agree_on_any_options(op, dty
             }
         )
         (ours,) = reference.run(built.compilation.graph, built.inputs)
-        (theirs,) = interpreter_process.outputs(built.compilation.tflite, built.inputs)
+        (theirs,) = interpreter_process.run_litert(built.compilation.tflite, built.inputs, OpResolverType.BUILTIN_REF)
         assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
         assert np.abs(ours.astype(float) - theirs).max() <= (1 if dtype == "uint8" else 1e-5), options

@@ -12,9 +12,9 @@ each_case = pytest.mark.parametrize("case", PACK, ids=lambda case: case.name)
 
 
 def passes(case, model, kernels=OpResolverType.BUILTIN_REF):
-    tensors = zip(case.inputs, reader.interface(model)[0], strict=True)
+    tensors = zip(case.inputs, reader.read(model).inputs, strict=True)
     inputs = [np.frombuffer(raw, tensor.dtype).reshape(tensor.shape) for raw, tensor in tensors]
-    answers = zip(interpreter_process._run(model, inputs, kernels), case.expected, case.outputs, strict=True)
+    answers = zip(interpreter_process.run_litert(model, inputs, kernels), case.expected, case.outputs, strict=True)
     return all(
         np.allclose(got.ravel().astype(float), np.frombuffer(raw, output.dtype), output.relative, output.absolute)
         for got, raw, output in answers

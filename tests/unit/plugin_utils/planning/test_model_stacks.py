@@ -30,10 +30,11 @@ def planned(tmp_path, monkeypatch):
     [
         ("armnn", {}, {"models": ["neon", "reference"], "model_m": ["neon", "reference"]}),
         ("armnn", {"backends": "NEON, cpu"}, {"models": ["neon", "reference"], "model_m": ["neon"]}),
-        ("tflite", {"stacks": "armnn"}, {"models": ["cpu"]}),
+        ("tflite", {"stacks": "armnn"}, {"models": ["cpu", "xnnpack"]}),
         ("onert", {"backends": "neon"}, {"models": ["cpu"]}),
         ("mine", {"stacks": "armnn"}, {"model_m": ["neon", "reference"]}),
         ("armnn", {"stacks": "mine"}, {"models": ["neon", "reference"]}),
+        ("onnxruntime", {}, {}),
         ("plain", {}, {}),
         ("hello", {}, {}),
     ],
@@ -42,6 +43,27 @@ def test_a_model_is_checked_where_it_is_wanted_and_can_run(planned, stack, setti
     checks = [check for check in planned(stack, **settings).checks if check.models]
     assert {check.name: sorted({run.backend for run in check.models}) for check in checks} == expected
     assert all(run.optional == (check.name == "models") for check in checks for run in check.models)
+
+
+@pytest.mark.parametrize(
+    ("stack", "settings", "expected"),
+    [
+        ("tflite", {}, [("cpu", 0, False), ("xnnpack", 0, True)]),
+        ("tflite", {"backends": "xnnpack", "threads": 2}, [("xnnpack", 2, False)]),
+        ("armnn", {"threads": [1, 4]}, [("neon", 1, False), ("neon", 4, False), ("reference", 0, False)]),
+    ],
+)
+def test_threads_and_what_blocks(planned, stack, settings, expected):
+    runs = planned(stack, **settings).checks[-1].models
+    assert [(run.backend, run.threads, run.advisory) for run in runs] == expected
+
+
+def test_the_runtimes_that_a_target_can_have():
+    def runtimes(target):
+        return model_stacks.runtimes_for(CATALOG, target, {"tflite", "onnx"}, {})
+
+    assert [runtimes(each) for each in ("armv6", "armhf")] == [["tflite"], ["armnn", "tflite"]]
+    assert runtimes("arm64") == ["armnn", "onert", "onnxruntime", "tflite"]
 
 
 def test_a_model_that_no_stack_takes_is_noticed(planned):
@@ -70,7 +92,7 @@ def test_outputs_are_computed_once_and_again_if_their_files_are_damaged(planned,
     [
         ({"stacks": "armnn_classic"}, "armnn_classic runs no models. These do: armnn, onert, tflite, mine."),
         ({"stacks": "plain"}, "plain runs no models"),
-        ({"stacks": "tflite", "backends": "neon"}, "Unknown backend 'neon'. The nearest known one is 'cpu'"),
+        ({"stacks": "tflite", "backends": "neon"}, "Unknown backend 'neon'. The nearest known one is 'xnnpack'"),
     ],
 )
 def test_a_place_where_no_model_runs_is_refused(planned, settings, message):

@@ -1,0 +1,127 @@
+import json
+
+import numpy as np
+import onnx
+import pytest
+from support import models, real_models, tflite_files
+
+testinfra_hosts = ["ansible://pi3"]
+
+BOTH = {"backends": ["cpu", "xnnpack"]}
+
+
+@pytest.fixture
+def site(scenario, tmp_path):
+    def run(boards, given, stack="tflite", **more):
+        return scenario.site(
+            tmp_path / "out", f"--limit={boards}", crossfleet_models=given, crossfleet_stacks=stack, **more
+        )
+
+    return run
+
+
+def checks(board, stack="tflite"):
+    return {name.removeprefix("model_"): check for name, check in models.model_checks(board, stack).items()}
+
+
+def test_a_vision_model_runs_on_xnnpack_on_every_board_with_one_thread_and_two(site):
+    faces = {"file": real_models.mediapipe("face_detection_short_range"), "threads": [1, 2], "runs": 1}
+    boards = site("all", {"faces": faces | {"backends": "xnnpack"}})
+    assert len(boards) == 4
+    for board in boards.values():
+        runs = checks(board)["faces"]["models"]
+        assert [(run["threads"], run["verdict"]) for run in runs] == [(1, "passed"), (2, "passed")], board["reason"]
+        assert all(run["delegated"] >= 0.9 * run["operators"] > 100 for run in runs)
+        assert {run["verdict"] for run in checks(board)["models"]["models"]} <= {"passed", "unsupported"}
+
+
+def test_the_backend_cpu_calls_ruys_neon_kernel_on_armhf(site, host):
+    site("pi3", {"faces": {"file": real_models.mediapipe("face_detection_short_range"), "runs": 1}})
+    # The loader binds a function when it is first called.
+    run = "bin/crossfleet-run bin/crossfleet-model {} models/faces 1 float32:1:1 float32:1:1"
+    count = f"cd crossfleet/tflite/current && LD_DEBUG=bindings {run} 2>&1 | grep -c KernelFloat32Neon"
+    assert [host.run(count.format(backend)).stdout.strip() != "0" for backend in ("cpu", "xnnpack")] == [True, False]
+
+
+def test_strings_dynamic_shapes_and_signatures(site, tmp_path):
+    words = {"words": ["dog", "", "cat"], "picks": np.array([2, 0], "i8"), "sought": ["cat"]}
+    two, image = tflite_files.two_signatures(), real_models.photographs(20)[0]
+    given = {
+        "strings": models.saved(tmp_path / "strings", tflite_files.labeller(), **words),
+        "dynamic": models.saved(tmp_path / "dynamic", two, image=image) | BOTH,
+        "second": models.saved(tmp_path / "second", two) | BOTH | {"signature": "double"},
+    }
+    for board in site("pi3,pi5", given).values():
+        assert (board["status"], board["reason"]) == ("passed", "")
+        assert "takes none of its operators, so strings on xnnpack did not run" in checks(board)["strings"]["reason"]
+        assert "To check double, set signature" in checks(board)["dynamic"]["reason"]
+
+
+def test_a_right_int8_mobilenet_passes_every_judge_and_a_damaged_one_none(site, tmp_path):
+    right, damaged = (models.quantized_mobilenet(tmp_path / str(each), each) for each in (False, True))
+    judges = {"default": {}, "ranks": {"top_k": 3}, "cosine": {"min_cosine": 0.99}}
+    given = {f"right_{name}": right | BOTH | judge for name, judge in judges.items()}
+    given |= {f"damaged_{name}": damaged | judge | {"backends": "xnnpack"} for name, judge in judges.items()}
+    for board in site("pi4,pi5", given).values():
+        found = checks(board)
+        assert {name: found[name]["verdict"] for name in given} == {
+            name: "passed" if name.startswith("right") else "failed" for name in given
+        }, board["reason"]
+        assert max(run["largest_error"] for run in found["right_default"]["models"]) > 3
+
+
+def test_a_less_accurate_model_is_stopped_at_the_canary(site, host, tmp_path):
+    def deploy(trained_on):
+        digits = models.digits(tmp_path / "digits", trained_on) | {"max_accuracy_drop": 0.02}
+        return site("pi3,pi4", {"digits": digits}, crossfleet_canaries=["pi3"])
+
+    assert {board["status"] for board in deploy(1500).values()} == {"passed"}
+    before = host.check_output("cd crossfleet/tflite; readlink current; stat -c %z datasets/*/labels")
+    boards = deploy(40)
+    assert {name: board["status"] for name, board in boards.items()} == {"pi3": "failed", "pi4": "not_reached"}
+    for run in checks(boards["pi3"])["digits"]["models"]:
+        assert 0.2 < run["accuracy"] < 0.8 < run["live_accuracy"]
+    assert "of max_accuracy_drop" in boards["pi3"]["reason"]
+    assert host.check_output("cd crossfleet/tflite; readlink current; stat -c %z datasets/*/labels") == before
+    assert not host.check_output("find crossfleet/tflite/releases -name labels")
+
+
+def test_onnx_models_run_on_onnxruntime(site, tmp_path):
+    tokens = np.array([[101, 1996, 4937, 2938, 2006, 1996, 13523, 102]])
+    np.savez(tmp_path / "text", input_ids=tokens, attention_mask=tokens * 0 + 1, token_type_ids=tokens * 0)
+    given = {
+        name: {"file": real_models.from_hub("Xenova/all-MiniLM-L6-v2", f"onnx/{name}.onnx"), "runs": 1}
+        | {"inputs": tmp_path / "text.npz", "threads": [1, 2]}
+        for name in ("model", "model_quantized")
+    }
+    head = '<ir_version: 8, opset_import: ["" : 13, "mine" : 1]> g (string[3] x) => (string[3] y)'
+    onnx.save(onnx.parser.parse_model(head + "{ y = Identity(x) }"), tmp_path / "strings.onnx")
+    given["strings"] = {"file": tmp_path / "strings.onnx"}
+    board = site("pi5", given, "onnxruntime")["pi5"]
+    assert (board["status"], len(checks(board, "onnxruntime"))) == ("passed", 3), board["reason"]
+
+    onnx.save(onnx.parser.parse_model(head + "{ y = mine.Rare(x) }"), tmp_path / "rare.onnx")
+    np.save(tmp_path / "words", ["a", "b", "c"])
+    rare = {"file": tmp_path / "rare.onnx", "inputs": tmp_path / "words.npy", "outputs": tmp_path / "words.npy"}
+    assert (
+        "unsupported: rare on cpu: The backend lacks mine:Rare"
+        in site("pi5", {"rare": rare}, "onnxruntime")["pi5"]["reason"]
+    )
+
+
+def test_the_benchmark_ranks_every_way_and_changes_nothing(scenario, host, tmp_path):
+    listing = "find crossfleet ! -name .lock ! -name .job ! -type d -printf '%p %C@\\n' | sort"
+    before = host.check_output(listing)
+    faces = {"file": real_models.mediapipe("face_detection_short_range"), "runs": 2, "backends": "neon"}
+    variables = {"crossfleet_models": {"faces": faces}, "crossfleet_benchmark_stacks": "tflite, onert"}
+    done = scenario.play("benchmark", "--limit=pi3,pi5", crossfleet_output_dir=tmp_path, **variables)
+    assert done.returncode == 0, done.stdout
+    assert host.check_output(listing) == before
+    assert not (tmp_path / "dist").exists()
+
+    pi3, pi5 = json.loads((tmp_path / "benchmark/benchmark.json").read_text())["rankings"]
+    assert {(place["backend"], place["threads"]) for place in pi3["places"]} >= {("cpu", 1), ("xnnpack", 2)}
+    assert [{place["stack"] for place in each["places"]} for each in (pi3, pi5)] == [{"tflite"}, {"tflite", "onert"}]
+    medians = [place["median_ms"] for place in pi3["places"]]
+    assert medians == sorted(medians)
+    assert "faces on Raspberry Pi 3 Model B, armhf (emulated): pi3" in done.stdout

@@ -1,0 +1,82 @@
+"""A model's accuracy on its dataset, beside that of the live release's model on the same data."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...module_utils.verdicts import Verdict
+from ..manifest import Check, ModelRun, dataset_path
+from ..run.results import ModelResult
+from ..suites.run import Execute
+from .board import Board
+from .command import judge_command
+from .errors import BoardError
+from .runner_line import Fault, Scored, read_score
+
+_ROUNDING = 1e-9
+
+
+def send_datasets(board: Board, stack: str, check: Check, output_dir: Path) -> None:
+    """Those that the board lacks."""
+    for name in dict.fromkeys(run.dataset for run in check.models if run.dataset):
+        if "found" in board.run("find_dataset", stack, name):
+            continue
+        if not (path := dataset_path(output_dir, name)).exists():
+            raise BoardError(f"Neither the board nor {path.parent} has the dataset of {check.name}. Build it again.")
+        board.run("store_dataset", stack, name, data=path.read_bytes())
+
+
+@dataclass
+class Scorer:
+    check: Check
+    execute: Execute
+    live: str  # the release to compare with, if there is one
+    notes: list[str] = field(default_factory=list)
+    _scores: dict[tuple[str, str], Scored | Fault] = field(default_factory=dict)  # threads change none
+
+    def judged(self, run: ModelRun, result: ModelResult) -> ModelResult:
+        own = self._score(run, run.folder)
+        if isinstance(own, Fault):
+            return _with_faults(result, [f"Its accuracy is not known: {own.reason}"])
+        result = dataclasses.replace(result, accuracy=own.accuracy, live_accuracy=self._live_accuracy(run))
+        return _with_faults(result, list(_faults(run, own.accuracy, result.live_accuracy)))
+
+    def _live_accuracy(self, run: ModelRun) -> float | None:
+        if not self.live:
+            return None
+        found = self._score(run, f"../{self.live}/{run.folder}")
+        if isinstance(found, Scored):
+            return found.accuracy
+        self.notes.append(f"The accuracy on {run.backend} is not compared with the live release's: {found.reason}")
+        return None
+
+    def _score(self, run: ModelRun, folder: str) -> Scored | Fault:
+        if (run.backend, folder) not in self._scores:
+            self._scores[run.backend, folder] = self._measure(run, folder)
+        return self._scores[run.backend, folder]
+
+    def _measure(self, run: ModelRun, folder: str) -> Scored | Fault:
+        options = [f"--dataset=../../datasets/{run.dataset}", f"--threads={run.threads}"]
+        execution = self.execute([run.backend, folder, "0", *options])
+        ended = judge_command(self.check, execution)
+        found = read_score(execution.log.read_bytes()) if ended.acceptable else Fault(ended.reason)
+        return found if isinstance(found, Scored | Fault) else Fault(f"The backend lacks {found.operators}")
+
+
+def _faults(run: ModelRun, own: float, live: float | None) -> Iterator[str]:
+    if own < run.min_accuracy - _ROUNDING:
+        yield f"Its accuracy, {own:.1%}, is under the {run.min_accuracy:.1%} of min_accuracy"
+    if live is not None and live - own > run.max_accuracy_drop + _ROUNDING:
+        yield (
+            f"Its accuracy, {own:.1%}, is below the live release's {live:.1%} "
+            f"by more than the {run.max_accuracy_drop:.1%} of max_accuracy_drop"
+        )
+
+
+def _with_faults(result: ModelResult, faults: list[str]) -> ModelResult:
+    if not faults:
+        return result
+    return dataclasses.replace(result, verdict=Verdict.FAILED, reason=". ".join(filter(None, [result.reason, *faults])))

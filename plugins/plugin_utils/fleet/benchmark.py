@@ -1,0 +1,90 @@
+"""Trying a model on every backend and number of threads. It all lies in the scratch folder, which the lock clears."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..manifest import Check, ModelRun
+from ..run.trials import BoardTrials, Trial
+from ..suites.run import Execution
+from .admission import admit_libraries, hardware_refusals, storage_refusals
+from .board import Board, Reply
+from .checks import execute
+from .distribution import Distribution
+from .errors import Refused
+from .lock import board_lock
+from .models import run_model
+from .probe import Probe
+
+_SCRATCH = ".work"  # it stands for a stack whose releases are named after the real stacks
+_SLOWED_NOW = 0b1110  # the Pi's bits for a capped clock, throttling, and the soft limit on temperature
+_SLOWED_SINCE_BOOT = _SLOWED_NOW << 16
+MOST_CORES = 64
+
+
+@dataclass
+class Benchmark:
+    board: Board
+    probe: Probe
+    found: BoardTrials
+    log: Path
+    timeout: int  # in place of each check's own
+    show: Callable[[str], None]
+
+    def run(self, distributions: list[Distribution], single_threaded: Collection[str], lock_wait: int) -> None:
+        with board_lock(self.board, [], lock_wait):
+            for each in distributions:
+                if reasons := self._refusals(each):
+                    self.found.left_out.append(f"{each.stack} was not tried. {' '.join(reasons)}")
+                else:
+                    self._try_stack(each, single_threaded)
+
+    def _refusals(self, distribution: Distribution) -> list[str]:
+        needs = distribution.manifest.needs
+        reasons = [*hardware_refusals(needs, self.probe), *storage_refusals(distribution.disk_kb, self.probe)]
+        try:
+            admit_libraries(self.board, needs)
+        except Refused as error:
+            reasons.append(str(error))
+        return reasons
+
+    def _try_stack(self, distribution: Distribution, single_threaded: Collection[str]) -> None:
+        reply = self.board.run("unpack_trial", distribution.stack, data=distribution.archive.read_bytes())
+        counts = thread_counts(reply.text("cores"))
+        for check in distribution.manifest.checks:
+            for run in (run for run in check.models if not run.optional):
+                for threads in [0] if run.backend in single_threaded else counts:
+                    self._try(distribution.stack, check, dataclasses.replace(run, threads=threads, advisory=False))
+
+    def _try(self, stack: str, check: Check, run: ModelRun) -> None:
+        before = self.board.run("climate")
+        result, _ = run_model(check, run, functools.partial(self._execute, stack, check), emulated=self.found.emulated)
+        self.found.trials.append(Trial(stack, result, *climate(before, self.board.run("climate"))))
+        self.show(f"{stack} {result.label}: {result.verdict}")
+
+    def _execute(self, stack: str, check: Check, arguments: list[str]) -> Execution:
+        return execute(self.board, (_SCRATCH, stack), check, arguments, self.timeout or check.timeout, self.log)
+
+
+def thread_counts(cores: str) -> list[int]:
+    """The powers of two below the number of cores, and that number."""
+    most = min(int(cores), MOST_CORES) if re.fullmatch("[1-9][0-9]{0,3}", cores) else 1
+    return [*(2**power for power in range((most - 1).bit_length())), most]
+
+
+def climate(before: Reply, after: Reply) -> tuple[float | None, bool | None]:
+    """The temperature at the end, and whether the board was slowed at any time that can be seen."""
+    thousandths = after.text("temperature")
+    celsius = round(int(thousandths) / 1000, 1) if re.fullmatch("-?[0-9]{1,6}", thousandths) else None
+    first, last = (
+        re.fullmatch("(?:throttled=)?(?:0x)?([0-9a-fA-F]{1,8})", each.text("throttled")) for each in (before, after)
+    )
+    if not (first and last):
+        return celsius, None
+    old, new = int(first[1], 16), int(last[1], 16)
+    return celsius, bool((old | new) & _SLOWED_NOW or new & ~old & _SLOWED_SINCE_BOOT)

@@ -1,0 +1,2 @@
+---
+onnxruntime_target: "{{ crossfleet_target | default('arm64', true) }}"

@@ -1,0 +1,12 @@
+---
+argument_specs:
+  main:
+    short_description: Build ONNX Runtime
+    description: >-
+      Builds ONNX Runtime for an Arm target on the play's host, after the toolchain and all that it needs, and sets C(onnxruntime_prefix) to the
+      folder with the result. It is taken from its makers' wheel, which exists only for C(arm64).
+    options:
+      onnxruntime_target:
+        description: >-
+          What to build for: a preset, or one of C(crossfleet_targets). By default, C(crossfleet_target), or else C(arm64).
+        type: str

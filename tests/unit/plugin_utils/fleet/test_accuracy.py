@@ -1,0 +1,66 @@
+import pytest
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.private_files import private_archive
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import dataset_path
+from fleet_support import model_release, prints, says
+
+
+@pytest.fixture
+def deploy(bench):
+    """Deploy a model that gets so many of 100 right, if the dataset is where the runner is told."""
+
+    def run(right, dataset="a0a0a0a0a0a0a0a0", name="net", **limits):
+        found = f'cd "$CROSSFLEET_RELEASE" && test -e "${{4#*=}}/labels" && {prints({"right": right, "samples": 100})}'
+        dataset_path(bench.out, dataset).parent.mkdir(parents=True, exist_ok=True)
+        dataset_path(bench.out, dataset).write_bytes(private_archive({"labels": dataset}))
+        model = f'if [ "$3" = 0 ]; then {found}; else {says()}; fi'
+        release = bench.build(*model_release({name: model}, dataset=dataset, **limits))
+        check = bench.deploy(options=CheckOptions(output_dir=bench.out)).stacks["demo"].checks["models"]
+        assert (bench.live == release) == (check.verdict == "passed")
+        return check
+
+    return run
+
+
+def accuracies(check):
+    return check.verdict, check.models[0].accuracy, check.models[0].live_accuracy
+
+
+def test_the_least_accuracy(deploy):
+    assert "Its accuracy, 89.0%, is under the 90.0%" in deploy(89, min_accuracy=0.9).reason
+    assert accuracies(deploy(90, min_accuracy=0.9)) == ("passed", 0.9, None)
+
+
+def test_the_drop_is_from_whatever_is_live_now(deploy):
+    deploy(95)
+    assert accuracies(deploy(93, max_accuracy_drop=0.02)) == ("passed", 0.93, 0.95)
+    again = deploy(93, max_accuracy_drop=0.02)
+    assert (again.cached, accuracies(again)) == (True, ("passed", 0.93, None))
+    deploy(97)
+    check = deploy(93, max_accuracy_drop=0.02)
+    assert accuracies(check) == ("failed", 0.93, 0.97)
+    assert "below the live release's 97.0% by more than the 2.0%" in check.reason
+
+
+def test_a_live_release_that_cannot_be_scored_is_told_of(deploy):
+    deploy(95, name="other")
+    check = deploy(50, max_accuracy_drop=0.02)
+    assert accuracies(check) == ("passed", 0.5, None)
+    assert "is not compared with the live release's" in check.reason
+
+
+@pytest.mark.parametrize("right", [101, -1, "many"])
+def test_a_score_that_cannot_be_true_fails(deploy, right):
+    assert "accuracy is not known: The runner's result is malformed" in deploy(right).reason
+
+
+def test_a_dataset_is_sent_once_and_goes_with_the_last_release_that_names_it(deploy, bench):
+    datasets = bench.home / "crossfleet/demo/datasets"
+    deploy(90)
+    (datasets / "a0a0a0a0a0a0a0a0/mark").touch()
+    deploy(91)
+    assert (datasets / "a0a0a0a0a0a0a0a0/mark").exists()
+    for right in (92, 93, 94):
+        assert (datasets / "a0a0a0a0a0a0a0a0").exists()
+        deploy(right, "b0b0b0b0b0b0b0b0")
+    assert [path.name for path in datasets.iterdir()] == ["b0b0b0b0b0b0b0b0"]

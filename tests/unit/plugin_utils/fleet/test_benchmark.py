@@ -1,0 +1,50 @@
+import pytest
+from ansible_collections.crossfleet.arm.plugins.module_utils.verdicts import Verdict
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.benchmark import climate, thread_counts
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.board import Reply
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import ranking
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.results import ModelResult
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.trials import BoardTrials, Trial
+
+
+@pytest.mark.parametrize(
+    ("cores", "counts"), [("1", [1]), ("4", [1, 2, 4]), ("6", [1, 2, 4, 6]), ("0", [1]), ("", [1])]
+)
+def test_thread_counts(cores, counts):
+    assert thread_counts(cores) == counts
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "throttled"),
+    [
+        (b"throttled=0x0", b"throttled=0x0", False),
+        (b"throttled=0x50000", b"throttled=0x50000", False),  # some time before the run
+        (b"throttled=0x0", b"throttled=0x40000", True),
+        (b"e0008", b"e0000", True),  # as the kernel prints it
+        (b"", b"VCHI initialization failed", None),
+    ],
+)
+def test_throttling(before, after, throttled):
+    assert climate(Reply(throttled=before), Reply(throttled=after, temperature=b"61835\n")) == (61.8, throttled)
+
+
+def trial(backend, median_ms, reason="", **more):
+    verdict = Verdict.FAILED if reason else Verdict.PASSED
+    return Trial("tflite", ModelResult("net", backend, False, verdict, reason, median_ms=median_ms), **more)
+
+
+def test_a_wrong_answer_is_not_ranked_however_quick(tmp_path):
+    boards = [
+        BoardTrials(
+            "a", "Pi 4", trials=[trial("slow", 30), trial("wrong", 1, "<b>off"), trial("fast", 10, celsius=50)]
+        ),
+        BoardTrials("b", "Pi 4", trials=[trial("slow", 50), trial("wrong", 1), trial("fast", 10, throttled=True)]),
+        BoardTrials("c", "Pi 5", trials=[trial("wrong", 1, "off")]),
+    ]
+    first, _ = ranking.rankings(boards)
+    assert [(row["RANK"], row["BACKEND"], row["VS BEST"]) for row in first.cells()] == [
+        *(("1", "fast", "1.00x"), ("2", "slow", "4.00x"), ("-", "wrong", "-"))
+    ]
+    assert (first.places[0].celsius, first.places[0].throttled) == (50, True)
+    assert ranking.faults(boards) == ["c: net passed on no backend. The table says why."]
+    assert "failed: &lt;b&gt;off" in ranking.write(boards, tmp_path).read_text()
