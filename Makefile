@@ -1,12 +1,12 @@
 # `make lab` and `make test` need only make and sudo. scripts/setup installs the rest, and puts .venv on PATH.
 SETUP := scripts/setup
 SCENARIOS := default bootstrap canary rollback board-down
-LONG_SCENARIOS := targets apps projects vm fleet models bazel field-boards arm64-builder remote-builder armnn-classic armnn tensorflow
+LONG_SCENARIOS := targets apps projects vm fleet models inference bazel field-boards arm64-builder remote-builder armnn-classic armnn tensorflow
 SHELL_SCRIPTS = $(shell scripts/shell-files)
 
 .PHONY: setup lab lab-down check test test-long test-hosts check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
-.PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-projects
+.PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions benchmark-projects
 
 setup:
 	@$(SETUP)
@@ -104,6 +104,10 @@ benchmark-build:
 benchmark-compute-library: FOLDER ?= out/compute-library-benchmark
 benchmark-compute-library:
 	PYTHONPATH=.collections:tests $(SETUP) --dev python benchmarks/compute_library.py $(FOLDER)
+
+benchmark-instructions: FOLDER ?= out/instructions-benchmark
+benchmark-instructions:
+	PYTHONPATH=.collections:tests $(SETUP) --dev --boards python benchmarks/instructions.py $(FOLDER) $(ARGS)
 
 benchmark-app:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/app_edit.py
