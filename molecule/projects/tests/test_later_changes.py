@@ -97,11 +97,13 @@ def test_a_plain_cross_build_serves_a_project_that_does_not_ask_the_machine(depl
     assert (board["status"], board["reason"]) == ("passed", "")
 
 
-def test_a_project_that_makes_its_manual_and_asks_make_for_its_word_size(deploy, tmp_path):
+def test_a_project_with_a_manual_an_x86_flag_and_a_configure_that_takes_no_prefix(deploy, tmp_path):
     style = "http://docbook.sourceforge.net/release/xsl/current/html/docbook.xsl"
     (tmp_path / "manual").mkdir()
     (tmp_path / "manual/manual.c").write_text("int main() { return 0; }")
     (tmp_path / "manual/page.xml").write_text("<para>Hello</para>")
     rules = f"CFLAGS = -m64\nall: manual\n\txsltproc --nonet {style} page.xml | grep Hello\n"
-    (tmp_path / "manual/Makefile").write_text(rules)
+    (tmp_path / "manual/Makefile.in").write_text(rules)
+    configure = '[ $# = 0 ] || { echo "unknown option $1"; exit 1; }\ncp Makefile.in Makefile\n'
+    (tmp_path / "manual/configure").write_text(configure)
     assert deploy(manual={"path": tmp_path / "manual", "packages": "xsltproc docbook-xsl"})["status"] == "passed"

@@ -17,6 +17,7 @@ _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 # Ninja must be told of each file that a command makes, and reads a command more strictly.
 _NEEDS_MAKE = re.compile(r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found)")
 _NO_INSTALL_RULE = re.compile(r"(\S*make: \*\*\* No rule to make target 'install')")
+_NO_PREFIX_OPTION = re.compile(r"(?i)(.*(?:unknown|unrecogni[sz]ed|invalid|illegal).*--prefix)")
 # Install rules take it for granted that a prefix has these.
 _MANUALS = [f"{top}man/man{section}" for top in ("", "share/") for section in "15678"]
 _USUAL_FOLDERS = ("bin", "sbin", "games", "lib", "include", "etc", *_MANUALS)
@@ -93,7 +94,15 @@ def _autotools(shell: Shell, step: ProjectStep) -> None:
             shell.run(["autoreconf", "--force", "--install"])
     is_generated = b"Autoconf" in (source / "configure").read_bytes()
     host = [f"--host={shell.variables['TRIPLET']}"] if is_generated and not step.imitates_board else []
-    shell.run([*_script(source / "configure"), f"--prefix={step.prefix}", *host, *step.arguments])
+    configure = [*_script(source / "configure"), *host]
+    start = _log_size(shell)
+    try:
+        shell.run([*configure, f"--prefix={step.prefix}", *step.arguments])
+    except StepFailed:
+        if is_generated or not logs.matches(shell.folders.directory.log, start, _NO_PREFIX_OPTION):
+            raise
+        print(f"{logs.RETRY_MARK}, without --prefix", flush=True)
+        shell.run([*configure, *step.arguments])
     _run_make(shell, step.targets)
     _make_install(shell, step, [])
 
