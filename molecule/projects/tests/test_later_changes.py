@@ -106,4 +106,5 @@ def test_a_project_with_a_manual_an_x86_flag_and_a_configure_that_takes_no_prefi
     (tmp_path / "manual/Makefile.in").write_text(rules)
     configure = '[ $# = 0 ] || { echo "unknown option $1"; exit 1; }\ncp Makefile.in Makefile\n'
     (tmp_path / "manual/configure").write_text(configure)
-    assert deploy(manual={"path": tmp_path / "manual", "packages": "xsltproc docbook-xsl"})["status"] == "passed"
+    packages = "xsltproc docbook-xsl iproute2"  # the last has a plugin whose library it only suggests
+    assert deploy(manual={"path": tmp_path / "manual", "packages": packages})["status"] == "passed"

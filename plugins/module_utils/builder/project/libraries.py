@@ -57,11 +57,20 @@ class Libraries:
         """For one of ours, which is shipped as it is."""
         self._take_needs(Binary(program, program, elf.read(program)))
 
+    def lacking(self, path: Path, origin: Path) -> list[str]:
+        """The libraries that a file would need, if it were shipped there, and that are found nowhere."""
+        binary = Binary(path, origin, elf.read(origin))
+        folders = list(self._search_path(binary))
+        return [name for name in self._wanted(binary) if not self._find(name, binary, folders)]
+
+    def _wanted(self, binary: Binary) -> list[str]:
+        names = (name for name in binary.facts.needed if not _RUNTIME.fullmatch(name))
+        return [name for name in names if Path(name).name not in self._left_to_the_board]
+
     def _take_needs(self, binary: Binary) -> None:
         folders = list(self._search_path(binary))
-        for name in binary.facts.needed:
-            is_the_boards = _RUNTIME.fullmatch(name) or Path(name).name in self._left_to_the_board
-            if not is_the_boards and (found := self._find(name, binary, folders)):
+        for name in self._wanted(binary):
+            if found := self._find(name, binary, folders):
                 binary.search.append(self._ship(found, Path(name).name).parent)
         binary.search += [folder for folder in folders if self._is_shipped(folder)]  # for dlopen
 

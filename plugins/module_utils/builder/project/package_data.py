@@ -104,6 +104,10 @@ def _copy(folders: Folders, libraries: Libraries, root: Path, names: Iterable[st
             _copy(folders, libraries, root, [str(real)])
             copy.symlink_to(os.path.relpath(real, Path(name).parent))
             continue
-        shutil.copy(source, copy)
-        if elf.is_for(folders.directory.library.target, copy):
+        if not elf.is_for(folders.directory.library.target, source):
+            shutil.copy(source, copy)
+        elif lacking := libraries.lacking(copy, source):  # its package only suggests them
+            print(f"/{name} is not shipped, since no package of the app has {' or '.join(lacking)}.", flush=True)
+        else:
+            shutil.copy(source, copy)
             libraries.add(copy, source)
