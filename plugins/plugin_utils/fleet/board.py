@@ -8,11 +8,11 @@ import uuid
 from collections.abc import Callable
 from pathlib import Path
 
-from ..schema import COLLECTION
 from .errors import BoardError
 
 SCRIPTS = Path(__file__).with_name("scripts")
-_IN_RELEASES = {"relocation": COLLECTION / "recipes/project/files"}  # an app has these too, for use by hand
+# An app has these too, for use by hand.
+_IN_RELEASES = {"relocation": Path(__file__).parents[3] / "recipes/project/files"}
 COMMAND_SECONDS = 1800  # enough to copy a release of a gigabyte on a slow card
 
 # Each command is common.sh and then these parts.
