@@ -88,6 +88,14 @@ class ModelRun:
     min_accuracy: float = 0
     max_accuracy_drop: float = 1
 
+    @property
+    def hashed(self) -> dict[str, object]:
+        """The later fields count only where they are set, so that a check of 1.0.0 that has passed stays so."""
+        fields = dataclasses.fields(self)
+        later = fields[[each.name for each in fields].index("advisory") :]
+        unset = [each.name for each in later if getattr(self, each.name) == each.default]
+        return {name: value for name, value in vars(self).items() if name not in unset}
+
 
 @dataclass(frozen=True)
 class Check:
@@ -105,6 +113,10 @@ class Check:
     timeout: int = 600  # seconds
     expected_failures: dict[str, str] = field(default_factory=dict)  # the reason for each test's name
     models: list[ModelRun] = field(default_factory=list)  # for the judge "models"
+
+    @property
+    def hashed(self) -> dict[str, object]:
+        return {**vars(self), "models": [run.hashed for run in self.models]}
 
     @classmethod
     def of(cls, mapping: Mapping[str, Any]) -> Check:

@@ -61,9 +61,7 @@ class Distribution:
     @functools.cached_property
     def check_hashes(self) -> dict[str, str]:
         """For each check, a hash of it and of the files that it uses."""
-        return {
-            check.name: value_sha256([dataclasses.asdict(check), self._used(check)]) for check in self.manifest.checks
-        }
+        return {check.name: value_sha256([check.hashed, self._used(check)]) for check in self.manifest.checks}
 
     def _used(self, check: Check) -> object:
         if not check.uses:

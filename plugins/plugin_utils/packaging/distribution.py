@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import hashlib
 import io
 import re
@@ -82,7 +81,7 @@ def describe(archive: Path, name: str, planned: Distribution) -> Manifest:
 
 def _release(files: dict[str, Entry], checks: list[Check]) -> str:
     entries = {path: list(entry.hashed.values()) for path, entry in files.items()}
-    return value_sha256([entries, [dataclasses.asdict(check) for check in checks]])[:16]
+    return value_sha256([entries, [check.hashed for check in checks]])[:16]
 
 
 def _binary(path: str, data: bytes, planned: Distribution) -> elf.Binary | None:

@@ -23,5 +23,6 @@ done
 cd
 export CROSSFLEET_RELEASE CROSSFLEET_DATA="$root/$stack/data" CROSSFLEET_CONFIG="$root/$stack/config"
 as_the_app "$stack" "$live"
+# shellcheck source=/dev/null
 . "$CROSSFLEET_RELEASE/env.sh"
 exec gdbserver --no-startup-with-shell - "$program" "$@"

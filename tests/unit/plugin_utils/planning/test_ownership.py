@@ -9,7 +9,8 @@ def own(stack, **variables):
 
 @pytest.mark.parametrize("stack", CATALOG.stacks)
 def test_a_built_in_stack_is_shared_whole_but_for_its_models(stack):
-    assert own(stack) == ({f"{stack}_models"} if CATALOG.stacks[stack].models else set())
+    has_the_pack = CATALOG.stacks[stack].models and CATALOG.stacks[stack].models.format == "tflite"
+    assert own(stack) == ({f"{stack}_models"} if has_the_pack else set())
 
 
 def test_a_changed_source_and_all_that_is_built_on_it_are_the_users(tmp_path):

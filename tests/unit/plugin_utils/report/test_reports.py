@@ -138,6 +138,7 @@ def test_merged_reports_have_each_models_figures_and_the_live_releases(tmp_path)
     assert report["boards"]["lab"]["stacks"]["armnn"]["checks"]["models"]["models"][-1] == {
         **{"name": "mobilenet", "backend": "neon", "optional": False, "verdict": "failed", "reason": "It is wrong"},
         **{"largest_error": 1e-5, "median_ms": 400, "p95_ms": 600, "peak_mb": 20, "emulated": True},
+        **{"advisory": False, "threads": 0, "delegated": 0, "operators": 0, "accuracy": None, "live_accuracy": None},
         "live": {"release": OLD, "largest_error": 2e-6, "median_ms": 320, "p95_ms": 400, "peak_mb": 18},
     }
     assert junit(tmp_path)["lab.armnn.models", "mobilenet on neon"] == ["Failure"]
