@@ -108,3 +108,13 @@ def test_a_project_with_a_manual_an_x86_flag_and_a_configure_that_takes_no_prefi
     (tmp_path / "manual/configure").write_text(configure)
     packages = "xsltproc docbook-xsl iproute2"  # the last has a plugin whose library it only suggests
     assert deploy(manual={"path": tmp_path / "manual", "packages": packages})["status"] == "passed"
+
+
+def test_an_abort_has_its_line_on_a_32_bit_board(deploy, tmp_path):
+    (tmp_path / "ends").mkdir()
+    (tmp_path / "ends/Makefile").write_text("ends:\n")
+    lines = ["#include <cassert>", "int main(int count, char **) {", "assert(count == 1);", "throw 1; }"]
+    (tmp_path / "ends/ends.cpp").write_text("\n".join(lines))
+    checks = deploy(ends={"path": tmp_path / "ends", "checks": ["ends a", "ends"]})["stacks"]["ends"]["checks"]
+    assert "at main (ends.cpp:3)" in checks["check_1"]["log"]
+    assert "at main (ends.cpp:4)" in checks["check_2"]["log"]

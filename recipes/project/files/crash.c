@@ -3,6 +3,7 @@
  * A program that sets its own handler replaces this one. Either way it ends as it would have.
  */
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <link.h>
 #include <signal.h>
 #include <stdio.h>
@@ -53,6 +54,26 @@ static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *da
     return stack->count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+/* On 32-bit Arm the C library's abort cannot be unwound. So the stack is noted on the way in, for the handler. */
+static __thread uintptr_t before_abort[MOST_FRAMES] __attribute__((tls_model("initial-exec")));
+
+#ifdef __arm__
+static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *data) {
+    int *count = data; /* -1 for our own frame */
+    if (*count >= 0) before_abort[*count] = _Unwind_GetIP(context);
+    return ++*count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+#define NOTE_STACK_IN(name) \
+    void own_##name(long a, long b, long c, long d) __asm__(#name); \
+    void own_##name(long a, long b, long c, long d) { \
+        int count = -1; \
+        _Unwind_Backtrace(note_frame, &count); \
+        ((__typeof__(&own_##name))dlsym(RTLD_NEXT, #name))(a, b, c, d); \
+    }
+NOTE_STACK_IN(abort) NOTE_STACK_IN(__assert_fail) NOTE_STACK_IN(__stack_chk_fail)
+#endif
+
 static void report(int number, siginfo_t *details, void *context) {
     mcontext_t *registers = &((ucontext_t *)context)->uc_mcontext;
 #ifdef __aarch64__
@@ -64,7 +85,11 @@ static void report(int number, siginfo_t *details, void *context) {
 #endif
     char line[40];
     (void)details;
-    if (write(STDERR_FILENO, line, snprintf(line, sizeof line, "\ncrossfleet-crash %d\n", number)) > 0) {
+    if (write(STDERR_FILENO, line, snprintf(line, sizeof line, "\ncrossfleet-crash %d\n", number)) <= 0) {
+        /* There is nowhere to print. */
+    } else if (number == SIGABRT && before_abort[0]) {
+        for (int i = 0; i < MOST_FRAMES && before_abort[i]; i++) dl_iterate_phdr(print_if_inside, (void *)(before_abort[i] - 1));
+    } else {
         /* After a call through a bad pointer there is nothing to unwind. */
         if (dl_iterate_phdr(print_if_inside, (void *)stack.fault)) _Unwind_Backtrace(print_frame, &stack);
         if (stack.count < 2) dl_iterate_phdr(print_if_inside, (void *)(caller - 1));

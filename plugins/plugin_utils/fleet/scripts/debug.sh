@@ -25,4 +25,4 @@ export CROSSFLEET_RELEASE CROSSFLEET_DATA="$root/$stack/data" CROSSFLEET_CONFIG=
 as_the_app "$stack" "$live"
 # shellcheck source=/dev/null
 . "$CROSSFLEET_RELEASE/env.sh"
-exec gdbserver --no-startup-with-shell - "$program" "$@"
+SHELL=/bin/sh exec gdbserver - "$program" "$@"
