@@ -68,10 +68,11 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *dat
     void own_##name(long a, long b, long c, long d) __asm__(#name); \
     void own_##name(long a, long b, long c, long d) { \
         int count = -1; \
-        _Unwind_Backtrace(note_frame, &count); \
+        if (!before_abort[0]) _Unwind_Backtrace(note_frame, &count); \
         ((__typeof__(&own_##name))dlsym(RTLD_NEXT, #name))(a, b, c, d); \
     }
 NOTE_STACK_IN(abort) NOTE_STACK_IN(__assert_fail) NOTE_STACK_IN(__stack_chk_fail)
+NOTE_STACK_IN(_ZSt9terminatev) /* std::terminate, as after an exception that nothing catches */
 #endif
 
 static void report(int number, siginfo_t *details, void *context) {
