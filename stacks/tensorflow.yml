@@ -1,5 +1,5 @@
 ---
-description: TensorFlow 2.18's C++ libraries
+description: TensorFlow's C++ libraries
 libraries: [runtime, tensorflow_example]
 folder: tensorflow-dist
 memory_mb: 512

@@ -1,22 +1,19 @@
-"""Build each missing library on the builder, in order, and show how far it is."""
+"""Build the missing libraries on the builder, each once it has all that it needs, and show how far they are."""
 
 from __future__ import annotations
 
-import dataclasses
 import tempfile
-import time
 from pathlib import Path
 
 from ..module_utils.builder.farm import Compilers
-from ..module_utils.builder.jobs import JobResult
-from ..module_utils.builder.planned import Library, ProjectStep, Whereabouts
-from ..module_utils.builder.requests import BuildLibrary, Progress
+from ..module_utils.builder.planned import Library, ProjectStep
+from ..module_utils.builder.requests import BuildLibraries, Progress, Start
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction, NoArguments
 from ..plugin_utils.diagnosis.rules import diagnose
-from ..plugin_utils.planning import bundles
-from ..plugin_utils.planning.builds import Bundle
+from ..plugin_utils.planning import bundles, schedule
+from ..plugin_utils.planning.libraries import PlannedLibrary
 from ..plugin_utils.planning.progress import MISSING, WORKERS
 from ..plugin_utils.run import saved
 
@@ -34,29 +31,34 @@ class ActionModule(BuildAction[NoArguments]):
         plan = self.plan
         missing = self.record.get(MISSING, self.host)
         compilers = Compilers(plan.settings.jobs, self.record.get(WORKERS, self.host))
-        for each in plan.with_entries(missing.entries):
-            downloads = missing.downloads.get(each.entry, [])
-            watch = BuildLibrary(each.library, plan.builder.cache, compilers, downloads, POLL_SECONDS)
-            result = self._build(watch, each.bundle)
-            saved.save_timing(plan.settings.output_dir, f"build {each.library.title}", result.seconds)
-            self.show(f"  {each.library.title}: built in {_clock(result.seconds)}")
+        waiting = plan.with_entries(missing.entries)
+        running: list[PlannedLibrary] = []
+        while waiting or running:
+            due = schedule.ready(waiting, running, plan.settings.jobs)
+            waiting = [each for each in waiting if each not in due]
+            running += due
+            starts = [Start(each.library, self._send(each), missing.downloads.get(each.entry, [])) for each in due]
+            watched = [each.entry for each in running]
+            replies = self.ask(BuildLibraries(starts, watched, plan.builder.cache, compilers, POLL_SECONDS))
+            answers = list(zip(running, replies, strict=True))
+            for each, progress in [answer for answer in answers if answer[1].result] or answers:
+                self._tell(each.library, progress, plan.settings.output_dir)
+            running = [each for each, progress in answers if not progress.result]
         return {"changed": True}
 
-    def _build(self, watch: BuildLibrary, bundle: Bundle) -> JobResult:
-        title = watch.library.title
-        began = time.monotonic()
-        progress = self.ask(dataclasses.replace(watch, bundle=self._send(bundle, watch.library.whereabouts)))
-        while not progress.result:
-            self.show(f"  {title}: {progress.text}, {_clock(time.monotonic() - began)}")
-            progress = self.ask(watch)
-        if progress.result.error:
-            headline = f"The build of {title} stopped: {progress.result.error}"
-            raise CrossfleetError(_explain(headline, progress, watch.library))
-        return progress.result
+    def _tell(self, library: Library, progress: Progress, output_dir: Path) -> None:
+        title, result = library.title, progress.result
+        if not result:
+            self.show(f"  {title}: {progress.text}")
+        elif result.error:
+            raise CrossfleetError(_explain(f"The build of {title} stopped: {result.error}", progress, library))
+        else:
+            saved.save_timing(output_dir, f"build {title}", result.seconds)
+            self.show(f"  {title}: built in {_clock(result.seconds)}")
 
-    def _send(self, bundle: Bundle, whereabouts: Whereabouts) -> Path:
+    def _send(self, planned: PlannedLibrary) -> Path:
         with tempfile.TemporaryDirectory() as scratch:
-            return self.send(bundles.pack(bundle, whereabouts, Path(scratch)), "bundle")
+            return self.send(bundles.pack(planned.bundle, planned.library, Path(scratch)), planned.entry)
 
 
 def _explain(headline: str, progress: Progress, library: Library) -> str:

@@ -38,6 +38,7 @@ class ActionModule(FleetAction[BoardVariables]):
             emulated=emulated,
             checks=CheckOptions(args.run_checks, args.expected_failures, args.split_tests, emulated=emulated),
             allow_volatile_home=args.allow_volatile_home,
+            upload_limit=args.upload_limit,
             hooks=_hooks(args),
         )
         self._render_apps(profile)

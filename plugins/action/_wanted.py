@@ -7,7 +7,7 @@ from pathlib import Path
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning import armv6, built_in, projects, users
+from ..plugin_utils.planning import armv6, built_in, inputs, projects, users
 from ..plugin_utils.planning.arguments import JobArguments
 from ..plugin_utils.planning.catalog import Catalog
 from ..plugin_utils.planning.progress import WANTS, Goal, Want
@@ -42,6 +42,7 @@ class ActionModule(BuildAction[JobArguments]):
         checkouts = [] if job.library else _checkouts(wants, variables, job.output_dir)
         apps = {want.name: variables.apps[want.name] for want in wants if want.name in variables.apps}
         packages = [each for name, app in apps.items() for each in projects.builder_packages(name, app, job.output_dir)]
+        packages += inputs.builder_packages(job.goal, wants, variables, catalog)
         return {"targets": targets, "checkouts": checkouts, "packages": sorted(set(packages))}
 
     def _of_boards(self, boards: list[str], variables: BuildVariables, catalog: Catalog) -> list[Want]:

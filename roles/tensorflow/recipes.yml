@@ -10,9 +10,10 @@ tensorflow:
         platform: cp311-manylinux2014_aarch64
         architecture: arm64
         sha256: 8a6485edd2148f70d011dbd1d8dc2c775e91774a5a159466e83d0d1f21580944
+  fallback: tensorflow_kernels
   otherwise: >-
-    TensorFlow publishes no 32-bit libraries. Use the stack tflite, or name a folder with libraries that you built
-    yourself as crossfleet_sources.tensorflow.path.
+    TensorFlow publishes no 32-bit libraries. Keep crossfleet_sources.tensorflow to arm64 with its only_for, and they
+    are built from the source of tensorflow_protos.
   exclude: ["*.py", "*.pyi", tensorflow/python/*, tensorflow/compiler/*]
   disk_mb: 2500
   steps:

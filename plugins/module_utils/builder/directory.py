@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Mapping, Sequence
 
 from ..errors import CrossfleetError
-from . import environment
+from . import environment, slots
 from .farm import Compilers
 from .planned import Library
 
@@ -74,9 +74,10 @@ class BuildDirectory:
             "CCACHE_COMPILERCHECK": f"string:{self.library.compiler}",
             "CCACHE_DEPEND": "1",
             "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime",
+            "CCACHE_PREFIX": str(slots.launcher(self.cache)),
             "CCACHE_STATSLOG": str(self.log.with_name("ccache")),
         }
-        if self.compilers.workers:
+        if self.compilers.workers:  # distcc has slots of its own
             variables["CCACHE_PREFIX"] = "distcc"
             variables["DISTCC_HOSTS"] = self.compilers.distcc_hosts
             variables["DISTCC_DIR"] = str(self.cache / "distcc")

@@ -12,7 +12,7 @@ import time
 import traceback
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Sequence
 
 from ..errors import CrossfleetError
 from ..files import locked, read_json, write_json
@@ -47,33 +47,29 @@ class Job:
 
     def start(self, work: Callable[[], None]) -> bool:
         """Run `work` detached, with its output in the log. False means that another run has started it."""
-        with locked(self.folder / "door") as door:
+        with locked(self.folder / "door"):
             if self._running():
                 return False
-            with locked(self.folder / "lock"):
+            with locked(self.folder / "lock") as lock:
                 self._result.unlink(missing_ok=True)
                 self._heartbeat.touch()
                 self.log.write_bytes(b"")
                 # The child shares the lock, and so keeps it after this block.
                 if os.fork() == 0:
                     try:
-                        os.close(door)
+                        self._detach(lock)
                         self._run(work)
                     finally:
                         os._exit(0)
         return True
 
-    def wait(self, seconds: float) -> JobResult | None:
-        """The job's result, or None if it is still running after `seconds`."""
-        deadline = time.monotonic() + seconds
+    def result(self) -> JobResult | None:
+        """None while it runs. Asking keeps it alive."""
         self._heartbeat.touch()
-        while True:
-            with locked(self.folder / "door"):
-                if not self._running():
-                    return JobResult(**read_json(self._result)) if self._result.exists() else JobResult("it was killed")
-            if time.monotonic() > deadline:
+        with locked(self.folder / "door"):
+            if self._running():
                 return None
-            time.sleep(0.1)
+            return JobResult(**read_json(self._result)) if self._result.exists() else JobResult("it was killed")
 
     def _running(self) -> bool:
         try:
@@ -82,14 +78,23 @@ class Job:
         except BlockingIOError:
             return True
 
-    def _run(self, work: Callable[[], None]) -> None:
+    def _detach(self, lock: int) -> None:
+        """The parent may be one of Ansible's workers, whose pipes, streams and signal handlers must not stay with us."""
         os.setsid()
         os.umask(0o022)
         os.chdir("/")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, signal.SIG_DFL)
+        inherited = {int(name) for name in os.listdir("/proc/self/fd")} - {lock}
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for descriptor in inherited - {nothing}:
+            os.dup2(nothing, descriptor, inheritable=descriptor == 0)
         log = os.open(self.log, os.O_WRONLY | os.O_APPEND)
         os.dup2(log, 1)
         os.dup2(log, 2)
+        sys.stdout = sys.stderr = os.fdopen(log, "w", encoding="utf-8", errors="replace", buffering=1)
+
+    def _run(self, work: Callable[[], None]) -> None:
         threading.Thread(target=self._end_when_orphaned, daemon=True).start()
         began, error = time.monotonic(), ""
         try:
@@ -116,3 +121,11 @@ class Job:
             beat = self._heartbeat.stat().st_mtime_ns
             last, quiet = beat, quiet + 1 if beat == last else 0
         os.killpg(0, signal.SIGTERM)
+
+
+def wait_for_any(jobs: Sequence[Job], seconds: float) -> list[JobResult | None]:
+    """Each job's result, as soon as one has ended or the time is up."""
+    deadline = time.monotonic() + seconds
+    while not any(results := [job.result() for job in jobs]) and time.monotonic() < deadline:
+        time.sleep(0.03)
+    return results

@@ -10,6 +10,7 @@ from ..toolchain.target import OwnFacts, Target
 
 CMAKE, BAZEL, MESON, AUTOTOOLS, MAKE, NONE = "cmake", "bazel", "meson", "autotools", "make", "none"
 UNKEYED = "unkeyed"  # the folder of a bundle that its digest leaves out
+BATCHES = "batches.json"  # a build's unity batches: there if they are known, and afterwards beside its log
 # The folders of an app's store entry, beside its files.
 SYMBOLS, TESTS = "symbols", "tests"
 # The folder of an app's release that is for our own use, and the list there of what only the login may read.

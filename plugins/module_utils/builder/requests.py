@@ -16,7 +16,7 @@ from ..origins.fetcher import Fetcher
 from ..toolchain import setup
 from ..toolchain.target import Target, ToolchainFacts
 from . import assembly, downloads, facts, farm, housekeeping, library, logs
-from .jobs import Job, JobResult
+from .jobs import Job, JobResult, wait_for_any
 from .planned import Library, Whereabouts
 from .project import record
 from .project.reads import Reads
@@ -137,34 +137,47 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class BuildLibrary(Request[Progress]):
-    """With a bundle it starts the build, detached, since a module cannot stream. With none it only watches."""
-
+class Start:
     library: Library
+    bundle: Path
+    downloads: List[Path]
+
+
+@dataclass(frozen=True)
+class BuildLibraries(Request[List[Progress]]):
+    """Starts builds, detached, since a module cannot stream. It replies when one of those watched has ended."""
+
+    starts: List[Start]
+    watched: List[str]  # by their entries
     cache: Path
     compilers: farm.Compilers
-    downloads: List[Path]
     wait_seconds: int
-    bundle: Optional[Path] = None
 
-    def answer(self, call: Call) -> Progress:
-        job = Job(self.cache / "logs" / self.library.entry)
-        if self.bundle:
-            self._start(job, self.bundle)
-        result = job.wait(self.wait_seconds)
-        if result is None:
-            return Progress(job.log, text=logs.progress(job.log))
-        return Progress(job.log, result=result, excerpt=logs.first_error(job.log) if result.error else "")
+    def answer(self, call: Call) -> List[Progress]:
+        for start in self.starts:
+            self._start(start)
+        jobs = [self._job(entry) for entry in self.watched]
+        return [_progress(job, result) for job, result in zip(jobs, wait_for_any(jobs, self.wait_seconds))]
 
-    def _start(self, job: Job, sent: Path) -> None:
+    def _job(self, entry: str) -> Job:
+        return Job(self.cache / "logs" / entry)
+
+    def _start(self, start: Start) -> None:
         # Ansible removes its own copy when the task ends, and the job may outlive that.
+        job = self._job(start.library.entry)
         bundle = job.folder / f"bundle-{uuid.uuid4().hex}"
         job.folder.mkdir(parents=True, exist_ok=True)
-        shutil.move(str(sent), bundle)
+        shutil.move(str(start.bundle), bundle)
         if not job.start(
-            lambda: library.build(self.library, self.cache, self.compilers, bundle, self.downloads, job.log)
+            lambda: library.build(start.library, self.cache, self.compilers, bundle, start.downloads, job.log)
         ):
             bundle.unlink()
+
+
+def _progress(job: Job, result: Optional[JobResult]) -> Progress:
+    if result is None:
+        return Progress(job.log, text=logs.progress(job.log))
+    return Progress(job.log, result=result, excerpt=logs.first_error(job.log) if result.error else "")
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,11 @@ class Reader:
     def is_shared(self, name: str) -> bool:
         return any(fnmatch.fnmatchcase(name, pattern) for pattern in self.shared)
 
+    def member(self, path: Path) -> Unit:
+        """With only what the text of a batch needs, for a file whose batch is known."""
+        names = self._read(path)
+        return Unit(path, names, frozenset(), {}, {}, sorted(names.defined.intersection(self._renamed)))
+
     def unit(self, path: Path) -> Unit:
         names = self._read(path)
         renamed = names.defined.intersection(self._renamed)

@@ -9,7 +9,7 @@ from typing import Any, Iterable
 from ..files import file_sha256, read_json, value_sha256, write_json
 from .preprocessor import Piece, Preprocessed
 
-# Raise this when a change to the comparison can change a verdict.
+# Raise this when a change to the comparison can change a verdict, or one to the grouping a batch.
 VERSION = 1
 
 

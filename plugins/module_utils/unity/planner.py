@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import concurrent.futures
+import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Mapping, Sequence
 
-from ..files import value_sha256
+from ..files import read_json, value_sha256, write_json
 from . import compare, grouping
 from .grouping import Unit
-from .memo import Memo
+from .memo import VERSION, Memo
 from .preprocessor import Command, Preprocessed, preprocess
 
 # How often the files that had to leave their batches are grouped anew. Those left then stay alone.
@@ -35,6 +36,8 @@ class Machine:
     jobs: int
     memo: Path  # a file that lasts from one build of the library to the next
     inputs: str  # changes with the compiler, and with the libraries that this one needs
+    known: Path  # the record of an earlier build with the very same inputs, if it exists
+    record: Path  # where this build's goes
 
 
 class Planner:
@@ -48,13 +51,26 @@ class Planner:
 
     def plan(self, pools: Sequence[Pool]) -> list[list[list[Unit]]]:
         """The batches of each pool. The log says why a file had to leave one."""
-        with concurrent.futures.ThreadPoolExecutor(self._machine.jobs) as threads:
-            planned = [self._plan_pool(pool, threads) for pool in pools]
-        self._memo.save()
+        planned = self._known()
+        if planned is None:
+            with concurrent.futures.ThreadPoolExecutor(self._machine.jobs) as threads:
+                planned = [self._plan_pool(pool, threads) for pool in pools]
+            self._memo.save()
+        root = self._reader.root
+        names = [[[os.path.relpath(unit.path, root) for unit in batch] for batch in pool] for pool in planned]
+        write_json(self._machine.record, {"format": VERSION, "pools": names})
         sizes = [len(batch) for batches in planned for batch in batches]
         total = sum(len(pool.files) for pool in pools)
         print(f"unity: {sum(sizes)} of {total} files are in {len(sizes)} batches", flush=True)
         return planned
+
+    def _known(self) -> list[list[list[Unit]]] | None:
+        record = read_json(self._machine.known) if self._machine.known.exists() else {}
+        if record.get("format") != VERSION:
+            return None
+        print("unity: these very inputs have been compared before", flush=True)
+        reader = self._reader
+        return [[[reader.member(reader.root / name) for name in batch] for batch in pool] for pool in record["pools"]]
 
     def _plan_pool(self, pool: Pool, threads: concurrent.futures.Executor) -> list[list[Unit]]:
         if len(pool.files) < 2:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import typing
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +11,7 @@ from typing import TypeVar
 
 from ansible.errors import AnsibleUndefinedVariable
 
-from ...module_utils.builder.requests import Request
+from ...module_utils.builder.requests import Call, Request
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.plain import from_plain, to_plain
 from ..planning.progress import PLAN, Plan
@@ -56,6 +58,26 @@ class BuildAction(Action[Arguments]):
         return BuildVariables.read(found)
 
     def ask(self, request: Request[Reply]) -> Reply:
+        return self._answer_here(request) if self._is_the_builder() else self._send_module(request)
+
+    def _is_the_builder(self) -> bool:
+        """Whether a module would run on this machine, as this user."""
+        return self._connection.transport == "local" and not self._connection.become
+
+    def _answer_here(self, request: Request[Reply]) -> Reply:
+        """With a module's folder and environment, and without the second that it takes to pack and start one."""
+        own: dict[str, object] = {}
+        self._compute_environment_string(own)
+        before = dict(os.environ)
+        os.environ.update({name: str(value) for name, value in native(own).items()})
+        try:
+            with contextlib.chdir(self._connection.cwd or "."):
+                return request.answer(Call(self.check_mode, self.warn))
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+    def _send_module(self, request: Request[Reply]) -> Reply:
         arguments = {"request": to_plain(request)}
         result = self._execute_module("crossfleet.arm._builder", arguments, task_vars=self.task_vars)
         for note in result.get("notes", []):

@@ -29,10 +29,10 @@ SHOWS_OUTPUT = 3  # the verbosity from which Ansible shows all that a command pr
 class FleetAction(Action[Arguments]):
     secrets: Sequence[str] = ()  # of the board that the task works on
 
-    def board(self) -> Board:
+    def board(self, upload_limit: int | None = None) -> Board:
         if self.secrets and self._display.verbosity >= SHOWS_OUTPUT:
             self._connection._play_context.no_log = True
-        return Board(AnsibleTransport(self._connection), controller_name())
+        return Board(AnsibleTransport(self._connection), controller_name(), upload_limit)
 
     def profile(self, name: str) -> Profile:
         profile = self.record.find(PROFILE, name) or Profile(name, [])
@@ -96,7 +96,8 @@ class SessionAction(FleetAction[SessionArguments]):
     def work(self, args: SessionArguments) -> TaskResult:
         profile = self.own_profile()
         result = profile.new_result()
-        session = BoardSession(self.board(), profile, self.record, args.lock_wait, self._tell_of_host, result)
+        board = self.board(profile.upload_limit)
+        session = BoardSession(board, profile, self.record, args.lock_wait, self._tell_of_host, result)
         with recording(result):
             profile.probe()
             self.work_on(session, args)

@@ -36,7 +36,7 @@ class Rule:
     kind: str
     cause: str
     remedy: str
-    signs: list[re.Pattern[str]]  # a group named `what` is added to the cause
+    signs: list[re.Pattern[str]]  # a group named `what` is added to the cause, and stands for WHAT in the remedy
     hints: list[re.Pattern[str]]  # warnings, which count only when the text shows nothing worse
     unless: list[re.Pattern[str]]
     explains: list[str] = field(default_factory=list)  # kinds that are mere symptoms of this one
@@ -92,4 +92,4 @@ def _finding(rule: Rule, match: re.Match[str]) -> Diagnosis:
     cause = f"{rule.cause} ({what})." if what else f"{rule.cause}."
     packages = debian_files.packages_with(rule.lacks, what) if rule.lacks and what else []
     where = f"{debian_files.RELEASE} has it in {' or '.join(packages)}. " if packages else ""
-    return Diagnosis(rule.kind, cause, where + rule.remedy)
+    return Diagnosis(rule.kind, cause, where + rule.remedy.replace("WHAT", what or "WHAT"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import shlex
+import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +15,7 @@ SCRIPTS = Path(__file__).with_name("scripts")
 # An app has these too, for use by hand.
 _IN_RELEASES = {"relocation": Path(__file__).parents[3] / "recipes/project/files"}
 COMMAND_SECONDS = 1800  # enough to copy a release of a gigabyte on a slow card
+SMALLEST_PIECE = 16 << 10  # since each command sends its script too
 
 # Each command is common.sh and then these parts.
 _ACTIVATING = ["units", "commands", "usable", "servicing", "hooks", "switching", "going_back"]
@@ -34,7 +36,8 @@ COMMANDS = {
     "unlock": ["lock", "unlock"],
     "chunks": ["lock", "chunks"],
     "receive": ["lock", "receive"],
-    "unpack": ["lock", "relocation", "unpack"],
+    "unpack": ["lock", "relocation", "patching", "unpack"],
+    "spool": ["lock", "spool"],
     "unpack_tests": ["lock", "relocation", "unpack_tests"],
     "find_dataset": ["find_dataset"],
     "store_dataset": ["lock", "store_dataset"],
@@ -87,13 +90,28 @@ def parse_reply(output: bytes, mark: str) -> Reply:
 
 
 class Board:
-    def __init__(self, transport: Transport, controller: str) -> None:
+    def __init__(self, transport: Transport, controller: str, upload_limit: int | None = None) -> None:
+        """The limit is in bytes a second."""
         self.controller = controller
         self._transport = transport
+        self._upload_limit = upload_limit
+
+    def pieces(self, data: bytes) -> list[bytes]:
+        """As much as one command may carry. A piece travels at the link's full speed, and a pause follows it."""
+        size = max(self._upload_limit, SMALLEST_PIECE) if self._upload_limit else len(data)
+        return [data[start : start + size] for start in range(0, len(data), size or 1)]
 
     def run(self, command: str, *arguments: str | int, data: bytes = b"", seconds: int = COMMAND_SECONDS) -> Reply:
         mark = uuid.uuid4().hex
-        status, output, errors = self._transport(self.command_line(command, *arguments, mark=mark), data, seconds)
+        line = self.command_line(command, *arguments, mark=mark)
+        if len(pieces := self.pieces(data)) > 1:
+            for number, piece in enumerate(pieces):
+                self.run("spool", number, data=piece)
+            line, data = f'{line} <"$HOME/crossfleet/.work/spool"', b""
+        began = time.monotonic()
+        status, output, errors = self._transport(line, data, seconds)
+        if data and self._upload_limit:
+            time.sleep(max(0, began + (len(line) + len(data)) / self._upload_limit - time.monotonic()))
         reply = parse_reply(output, mark)
         if "lost" in reply or ("busy" in reply and command != "claim"):
             raise BoardError("Another controller has taken the board's lock. Run again when it has finished.")

@@ -22,7 +22,7 @@ def latest(path: Path, declared: str) -> Distribution:
             f"The inventory declares version {declared} of {distribution.stack}, and the latest build is "
             f"{build.version_for() or 'of no version'}. Run the build playbook, or name a build in crossfleet_release."
         )
-    return _distribution(build, declared)
+    return _distribution(build, declared, path)
 
 
 def named(path: Path, stack: str, name: str) -> Distribution:
@@ -37,7 +37,7 @@ def named(path: Path, stack: str, name: str) -> Distribution:
             "To ask for a build of only some stacks, give a mapping, such as {camera: v1}."
         )
     [build] = found.values()
-    return _distribution(build, name)
+    return _distribution(build, name, path)
 
 
 def all_builds(path: Path) -> list[Build]:
@@ -56,5 +56,5 @@ def require_one_at_most(releases: Collection[str], stack: str, name: str) -> Non
         )
 
 
-def _distribution(build: Build, name: str) -> Distribution:
-    return dataclasses.replace(read_distribution(build.manifest), version=build.version_for(name))
+def _distribution(build: Build, name: str, latest: Path) -> Distribution:
+    return dataclasses.replace(read_distribution(build.manifest), version=build.version_for(name), latest=latest)

@@ -22,6 +22,7 @@ class Distribution:
     path: Path  # of the manifest
     settings: Settings | None = None  # those of the board that it is for
     version: str = ""
+    latest: Path | None = None  # the manifest in dist, by which the earlier builds are found
 
     @property
     def stack(self) -> str:

@@ -20,6 +20,7 @@ ESCAPES = {b"\\\\": b"\\", b"\\n": b"\n", b"\\r": b"\r"}
 class Difference:
     lacking: list[str]  # in the manifest, but absent from the folder or not as they should be
     unwanted: list[str]  # in the folder, but absent from the manifest or not as they should be
+    held: dict[str, str]  # the hash of each file among those
 
     @property
     def paths(self) -> list[str]:
@@ -33,9 +34,11 @@ def find_difference(board: Board, stack: str, release: str, files: dict[str, Ent
 
 def compare(found: Tree, files: dict[str, Entry]) -> Difference:
     wanted = {path: (e.type, e.sha256 or e.target, e.executable, e.private) for path, e in files.items()}
+    unwanted = sorted(path for path in found if found[path] != wanted.get(path))
     return Difference(
         lacking=[path for path in wanted if found.get(path) != wanted[path]],
-        unwanted=sorted(path for path in found if found[path] != wanted.get(path)),
+        unwanted=unwanted,
+        held={path: found[path][1] for path in unwanted if found[path][0] == "file"},
     )
 
 

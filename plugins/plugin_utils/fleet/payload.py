@@ -6,6 +6,8 @@ made once in a run, however many boards want them.
 
 from __future__ import annotations
 
+import contextlib
+import copy
 import gzip
 import hashlib
 import io
@@ -13,61 +15,132 @@ import os
 import shutil
 import tarfile
 import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from ...module_utils.errors import CrossfleetError
-from ...module_utils.files import file_sha256, locked, replacing
+from ...module_utils.files import file_sha256, locked, replacing, value_sha256
 from ..run.record import Record, Topic
 from .distribution import Distribution
 from .drift import Difference
+from .patch_sources import PatchSources, find_sources, is_worth_a_patch
 
 CHUNK_BYTES = 8 << 20
 
 _CHUNKS = Topic("chunks", list[Path])
+_LEVEL = 6
 
 
-def payload(record: Record, distribution: Distribution, difference: Difference | None = None) -> list[Path]:
-    """The chunks of a whole release, or of only what a release on the board differs by."""
-    key = ("payload", distribution.manifest.archive.sha256, distribution.release, difference and vars(difference))
+class _Old(NamedTuple):
+    copy: Path
+    on_board: str  # from the staging folder
+
+
+def payload(
+    record: Record, distribution: Distribution, difference: Difference | None, base: str = "", whole: Sequence[str] = ()
+) -> list[Path]:
+    """The chunks of a whole release, or of only what the release `base` on the board differs by.
+
+    `whole` has the names of patches that have failed, whose files are sent as they are.
+    """
+    changes = difference and [vars(difference), base, sorted(whole)]
+    key = ("payload", distribution.manifest.archive.sha256, distribution.release, changes)
     with locked(record.path(*key, "lock")):
         if not (chunks := record.find(_CHUNKS, key)):
             with tempfile.TemporaryFile(dir=record.folder) as stream:
-                _write(stream, distribution, difference)
+                _check_archive(distribution)
+                if difference is None:
+                    _write_whole(stream, distribution)
+                else:
+                    _write_difference(stream, distribution, difference, base, whole)
                 stream.seek(0)
                 chunks = [_keep(chunk, record.folder) for chunk in iter(lambda: stream.read(CHUNK_BYTES), b"")]
             record.put(_CHUNKS, key, chunks)
     return chunks
 
 
-def _write(stream: IO[bytes], distribution: Distribution, difference: Difference | None) -> None:
+def _check_archive(distribution: Distribution) -> None:
     archive = distribution.archive
     if not archive.is_file() or file_sha256(archive) != distribution.manifest.archive.sha256:
         raise CrossfleetError(f"{archive} is missing or does not match its manifest. Delete both, and build again.")
-    if difference is None:
-        with archive.open("rb") as whole:
-            shutil.copyfileobj(whole, stream)
+
+
+@contextlib.contextmanager
+def _tar_on(stream: IO[bytes]) -> Iterator[tarfile.TarFile]:
     with (
-        gzip.GzipFile("", "wb", fileobj=stream, mtime=0) as zipped,
+        gzip.GzipFile("", "wb", _LEVEL, stream, mtime=0) as zipped,
         tarfile.open(fileobj=zipped, mode="w|", format=tarfile.GNU_FORMAT) as tar,
     ):
-        _add(tar, ".manifest", distribution.path.read_bytes())
-        if difference is not None:
-            _add(tar, ".drop", b"".join(b"./" + os.fsencode(path) + b"\0" for path in difference.unwanted))
-            _copy_members(tar, distribution, difference.lacking)
+        yield tar
 
 
-def _copy_members(tar: tarfile.TarFile, distribution: Distribution, paths: list[str]) -> None:
+def _write_whole(stream: IO[bytes], distribution: Distribution) -> None:
+    with distribution.archive.open("rb") as archive:
+        shutil.copyfileobj(archive, stream)
+    with _tar_on(stream) as tar:
+        _add(tar, tarfile.TarInfo(".manifest"), distribution.path.read_bytes())
+
+
+def _write_difference(
+    stream: IO[bytes], distribution: Distribution, difference: Difference, base: str, whole: Sequence[str]
+) -> None:
+    sources = find_sources(distribution, base, difference)
     folder = distribution.manifest.archive.folder
-    wanted = {folder, *(f"{folder}/{path}" for path in paths)}
-    with tarfile.open(distribution.archive, "r|gz") as source:
-        for member in source:
-            if member.name in wanted:
-                tar.addfile(member, source.extractfile(member) if member.isreg() else None)
+    wanted = {folder, *(f"{folder}/{path}" for path in difference.lacking)}
+    with _tar_on(stream) as tar, tempfile.TemporaryDirectory() as scratch:
+        old_manifest = sources and _Old(sources.manifest, f"../records/{base}.json")
+        _add_or_patch(tar, tarfile.TarInfo(".manifest"), distribution.path.read_bytes(), old_manifest, whole)
+        _add(tar, tarfile.TarInfo(".drop"), b"".join(b"./" + os.fsencode(path) + b"\0" for path in difference.unwanted))
+        olds = _old_files(sources, Path(scratch)) if sources else {}
+        with tarfile.open(distribution.archive, "r|gz") as archive:
+            for member in archive:
+                if member.name not in wanted:
+                    continue
+                content = archive.extractfile(member) if member.isreg() else None
+                if content and (old := olds.get(member.name.partition("/")[2])):
+                    _add_or_patch(tar, member, content.read(), old, whole)
+                else:
+                    tar.addfile(member, content)
 
 
-def _add(tar: tarfile.TarFile, name: str, content: bytes) -> None:
-    member = tarfile.TarInfo(name)
+def _old_files(sources: PatchSources, scratch: Path) -> dict[str, _Old]:
+    copies = sources.unpack(scratch)
+    return {new: _Old(copies[old], f".tree/{old}") for new, old in sources.paths.items() if old in copies}
+
+
+def _add_or_patch(
+    tar: tarfile.TarFile, member: tarfile.TarInfo, content: bytes, old: _Old | None, whole: Sequence[str]
+) -> None:
+    """A patched file arrives empty, with its mode. The patch's two links spare the board's shell every name."""
+    name = value_sha256(member.name)[:16]
+    is_due = old and is_worth_a_patch(len(content)) and name not in whole
+    parts = _patch_parts(old.copy.read_bytes(), content) if old and is_due else {}
+    _add(tar, member, b"" if parts else content)
+    if not (old and parts):
+        return
+    for part, data in parts.items():
+        info = tarfile.TarInfo(f".patches/{name}/{part}")
+        info.mtime = member.mtime
+        _add(tar, info, data)
+    for part, target in (("old", old.on_board), ("result", member.name)):
+        link = tarfile.TarInfo(f".patches/{name}/{part}")
+        link.type, link.linkname = tarfile.SYMTYPE, f"../../{target}"
+        tar.addfile(link)
+
+
+def _patch_parts(old: bytes, new: bytes) -> dict[str, bytes]:
+    """None, if the patch would save little."""
+    from .patches import make_patch  # NumPy is slow to load, and most runs make no patch
+
+    parts = vars(make_patch(old, new)) | {"sum": f"{hashlib.sha256(new).hexdigest()}  result\n".encode()}
+    size = sum(len(zlib.compress(part, 1)) for part in parts.values())
+    return parts if size < len(new) / 50 or size < 0.8 * len(zlib.compress(new, 1)) else {}
+
+
+def _add(tar: tarfile.TarFile, member: tarfile.TarInfo, content: bytes) -> None:
+    member = copy.copy(member)  # the archive that is being read needs the real size
     member.size = len(content)
     tar.addfile(member, io.BytesIO(content))
 

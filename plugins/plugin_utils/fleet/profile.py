@@ -43,6 +43,7 @@ class Profile:
     found: Probe | Failure = _NOT_PROBED
     seconds: float = 0
     allow_volatile_home: bool = False
+    upload_limit: int | None = None
     hooks: Hooks = field(default_factory=Hooks)
     apps: dict[str, DeclaredApp] = field(default_factory=dict)  # those of its stacks that the inventory defines
     apps_fault: str = ""  # why they could not be rendered

@@ -33,15 +33,17 @@ def upload(board: Board, record: Record, distribution: Distribution, state: Stac
             board.run("seal", stack, release)
             return False
 
-    chunks = payload(record, distribution, difference)
-    names = [chunk.name for chunk in chunks]
     folder = distribution.manifest.archive.folder
+    bad_patches: list[str] = []
     for attempt in range(ATTEMPTS):
+        chunks = payload(record, distribution, difference, base, bad_patches)
+        names = [chunk.name for chunk in chunks]
         arrived = _arrived(board, stack, names) if state.has_chunks or attempt else {}
         for chunk in dict.fromkeys(chunks):
             result.bytes_sent += _send(board, stack, chunk, arrived.get(chunk.name, 0))
         reply = board.run("unpack", stack, release, distribution.version, folder, base, *names)
-        if not reply.text("corrupt"):
+        bad_patches += reply.lines("bad_patches")
+        if not (reply.text("corrupt") or reply.text("bad_patches")):
             state.releases = sorted({*state.releases, release})
             state.versions[release] = distribution.version or state.versions.get(release, "")
             return True
@@ -98,5 +100,6 @@ def _send(board: Board, stack: str, chunk: Path, offset: int) -> int:
     if offset >= chunk.stat().st_size:
         return 0
     data = chunk.read_bytes()[offset:]
-    board.run("receive", stack, chunk.name, data=data)
+    for piece in board.pieces(data):
+        board.run("receive", stack, chunk.name, data=piece)
     return len(data)

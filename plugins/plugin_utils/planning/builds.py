@@ -70,6 +70,8 @@ class Build:
     needs_one_of: list[str] = field(default_factory=list)
     needs_option: dict[str, str] = field(default_factory=dict)
     otherwise: str = ""
+    fallback: str = ""
+    builder_packages: list[str] = field(default_factory=list)
     from_source: str = ""
     is_own: bool = False  # whether the user wrote it. Then it is not shared, and is tuned only if it asks
     whereabouts: planned.Whereabouts = field(default_factory=planned.Whereabouts)
@@ -95,6 +97,8 @@ def of_built_in(recipe: recipes.Recipe) -> Build:
         needs_one_of=recipe.needs_one_of,
         needs_option=recipe.needs_option,
         otherwise=recipe.otherwise,
+        fallback=recipe.fallback,
+        builder_packages=recipe.builder_packages,
         from_source=recipe.from_source,
     )
     if isinstance(recipe.source, str):

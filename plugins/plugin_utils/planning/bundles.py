@@ -9,12 +9,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ...module_utils import archives, trees
-from ...module_utils.builder.planned import UNKEYED, Whereabouts
+from ...module_utils.builder.planned import BATCHES, UNKEYED, Library
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import write_json
+from ..run import digests
 from . import git_replica
-from .builds import Bundle
+from .builds import RECIPES, Bundle
 
+# The batches that the comparison has passed, each under the key of its build. scripts/record_batches.py writes them.
+RECORDED_BATCHES = RECIPES / "batches"
 _SECONDS_APART = 2
 
 
@@ -37,7 +40,7 @@ def contents(bundle: Bundle) -> dict[str, Path]:
 
 
 def digest(bundle: Bundle) -> str:
-    return trees.digest(contents(bundle))
+    return trees.digest(contents(bundle), digests.sha256)
 
 
 def private_files(bundle: Bundle) -> list[str]:
@@ -46,8 +49,10 @@ def private_files(bundle: Bundle) -> list[str]:
     return [name for name, mode in modes.items() if stat.S_ISREG(mode) and not mode & 0o044]
 
 
-def pack(bundle: Bundle, whereabouts: Whereabouts, scratch: Path) -> Path:
-    entries = contents(bundle)
+def pack(bundle: Bundle, library: Library, scratch: Path) -> Path:
+    entries, whereabouts = contents(bundle), library.whereabouts
+    if (recorded := RECORDED_BATCHES / f"{library.entry}.json").exists():
+        entries[f"{UNKEYED}/{BATCHES}"] = recorded
     if bundle.is_project:
         write_json(scratch / UNKEYED / "generations.json", _generations(entries))
         if whereabouts.git_state:

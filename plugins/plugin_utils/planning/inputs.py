@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ...module_utils.builder.facts import Builder
 from ...module_utils.origins.debian_libraries import DebianLibraries
+from ..models import graph_def
 from ..schema.variables import BuildVariables
-from . import app_stacks, built_in, bundles, libraries, model_stacks, origins, plan, projects, sdks, targets, users
+from . import app_stacks, built_in, bundles, libraries, model_stacks, options, origins, plan, projects, sdks, targets, users
 from .catalog import Catalog
 from .progress import Goal, Want
 
@@ -36,7 +37,8 @@ def gather(
             libraries.bundles(known, variables.sources, _libraries(goal, want, known), known.targets[want.target])
         )
     digests = {bundle: bundles.digest(bundle) for bundle in found}
-    return libraries.Inputs(known, variables.sources, variables.options, variables.tuning, builder, digests)
+    given = options.with_graphs_read(variables.options, known, graph_def.operations)
+    return libraries.Inputs(known, variables.sources, given, variables.tuning, builder, digests)
 
 
 def packages(wants: list[Want], known: Catalog, builder: Builder) -> dict[Want, DebianLibraries]:
@@ -47,6 +49,20 @@ def packages(wants: list[Want], known: Catalog, builder: Builder) -> dict[Want, 
         for origin in known.builds[name].source.origins if name in known.builds else []:
             if isinstance(origin, DebianLibraries):
                 found[want] = origins.for_target(name, origin, target, builder.toolchains[want.target])
+    return found
+
+
+def builder_packages(goal: Goal, wants: list[Want], variables: BuildVariables, known: Catalog) -> list[str]:
+    """Those that the recipes ask for. `known` lacks the apps, so each stands for its stack and its libraries."""
+    found = []
+    for want in wants:
+        own = libraries.for_target(known, variables.sources, known.targets[want.target])
+        app = variables.apps.get(want.name) if goal != Goal.LIBRARY else None
+        if app:
+            names = [*app.libraries, *([sdks.library_name(app.stack)] if app.stack else [])]
+        else:
+            names = _libraries(goal, want, own)
+        found += [package for name in own.in_build_order(names) for package in own.builds[name].builder_packages]
     return found
 
 

@@ -13,7 +13,7 @@ from ...module_utils.origins.debian import DebianPackages
 from ...module_utils.origins.debian_libraries import LockedPackages
 from ...module_utils.toolchain.target import Target
 from ..schema.sources import SourceOverride
-from . import keys, options, origins
+from . import keys, options, origins, sdks
 from .builds import Build, Bundle
 from .catalog import Catalog
 
@@ -55,15 +55,35 @@ class PlannedLibrary:
 
 def bundles(catalog: Catalog, sources: Mapping[str, SourceOverride], names: list[str], target: Target) -> list[Bundle]:
     """Those whose digests `plan` needs."""
+    catalog = for_target(catalog, sources, target)
     return [_bundle(_resolved(catalog, sources, name, target)) for name in catalog.in_build_order(names)]
 
 
 def plan(inputs: Inputs, names: list[str], target: Target) -> dict[str, PlannedLibrary]:
     """These and all that they need, in build order."""
+    inputs = dataclasses.replace(inputs, catalog=for_target(inputs.catalog, inputs.sources, target))
     planned: dict[str, PlannedLibrary] = {}
     for name in inputs.catalog.in_build_order(names):
         planned[name] = _plan_one(inputs, name, target, planned)
     return planned
+
+
+def for_target(catalog: Catalog, sources: Mapping[str, SourceOverride], target: Target) -> Catalog:
+    """With its fallback in place of each library that has no origin for the target, and no source from the user."""
+    builds = dict(catalog.builds)
+    for name, build in catalog.builds.items():
+        fits = any(origins.architecture_of(each) in (None, target.architecture) for each in build.source.origins)
+        if build.fallback and not fits and not _override(sources, name, target):
+            builds[name] = builds[build.fallback]
+            if sdk := builds.get(sdks.library_name(name)):
+                version = _resolved(catalog, sources, build.fallback, target).source.version
+                builds[sdks.library_name(name)] = dataclasses.replace(sdk, settings=sdk.settings | {"version": version})
+    return dataclasses.replace(catalog, builds=builds)
+
+
+def _override(sources: Mapping[str, SourceOverride], name: str, target: Target) -> SourceOverride | None:
+    override = sources.get(name)
+    return override if override and (override.only_for is None or target.name in override.only_for) else None
 
 
 def _resolved(catalog: Catalog, sources: Mapping[str, SourceOverride], name: str, target: Target) -> Build:
@@ -71,8 +91,7 @@ def _resolved(catalog: Catalog, sources: Mapping[str, SourceOverride], name: str
     build = catalog.builds[name]
     owner = build.source_of or name
     source = catalog.builds[owner].source
-    override = sources.get(owner)
-    if override and (override.only_for is None or target.name in override.only_for):
+    if override := _override(sources, owner, target):
         source = source.overridden(override)
     if build.from_source and not any(isinstance(origin, DebianPackages) for origin in source.origins):
         build = catalog.builds[build.from_source]

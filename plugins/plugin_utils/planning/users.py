@@ -53,6 +53,7 @@ def _check_libraries(catalog: Catalog, own: dict[str, builds.Build]) -> None:
         require(f"{place}.needs", "library", build.needs, catalog.builds)
         require(f"{place}.source", "library", filter(None, [build.source_of]), _with_a_source(catalog))
         require(f"{place}.from_source", "library", filter(None, [build.from_source]), catalog.builds)
+        require(f"{place}.fallback", "library", filter(None, [build.fallback]), catalog.builds)
     catalog.in_build_order(list(own))
 
 

@@ -80,9 +80,13 @@ def kept_builds(latest: Path) -> list[Build]:
     return sorted(builds, key=lambda build: build.built, reverse=True)
 
 
+def kept_manifest(latest: Path, release: str) -> Path:
+    return _shelf(latest) / release / latest.name
+
+
 def keep(latest: Path, release: str, provenance: Provenance | None = None) -> bool:
     """Copy the build in dist to those that are kept, and write its record. Say whether anything changed."""
-    copy = _shelf(latest) / release / latest.name
+    copy = kept_manifest(latest, release)
     is_new = not copy.exists() or copy.read_bytes() != latest.read_bytes()
     if is_new:
         # The manifest, which makes it count, comes last.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
@@ -88,6 +88,11 @@ class Option(Model):
     EXAMPLE = "{default: true}"
 
     description: Text = Field("", description="What it does.")
+    kind: Literal["switch", "names", "graphs"] = Field(
+        "switch",
+        description="With `names` it takes a list of words. With `graphs` it takes TensorFlow graph files, and steps "
+        "see the names of their operations.",
+    )
     default: Switch = Field(False, description="Its value unless one is set.")
     choices: dict[str, Annotated[Names, Field(min_length=1)]] = Field(
         {}, description="For an option that is no switch: its values on each architecture, the default first."
@@ -118,6 +123,8 @@ class Recipe(Model):
     needs_one_of: Names = Field([], description="Options of which one must be on.")
     needs_option: dict[Name, Name] = Field({}, description="For a library that it needs, an option that must be on.")
     otherwise: Text = Field("", description="The remedy for a target that no origin suits.")
+    fallback: Name = Field("", description="The recipe that takes its place for a target that no origin suits.")
+    builder_packages: Names = Field([], description="Debian packages that the builder needs for it.")
     from_source: Name = Field(
         "", description="For binary packages: the recipe that builds a source given in their place."
     )

@@ -60,7 +60,7 @@ class WheelOrigin(_WrittenOrigin):
     platform: Annotated[Trimmed, rule(r"\w+-[\w.]+", "Write it as cp311-manylinux2014_aarch64.")] = Field(
         description="The wheel's tags, as `PYTHON-PLATFORM`."
     )
-    architecture: Trimmed = Field(description=_ARCHITECTURE)
+    architecture: Trimmed | None = Field(None, description=f"{_ARCHITECTURE} Without it, it serves every target.")
     sha256: Sha256 = Field(description=_CHECKSUM)
 
 

@@ -67,6 +67,20 @@ def _bytes(typed: object) -> object:
         raise ValueError(f"{typed!r} is no size. Write it as 5GB.") from None
 
 
+def _rate(typed: object) -> int | None:
+    """In bytes a second. Links are sold in bits, so a unit that could be either is refused."""
+    text = "" if typed is None else str(typed).strip()
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) *([kKmMgG]?)(B|(?i:bit|bits|bps)|)(?:/s)?", text or "0")
+    if not found:
+        raise ValueError(f"{typed!r} is no clear rate. Write bytes a second as 500kB, or bits as 4Mbit.")
+    number, prefix, unit = found.groups()
+    rate = int(float(number) * 1000 ** " kmg".index(prefix.lower() or " ") / (1 if unit in ("", "B") else 8))
+    if float(number) and rate < 1000:
+        raise ValueError(f"{typed!r} is under 1 kB a second. Give it a unit, as in 500kB.")
+    return rate or None
+
+
+Rate = Annotated[int | None, BeforeValidator(_rate, json_schema_input_type=int | str)]
 CacheDir = Annotated[Text, AfterValidator(check_cache_dir)]
 Days = Annotated[Annotated[Number, Field(ge=0)] | None, BeforeValidator(_empty_is_none)]
 Size = Annotated[int | None, BeforeValidator(_bytes, json_schema_input_type=int | str)]
@@ -74,7 +88,7 @@ NotNegative = Annotated[Whole, Field(ge=0)]
 Positive = Annotated[Whole, Field(ge=1)]
 
 # Only a library's recipe can tell whether a value is meant as a switch or as a choice.
-_Typed = Annotated[object, BeforeValidator(lambda typed: typed, json_schema_input_type=Scalar)]
+_Typed = Annotated[object, BeforeValidator(lambda typed: typed, json_schema_input_type=Scalar | list[Scalar])]
 _ByTarget = Annotated[dict[Name, _Typed], Tag("<mapping>")]
 OptionValue = Annotated[_ByTarget | Annotated[_Typed, Tag("<other>")], Discriminator(by_shape)]
 LibraryOptions = dict[Name, OptionValue]
@@ -217,6 +231,9 @@ class BoardVariables(Variables):
         90,
         description="Seconds to wait while another controller holds the board's lock. A dead controller's lock "
         "lapses in 60.",
+    )
+    upload_limit: Rate = Field(
+        None, description="The most that is sent to the board in a second, such as `500kB` or `4Mbit`. 0 means no limit."
     )
     allow_volatile_home: Switch = Field(
         False,

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
@@ -24,7 +25,8 @@
 
 static int is_input(const char *path) {
     static const char *const system_folders[] = {"/usr/", "/lib", "/bin/", "/sbin/", "/etc/", "/proc/", "/sys/", "/dev/"};
-    if (!strncmp(path, CACHE "/", sizeof CACHE)) return strstr(path, "/.git/") != NULL;
+    if (!strncmp(path, CACHE "/", sizeof CACHE))
+        return strstr(path, "/.git/") || (getenv("CROSSFLEET_CONFIGURING") && strstr(path, "/_source/"));
     if (!strncmp(path, "/usr/src/", 9) || !strncmp(path, "/usr/local/src/", 15)) return 1;
     for (size_t i = 0; i < sizeof system_folders / sizeof *system_folders; i++)
         if (!strncmp(path, system_folders[i], strlen(system_folders[i]))) return 0;

@@ -5,6 +5,7 @@ device_release: "{{ crossfleet_release | default('') }}"
 device_output_dir: "{{ crossfleet_output_dir | default('out') | expanduser | realpath }}"
 device_keep_releases: "{{ crossfleet_keep_releases | default(3) }}"
 device_lock_wait: "{{ crossfleet_lock_wait | default(90) }}"
+device_upload_limit: "{{ crossfleet_upload_limit | default(0) }}"
 device_allow_volatile_home: "{{ crossfleet_allow_volatile_home | default('emulated' in group_names) }}"
 
 device_run_checks: "{{ crossfleet_run_checks | default(true) }}"

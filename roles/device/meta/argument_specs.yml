@@ -24,6 +24,9 @@ argument_specs:
       device_keep_releases:
         type: int
         description: How many releases of each stack the board keeps, counting the live one. A rollback needs 2.
+      device_upload_limit:
+        type: raw
+        description: The most that is sent to the board in a second, such as C(500kB) or C(4Mbit). 0 means no limit.
       device_lock_wait:
         type: int
         description:

@@ -7,6 +7,7 @@
     split_tests: "{{ device_split_tests }}"
     expected_failures: "{{ device_expected_failures }}"
     allow_volatile_home: "{{ device_allow_volatile_home }}"
+    upload_limit: "{{ device_upload_limit }}"
     release: "{{ device_release }}"
     before_activate: "{{ device_before_activate }}"
     after_activate: "{{ device_after_activate }}"

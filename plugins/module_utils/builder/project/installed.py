@@ -48,6 +48,10 @@ def lay_out(folders: Folders, asked_prefix: str) -> list[str]:
     return _notes(files, prefixes)
 
 
+def has_anything(folders: Folders) -> bool:
+    return bool(_files(folders))
+
+
 def _files(folders: Folders) -> dict[PurePosixPath, Path]:
     """The files and links by their paths on a board. A Makefile's default may be the home folder."""
     roots = {view.installed(folders): "/", folders.stage: "/"}

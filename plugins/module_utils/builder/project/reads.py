@@ -13,6 +13,7 @@ from ..planned import Whereabouts
 from . import tools
 from .folders import Folders
 
+CONFIGURING = {"CROSSFLEET_CONFIGURING": "1"}  # for watch.c
 _CHANGED_MEANWHILE = "changed during the build"
 
 
@@ -35,8 +36,8 @@ def watch(folders: Folders, imitates_board: bool) -> str:
     """Begin the log. Return the value for LD_PRELOAD, in which the loader fills in each machine's own folder."""
     target, top = folders.directory.library.target, folders.work / "watch"
     top.mkdir()
-    _log(folders).touch()
-    defines = {"LOG": str(_log(folders)), "CACHE": str(folders.directory.cache)}
+    log(folders).touch()
+    defines = {"LOG": str(log(folders)), "CACHE": str(folders.directory.cache)}
     defines.update({"MACHINE": target.uname} if imitates_board else {})
     flags = ["-O1", "-fPIC", *(f'-D{name}="{value}"' for name, value in defines.items())]
     own_folder = f"lib/{capture(['gcc', '-print-multiarch']).strip()}"
@@ -55,7 +56,7 @@ def watch(folders: Folders, imitates_board: bool) -> str:
 def collect(folders: Folders) -> Reads:
     whereabouts = folders.directory.library.whereabouts
     began = (folders.work / "watch").stat().st_mtime_ns
-    paths = {Path(os.fsdecode(name)) for name in _log(folders).read_bytes().split(b"\0") if name}
+    paths = _logged(folders)
     outside = [path for path in paths if _is_input(path, folders)]
     files = {
         str(path): _CHANGED_MEANWHILE if path.is_file() and path.stat().st_ctime_ns > began else _digest(path)
@@ -65,7 +66,16 @@ def collect(folders: Folders) -> Reads:
     return Reads(files, whereabouts.folder if files else "", _git_state(whereabouts) if asked_git else "")
 
 
-def _log(folders: Folders) -> Path:
+def within_project(folders: Folders) -> list[str]:
+    """The project's own files that were read by the commands that had CONFIGURING."""
+    return sorted(str(path.relative_to(folders.source)) for path in _logged(folders) if folders.source in path.parents)
+
+
+def _logged(folders: Folders) -> set[Path]:
+    return {Path(os.fsdecode(name)) for name in log(folders).read_bytes().split(b"\0") if name}
+
+
+def log(folders: Folders) -> Path:
     return folders.work / "reads"
 
 

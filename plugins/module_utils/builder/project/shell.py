@@ -11,6 +11,7 @@ from typing import Mapping, Sequence
 from ..planned import BAZEL, MAKE, ProjectStep
 from . import packages, reads, tools, view
 from .folders import Folders
+from .kept import KeptBuild
 
 _SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin", "/usr/games")
 _BUILD_TOOLS = ("cmake", "ctest", "meson", "ninja")  # of which the user's PATH may have newer ones
@@ -23,6 +24,7 @@ class Shell:
     folders: Folders
     before: Sequence[str]  # each command
     variables: Mapping[str, str]
+    kept: KeptBuild
 
     def run(self, command: Sequence[object], output: Path | None = None, **more_variables: str) -> None:
         """In the project's folder."""
@@ -32,7 +34,7 @@ class Shell:
         self.folders.directory.run([*self.before, "/usr/bin/env", "-i", *own, *words], name=name, output=output)
 
 
-def prepare(folders: Folders, step: ProjectStep) -> Shell:
+def prepare(folders: Folders, step: ProjectStep, kept: KeptBuild) -> Shell:
     variables = {name: value for name, value in folders.directory.environment.items() if name not in _DROPPED}
     variables.update(
         LD_PRELOAD=reads.watch(folders, step.imitates_board),
@@ -41,15 +43,15 @@ def prepare(folders: Folders, step: ProjectStep) -> Shell:
         CCACHE_NOINODECACHE="1",  # with which ccache would not read the headers
     )
     if step.system == BAZEL:  # it has our toolchain in its own terms
-        return Shell(folders, [], variables)
+        return Shell(folders, [], variables, kept)
     del variables["PREFIX"]  # a Makefile would take it
     tools.write(folders, step.imitates_board)
     variables["CMAKE_PREFIX_PATH"] = _joined(folders.prefixes)
     variables["XML_CATALOG_FILES"] = " ".join([*_xml_catalogs(folders), "/etc/xml/catalog"])
     variables["CCACHE_EXTRAFILES"] = f"{tools.prefixed(folders)}/{variables['TRIPLET']}-gcc"
     if step.imitates_board:
-        return Shell(folders, view.prepare(folders), {**variables, **_on_a_board(folders, variables["PATH"])})
-    return Shell(folders, [], {**variables, **_cross(folders, step, variables["PATH"])})
+        return Shell(folders, view.prepare(folders), {**variables, **_on_a_board(folders, variables["PATH"])}, kept)
+    return Shell(folders, [], {**variables, **_cross(folders, step, variables["PATH"])}, kept)
 
 
 def _xml_catalogs(folders: Folders) -> list[str]:

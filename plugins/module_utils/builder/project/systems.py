@@ -10,7 +10,7 @@ from typing import Callable, Dict
 from .. import logs, planned
 from ..directory import StepFailed
 from ..planned import ProjectStep
-from . import tools
+from . import reads, tools
 from .shell import Shell
 
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
@@ -54,11 +54,19 @@ def _cmake_with(shell: Shell, step: ProjectStep, generator: str) -> None:
     }
     options = [*(f"-D{name}={value}" for name, value in defaults.items()), *step.arguments]
     where = ["-S", folders.source, "-B", folders.build]
-    shell.run(["cmake", "-G", generator, "-Wno-dev", "--no-warn-unused-cli", *where, *options])
+    configure: list[object] = ["cmake", "-G", generator, "-Wno-dev", "--no-warn-unused-cli", *where, *options]
     if generator == "Ninja":
+        _configure_once(shell, configure)
         shell.run(["ninja", "-C", folders.build, _jobs(shell), *step.targets])
     else:
+        shell.run(configure)
         _run_make(shell, ["-C", str(folders.build), *step.targets])
+
+
+def _configure_once(shell: Shell, command: list[object]) -> None:
+    if not shell.kept.is_configured:
+        shell.run(command, None, **reads.CONFIGURING)
+    shell.kept.note_configured()
 
 
 def _meson(shell: Shell, step: ProjectStep) -> None:
@@ -66,7 +74,7 @@ def _meson(shell: Shell, step: ProjectStep) -> None:
     cross = [] if step.imitates_board else [f"--cross-file={_cross_file(shell)}"]
     defaults = {"prefix": step.prefix, "libdir": "lib", "buildtype": "release"}
     options = [*(f"-D{name}={value}" for name, value in defaults.items()), *step.arguments]
-    shell.run(["meson", "setup", *cross, *options, folders.build])
+    _configure_once(shell, ["meson", "setup", *cross, *options, folders.build])
     shell.run(["meson", "compile", "-C", folders.build, _jobs(shell), *step.targets])
     if not step.targets:
         shell.run(["meson", "install", "-C", folders.build, "--no-rebuild"], DESTDIR=str(folders.stage))

@@ -163,3 +163,18 @@
     - 'error: .{1,1000}\[(?P<what>-Werror(?:[=,][\w=+,-]{1,80})?)\]'
     - (?:cc1\w{0,8}|lto1):\ (?:all |some )?warnings being treated as errors
     - treating warnings as errors
+
+- kind: operation_left_out
+  cause: This build of TensorFlow has no kernel for an operation
+  remedy: "Add this line to the inventory, and run again: crossfleet_options: {tensorflow: {operations: [WHAT]}}"
+  signs:
+    - No OpKernel was registered to support Op '(?P<what>\w{1,100})'(?s:.{0,2000}?)<no registered kernels>
+    - No registered '(?P<what>\w{1,100})' OpKernel for(?s:.{0,2000}?)<no registered kernels>
+    - Op type not registered '(?P<what>\w{1,100})'
+
+- kind: operation_type_left_out
+  cause: This build of TensorFlow has an operation, but not for the type of its data
+  remedy: On a 32-bit board most kernels take only float32 and int32. Convert the graph, or use the stack tflite.
+  signs:
+    - No OpKernel was registered to support Op '(?P<what>\w{1,100})'(?s:.{0,2000}?)device='CPU'
+    - No registered '(?P<what>\w{1,100})' OpKernel for(?s:.{0,2000}?)device='CPU'

@@ -1,6 +1,6 @@
 # chunks STACK CHUNK...: say how much of each chunk has arrived, and remove those of other uploads.
 hold_lock
-cd "$root/$1/incoming"
+cd "$root/$1/incoming" 2>/dev/null || exit 0
 shift
 
 for chunk in *; do

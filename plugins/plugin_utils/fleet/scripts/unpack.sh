@@ -1,7 +1,7 @@
 # unpack STACK RELEASE VERSION FOLDER BASE CHUNK...: make a release from the chunks, each named by its hash.
 #
 # Together they are gzipped tar files that hold FOLDER, the manifest and, with a BASE release to start from,
-# the list of its paths to drop. If BASE is RELEASE, that release is mended where it stands.
+# the list of its paths to drop, and patches against its files. If BASE is RELEASE, that release is mended where it stands.
 hold_lock
 cd "$root/$1"
 stack=$1 release=$2 version=$3 folder=$4 base=$5
@@ -30,6 +30,12 @@ elif [ -n "$base" ]; then
     cp -a "releases/$base" "$tree"
     unrelocate "$tree"
 fi
+section bad_patches
+is_patched=true
+for patch in staging/.patches/*; do
+    [ ! -d "$patch" ] || apply_patch "$patch" 2>/dev/null || { echo "${patch##*/}"; is_patched=false; }
+done
+$is_patched || exit 0
 if [ -n "$base" ]; then
     find "$tree" -type d ! -perm -700 -exec chmod u+rwx {} \;
     (cd "$tree" && exec xargs -0r rm -rf --) <staging/.drop

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+set -euo pipefail
+cp -a "$DEPS/tensorflow_runtime/include" "$PREFIX"
+mkdir "$PREFIX/lib"
+cp -a "$DEPS"/tensorflow_runtime/lib/libtensorflow_framework.so* "$PREFIX/lib"
+
+# The runtime's own copies of the headers are the ones that it was built with.
+cp -a "$DEPS/tensorflow_runtime/include/tensorflow/." tensorflow
+read -ra operations <<<"$OPTION_USUAL $OPTION_OPERATIONS $OPTION_GRAPH"
+python3 -B "$RECIPE/link_kernels.py" "$PREFIX/lib/libtensorflow_cc.so.2" "${operations[@]}"
+ln -s libtensorflow_cc.so.2 "$PREFIX/lib/libtensorflow_cc.so"

@@ -1,0 +1,68 @@
+"""Which of TensorFlow's files an operation needs.
+
+Its BUILD files cannot say, since they put hundreds of kernels in one rule. So the sources themselves are read.
+"""
+
+from __future__ import annotations
+
+import difflib
+import re
+from pathlib import Path
+from typing import Iterable
+
+_FOR_OTHERS = re.compile(r"test|gpu|cuda|rocm|mkl|mlir_generated|fuzz|_using_gemm|benchmark")
+# A kernel's registration, or a call of a macro that makes some.
+_KERNEL = re.compile(r'(?:\bName\(|\bREGISTER\w*\([\w\s,:]*)\s*"(\w+)"')
+_DEFINITION = re.compile(r'\bREGISTER_OP\(\s*"(\w+)"')
+_INCLUDE = re.compile(r'(?m)^#include "(tensorflow/core/[\w/]+\.h)"')
+
+
+class UnknownOperation(Exception):
+    pass
+
+
+class Sources:
+    def __init__(self, top: Path) -> None:
+        self._top = top
+        self._kernels = self._by_name(_KERNEL, "tensorflow/core/kernels/**/*.cc")
+        self._definitions = self._by_name(_DEFINITION, "tensorflow/core/ops/*.cc")
+        self._with_kernels = {path for paths in self._kernels.values() for path in paths}
+
+    def of_operation(self, name: str) -> set[Path]:
+        """The files of its kernels, and the one that defines it."""
+        if name not in self._kernels:
+            by_lower_case = {known.lower(): known for known in self._kernels}
+            close = [by_lower_case[each] for each in difflib.get_close_matches(name.lower(), by_lower_case, 1)]
+            hint = f"Did you mean {close[0]}?" if close else "Write its name as a graph has it, such as Conv2D."
+            raise UnknownOperation(f"TensorFlow 2.14 has no kernel for a CPU of the operation {name}. {hint}")
+        return self._kernels[name] | self._definitions.get(name, set())
+
+    def that_may_define(self, names: Iterable[str], user: Path) -> set[Path]:
+        """For functions and classes that a file uses: the files that go with the headers which name them."""
+        words = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
+        headers = [header for header in self._headers(user) if words.search(_read(header))]
+        stems = {header.with_name(re.sub("_impl$", "", header.stem)) for header in headers}
+        found = {path for stem in stems for path in stem.parent.glob(f"{stem.name}*.cc") if self._is_for_us(path)}
+        return {path for path in found if path not in self._with_kernels or words.search(_read(path))}
+
+    def _headers(self, source: Path) -> list[Path]:
+        """Those that it includes, and what the kernels' headers among them include."""
+        found = [source]
+        for path in found:
+            named = [self._top / name for name in _INCLUDE.findall(_read(path))] if "kernels" in path.parts else []
+            found += [header for header in named if header not in found and header.exists()]
+        return found[1:]
+
+    def _by_name(self, pattern: re.Pattern[str], files: str) -> dict[str, set[Path]]:
+        found: dict[str, set[Path]] = {}
+        for path in filter(self._is_for_us, self._top.glob(files)):
+            for name in pattern.findall(_read(path)):
+                found.setdefault(name, set()).add(path)
+        return found
+
+    def _is_for_us(self, path: Path) -> bool:
+        return not _FOR_OTHERS.search(str(path.relative_to(self._top)))
+
+
+def _read(path: Path) -> str:
+    return path.read_text("latin-1")
