@@ -4,7 +4,7 @@ SCENARIOS := default bootstrap canary rollback board-down
 LONG_SCENARIOS := targets apps projects vm fleet models inference bazel field-boards arm64-builder remote-builder armnn-classic armnn tensorflow
 SHELL_SCRIPTS = $(shell scripts/shell-files)
 
-.PHONY: setup lab lab-down check test test-long test-hosts check-pins lock
+.PHONY: setup lab lab-down init docs check test test-long test-hosts check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
 .PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions benchmark-projects
 
@@ -13,7 +13,13 @@ setup:
 
 # Build, deploy to the emulated boards, and check. More options go in ARGS: make lab ARGS='-e crossfleet_stacks=hello'
 lab:
+	@[ -d .venv ] || cat scripts/first-run.txt
 	@$(SETUP) --lab ansible-playbook site.yml -i inventories/lab $(ARGS)
+
+# A starting inventory and an example app, in a new folder: make init DIR=~/counter
+init: DIR ?= ../counter
+init:
+	@$(SETUP) ansible-playbook playbooks/init.yml -i , -e '{"crossfleet_init_dir": "$(DIR)"}'
 
 lab-down:
 	@$(SETUP) ansible-playbook playbooks/lab_down.yml -i inventories/mixed $(ARGS)

@@ -8,6 +8,7 @@
         - name: Start the board
           ansible.builtin.import_role:
             name: crossfleet.arm.lab
+            tasks_from: started
       rescue:
         - name: Note the failure
           crossfleet.arm._save_failure:

@@ -19,7 +19,7 @@
       ansible.builtin.add_host:
         name: "{{ item }}"
         groups: _crossfleet_judged
-        _crossfleet_failure: This board did not pass. The table above says why.
+        _crossfleet_failure: This board did not pass. The lines after the table say why.
       loop: "{{ report_outcome.unpassed }}"
       changed_when: false
 

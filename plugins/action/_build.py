@@ -15,9 +15,9 @@ from ..plugin_utils.diagnosis.rules import diagnose
 from ..plugin_utils.planning import bundles, schedule
 from ..plugin_utils.planning.libraries import PlannedLibrary
 from ..plugin_utils.planning.progress import MISSING, WORKERS
-from ..plugin_utils.run import saved
+from ..plugin_utils.run import console, saved
 
-POLL_SECONDS = 20
+POLL_SECONDS, LIVE_POLL_SECONDS = 30, 1
 _PLAIN_CROSS_BUILD = (
     "This was a plain cross build. More projects build in what looks like the board, which needs the app's "
     "imitate_board, and a builder that allows user namespaces. See docs/apps.md."
@@ -33,13 +33,16 @@ class ActionModule(BuildAction[NoArguments]):
         compilers = Compilers(plan.settings.jobs, self.record.get(WORKERS, self.host))
         waiting = plan.with_entries(missing.entries)
         running: list[PlannedLibrary] = []
+        seconds = LIVE_POLL_SECONDS if console.is_live else POLL_SECONDS
         while waiting or running:
             due = schedule.ready(waiting, running, plan.settings.jobs)
             waiting = [each for each in waiting if each not in due]
             running += due
+            for each in due:
+                self.progress(each.library.title, "starting", 0)
             starts = [Start(each.library, self._send(each), missing.downloads.get(each.entry, [])) for each in due]
             watched = [each.entry for each in running]
-            replies = self.ask(BuildLibraries(starts, watched, plan.builder.cache, compilers, POLL_SECONDS))
+            replies = self.ask(BuildLibraries(starts, watched, plan.builder.cache, compilers, seconds))
             answers = list(zip(running, replies, strict=True))
             for each, progress in [answer for answer in answers if answer[1].result] or answers:
                 self._tell(each.library, progress, plan.settings.output_dir)
@@ -49,12 +52,13 @@ class ActionModule(BuildAction[NoArguments]):
     def _tell(self, library: Library, progress: Progress, output_dir: Path) -> None:
         title, result = library.title, progress.result
         if not result:
-            self.show(f"  {title}: {progress.text}")
+            self.milestone(title, progress.text, progress.share)
         elif result.error:
+            self.progress(title, "failed", 1, is_trouble=True)
             raise CrossfleetError(_explain(f"The build of {title} stopped: {result.error}", progress, library))
         else:
             saved.save_timing(output_dir, f"build {title}", result.seconds)
-            self.show(f"  {title}: built in {_clock(result.seconds)}")
+            self.milestone(title, f"built in {_clock(result.seconds)}", 1)
 
     def _send(self, planned: PlannedLibrary) -> Path:
         with tempfile.TemporaryDirectory() as scratch:

@@ -47,10 +47,14 @@ class ActionModule(FleetAction[Arguments]):
             case "inspected":
                 return self._inspect(board, args.packages)
             case "rooted":
+                self.progress(self.host, "making its root file system", 0.1)
                 made = [root.make(debian_mirror(args.mirror)) for root in board.roots]
                 return {"changed": any(made)}
             case "started":
-                return {"changed": board.start(self._launch)}
+                self.progress(self.host, "starting", 0.6)
+                has_started = board.start(self._launch)
+                self.milestone(self.host, "started", 1)
+                return {"changed": has_started}
             case "rebooted":
                 return self._if_running(board, lambda: board.reboot(self._launch))
             case "stopped":

@@ -53,7 +53,7 @@ class ActionModule(BuildAction[NoArguments]):
         for note in record.notes:
             self.warn(f"{planned.stack}: {note}")
         version = f", version {provenance.version}" if provenance.version else ""
-        self.show(f"  {archive_path}: release {manifest.release}{version}, {manifest.archive.size / 1e6:.1f} MB")
+        self.show(f"{archive_path}: release {manifest.release}{version}, {manifest.archive.size / 1e6:.1f} MB")
 
     def _pack(self, layouts: dict[str, Layout], plan: Plan, app_entry: str = "") -> ProjectRecord:
         """Each becomes the builder's scratch file of that name."""

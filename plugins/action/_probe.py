@@ -11,7 +11,7 @@ from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult, native
 from ..plugin_utils.actions.board_apps import render_apps, shipped_texts
 from ..plugin_utils.actions.fleet import FleetAction
-from ..plugin_utils.actions.secrets import secrets_in
+from ..plugin_utils.actions.secrets import hide, secrets_in
 from ..plugin_utils.fleet.access import access_refusals
 from ..plugin_utils.fleet.activation import Hooks
 from ..plugin_utils.fleet.checks import CheckOptions
@@ -77,7 +77,7 @@ class ActionModule(FleetAction[BoardVariables]):
             profile.lacks_access = access_refusals(board, {name: app.access for name, app in profile.apps.items()})
         except BoardError as error:
             profile.found = Failure.of(error)
-            self.tell(profile.name, str(error), "bright purple")
+            self.trouble(profile.name, hide(str(error), self.secrets))
         profile.seconds = time.monotonic() - started
 
 

@@ -8,13 +8,16 @@ from typing import Literal
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.fleet import FleetAction
-from ..plugin_utils.report import files, text, versions
+from ..plugin_utils.report import files, html, text, versions
 from ..plugin_utils.report.model import Report, make_report, runs_to_merge
-from ..plugin_utils.report.table import table
+from ..plugin_utils.report.table import failures, table
 from ..plugin_utils.run import saved
+from ..plugin_utils.run.console import SUMMED_UP
 from ..plugin_utils.run.history import read_history
 from ..plugin_utils.schema.base import Field, Model
 from ..plugin_utils.schema.values import CommaList, Text
+
+html.compile_templates()  # once, before Ansible forks
 
 
 class Arguments(Model):
@@ -55,10 +58,14 @@ class ActionModule(FleetAction[Arguments]):
         return self._publish(report, [], args.output_dir)
 
     def _publish(self, report: Report, boards: list[str], output_dir: Path) -> TaskResult:
+        logs = {} if self.check_mode else files.write_failure_logs(report, output_dir)
         self.show(f"\n{table(report)}\n\n")
         self.show(text.headline(report), color="green" if report["passed"] else "red")
         if not self.check_mode:
             files.write_reports(report, output_dir)
             self.show(f"Reports in {output_dir}: {', '.join(files.NAMES)}")
+        if explanation := failures(report, logs):
+            self.show(f"\n{explanation}")
         unpassed = [name for name in boards if report["boards"][text.printable(name)]["status"] != "passed"]
-        return {"unpassed": unpassed, "failure": "" if report["passed"] or unpassed else text.headline(report)}
+        failure = "" if report["passed"] or unpassed else text.headline(report)
+        return {"unpassed": unpassed, "failure": failure, SUMMED_UP: True}

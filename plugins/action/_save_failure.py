@@ -9,6 +9,7 @@ from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction
 from ..plugin_utils.run import saved
+from ..plugin_utils.run.console import NOTED
 from ..plugin_utils.schema.base import Model
 
 
@@ -28,4 +29,4 @@ class ActionModule(BuildAction[Arguments]):
         if self.check_mode:
             raise CrossfleetError(message)
         saved.save_problem(args.output_dir, args.step, message, log)
-        return {}
+        return {NOTED: True}

@@ -6,7 +6,6 @@ import dataclasses
 from typing import Annotated
 
 from ..module_utils.builder.requests import Describe, SetUpTarget
-from ..module_utils.toolchain import setup
 from ..module_utils.toolchain.target import Archive
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction
@@ -32,10 +31,7 @@ class ActionModule(BuildAction[Arguments]):
         builder = self.ask(Describe(args.cache_dir))
         if target.is_own:
             parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")
-        files = texts.of_all_tools(target, builder.cache, builder.architecture)
-        plan = setup.Plan(
-            target, builder.cache, files, texts.is_native(target, builder.architecture), args.debian_mirror
-        )
+        plan = texts.setup_plan(target, builder, args.debian_mirror)
         outcome = self.ask(SetUpTarget(plan))
         if outcome.send:
             archives = {kind: part.archive for kind, part in target.parts.items() if isinstance(part, Archive)}

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import importlib.util
-import sys
+import gc
 from pathlib import Path
 from typing import Literal
 
@@ -11,17 +10,16 @@ from ..module_utils.errors import CrossfleetError
 from ..plugin_utils import inventory
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.refusal import StartAction, StartArguments
+from ..plugin_utils.doctor.controller import lacking_libraries
 from ..plugin_utils.fleet.rollout import read_policy
 from ..plugin_utils.planning import built_in
-from ..plugin_utils.schema import COLLECTION
 from ..plugin_utils.schema.base import Field
-from ..plugin_utils.schema.variables import RolloutVariables
+from ..plugin_utils.schema.variables import BuildVariables, RolloutVariables
 
-_IMPORTS = ("cyclonedx", "elftools", "junitparser", "tflite")
-_NO_BOARDS = (
-    "The inventory has no boards. Put them in a group named `boards`, and name the inventory with -i; "
-    "inventories/lab has three emulated ones. If you used --limit, it must match a board."
-)
+# Ansible forks for each task. What is done here, as the plugin is loaded, is done once for all of them.
+built_in.catalog()
+BuildVariables.read({})
+gc.freeze()  # or each worker's collector would copy every page of its parent
 
 
 class Arguments(StartArguments):
@@ -33,24 +31,20 @@ class ActionModule(StartAction[Arguments]):
     ARGUMENTS = Arguments
 
     def work(self, args: Arguments) -> TaskResult:
-        if not all(map(importlib.util.find_spec, _IMPORTS)):
-            raise CrossfleetError(
-                f"The controller lacks Python libraries. "
-                f"Run: {sys.executable} -m pip install -r {COLLECTION}/requirements.txt"
-            )
+        if remedy := lacking_libraries():
+            raise CrossfleetError(remedy)
         _require_a_limit_with_boards(str(self.task_vars.get("ansible_limit", "")))
         with self.refusing("inventory", args):
             return self._check(args)
 
     def _check(self, args: Arguments) -> TaskResult:
-        boards = {name: self._our_variables(name) for name in args.boards}
-        others = {name: self._our_variables(name) for name in (*self.group("builders"), "localhost")}
+        boards, others = self.inventory_variables(args.boards)
         faults = inventory.faults(boards | others, built_in.catalog())
         if faults:
             raise CrossfleetError("\n".join(faults))
         has_target = args.needs == "target" and "crossfleet_target" in others["localhost"]
         if not (boards or has_target or args.needs == "nothing"):
-            raise CrossfleetError(_NO_BOARDS)
+            raise CrossfleetError(inventory.NO_BOARDS)
         for variable, example in args.required.items():
             if not all(values.get(variable) for values in boards.values()):
                 raise CrossfleetError(f"This playbook needs {variable}, as in: -e {variable}={example}")
@@ -59,9 +53,6 @@ class ActionModule(StartAction[Arguments]):
             # The rollout reads these again, but only after the build.
             read_policy(RolloutVariables.read(run_wide), len(boards), self.group("boards"))
         return {"run_wide": run_wide}
-
-    def _our_variables(self, host: str) -> dict[str, object]:
-        return self.host_variables(host, [name for name in self.task_vars["hostvars"][host] if inventory.is_ours(name)])
 
 
 def _require_a_limit_with_boards(limit: str) -> None:

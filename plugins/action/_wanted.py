@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ..module_utils.builder.requests import Describe, SetUpTarget
 from ..module_utils.errors import CrossfleetError
+from ..module_utils.toolchain.target import Target
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning import armv6, built_in, inputs, projects, users
+from ..plugin_utils.planning import armv6, built_in, inputs, projects, texts, users
 from ..plugin_utils.planning.arguments import JobArguments
 from ..plugin_utils.planning.catalog import Catalog
 from ..plugin_utils.planning.progress import WANTS, Goal, Want
@@ -17,7 +19,6 @@ from ..plugin_utils.schema.variables import BoardVariables, BuildVariables
 
 
 class ActionModule(BuildAction[JobArguments]):
-    _requires_connection = False
     ARGUMENTS = JobArguments
 
     def work(self, args: JobArguments) -> TaskResult:
@@ -43,7 +44,17 @@ class ActionModule(BuildAction[JobArguments]):
         apps = {want.name: variables.apps[want.name] for want in wants if want.name in variables.apps}
         packages = [each for name, app in apps.items() for each in projects.builder_packages(name, app, job.output_dir)]
         packages += inputs.builder_packages(job.goal, wants, variables, catalog)
-        return {"targets": targets, "checkouts": checkouts, "packages": sorted(set(packages))}
+        is_ready = not checkouts and self._is_ready([catalog.targets[name] for name in targets], packages, variables)
+        return {"targets": targets, "checkouts": checkouts, "packages": sorted(set(packages)), "is_ready": is_ready}
+
+    def _is_ready(self, targets: list[Target], packages: list[str], variables: BuildVariables) -> bool:
+        """Whether the toolchain role would find nothing to do. It always looks at a user's own tools."""
+        if not targets or any(target.is_own for target in targets):
+            return not targets
+        compilers = [f"g++-{target.triplet}" for target in targets]
+        builder = self.ask(Describe(variables.cache_dir, [*built_in.toolchain_packages(), *compilers, *packages]))
+        plans = [texts.setup_plan(target, builder) for target in targets]
+        return not builder.missing and not any(self.ask(SetUpTarget(plan, only_look=True)).changed for plan in plans)
 
     def _of_boards(self, boards: list[str], variables: BuildVariables, catalog: Catalog) -> list[Want]:
         """Each stack and target once. A board with no known target needs nothing."""
@@ -61,7 +72,7 @@ class ActionModule(BuildAction[JobArguments]):
         except CrossfleetError as error:
             # The rest of the fleet carries on.
             self.record.put(CANNOT_BUILD, name, str(error))
-            self.show(f"{name}: {error}", "bright purple")
+            self.trouble(name, str(error))
             return BoardWants("", [])
         return wants
 

@@ -16,8 +16,6 @@ from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import urljoin, urlsplit
 
-from ansible.module_utils.urls import open_url
-
 from .archives import MAX_BYTES
 from .errors import CrossfleetError
 
@@ -141,6 +139,8 @@ def _raise_lost_answer(address: Address) -> None:
 
 
 def _open(method: str, address: Address, **options: Any) -> Any:
+    from ansible.module_utils.urls import open_url  # slow to load, and most runs download nothing
+
     return open_url(
         address.url,
         method=method,

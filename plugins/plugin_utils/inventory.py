@@ -7,14 +7,20 @@ import functools
 from collections.abc import Iterator, Mapping
 
 from ..module_utils.errors import CrossfleetError
-from .planning import users
+from .planning import built_in, users
 from .planning.catalog import Catalog
+from .schema import COLLECTION
 from .schema.apps import without_board_keys
 from .schema.base import MAX_FAULTS, PREFIX
 from .schema.names import unknown
-from .schema.variables import GROUP_OF, BoardVariables, BuildVariables
+from .schema.variables import GROUP_OF, BoardVariables, BuildVariables, LabVariables
 
 Hosts = Mapping[str, Mapping[str, object]]
+
+NO_BOARDS = (
+    "The inventory has no boards. Put them in a group named `boards`, and name the inventory with -i; "
+    "inventories/lab has three emulated ones. If you used --limit, it must match a board."
+)
 
 # The settings of the whole run that a board's own tasks read too.
 _READ_ON_BOARDS = ("crossfleet_output_dir", "crossfleet_apps")
@@ -71,7 +77,13 @@ def _check_names(everywhere: Mapping[str, object], own: Mapping[str, object], ca
     users.require("crossfleet_stacks", "stack", board.stacks, [*catalog.stacks, *variables.apps])
     if isinstance(board.release, dict):
         users.require("crossfleet_release", "stack", board.release, [*catalog.stacks, *variables.apps])
+    if "crossfleet_lab_model" in own:
+        users.require("crossfleet_lab_model", "model", [LabVariables.read(own).lab_model], _lab_models())
     users.require("crossfleet_target", "target", filter(None, [board.target]), catalog.targets)
+
+
+def _lab_models() -> list[str]:
+    return list(built_in.read_yaml(COLLECTION / "roles/lab/vars/main/models.yml")["__lab_models"])
 
 
 def run_wide(boards: Hosts, others: Hosts) -> dict[str, object]:

@@ -18,10 +18,6 @@ tensorflow_base:
     - cmake:
         source: $RECIPE
         install: false
-        batches:
-          - {size: 16, targets: [protos]}
-        shared: [descriptor_table_*, _pb, _pbi]
-        renamed: [schemas, file_default_instances]
     - script: install.sh
 
 # TensorFlow needs an Eigen that lies between two releases, and ml_dtypes. Only their headers are taken from the wheel.

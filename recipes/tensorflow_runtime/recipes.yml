@@ -19,7 +19,4 @@ tensorflow_runtime:
     - cmake:
         source: $RECIPE
         install: false
-        batches:
-          - {size: 14, targets: [tensorflow_framework]}
-          - {size: 8, targets: [client]}
     - script: install.sh

@@ -41,6 +41,24 @@ class Builder:
     imitated: List[str] = field(default_factory=list)  # the targets whose boards a build can imitate, if that was asked
 
 
+@dataclass(frozen=True)
+class Condition:
+    is_cache_writable: bool
+    free_mb: int  # on the cache's disk
+    memory_mb: int
+    has_sudo: bool  # or is root
+
+
+def condition(cache: Path) -> Condition:
+    nearest = next(folder for folder in (cache, *cache.parents) if folder.exists())
+    return Condition(
+        is_cache_writable=nearest.is_dir() and os.access(nearest, os.W_OK),
+        free_mb=shutil.disk_usage(nearest).free >> 20,
+        memory_mb=_available_mb(),
+        has_sudo=os.geteuid() == 0 or bool(shutil.which("sudo")),
+    )
+
+
 def describe(cache: Path, wanted: Sequence[str], targets: Sequence[Target], peers: Sequence[str]) -> Builder:
     installed = packages()
     own_architecture = architecture()
@@ -122,10 +140,14 @@ def jobs(cores: int, available_mb: int) -> int:
 
 
 def local_jobs() -> int:
+    return jobs(len(os.sched_getaffinity(0)), _available_mb())
+
+
+def _available_mb() -> int:
     limits = [
         int(kb) >> 10 for kb in re.findall(r"^MemAvailable: +(\d+)", Path("/proc/meminfo").read_text(), re.MULTILINE)
     ]
     container = Path("/sys/fs/cgroup/memory.max")
     if container.exists():
         limits += [int(size) >> 20 for size in re.findall(r"\d+", container.read_text())]
-    return jobs(len(os.sched_getaffinity(0)), min(limits))
+    return min(limits)

@@ -42,6 +42,12 @@ def progress(log: Path) -> str:
     return step + files or "waiting for another build"
 
 
+def share(progress_text: str) -> float:
+    """Compiling is nearly all of a build's time. It is never quite 1, which would mean that the build has ended."""
+    files = re.search(r"(\d+) of ([1-9]\d*) files", progress_text)
+    return 0.05 + 0.9 * int(files[1]) / int(files[2]) if files else 0.02
+
+
 def matches(log: Path, start: int, pattern: re.Pattern[str]) -> list[str]:
     """The pattern's group in each line that it matches, from the byte `start` on."""
     with log.open(encoding="utf-8", errors="replace") as lines:

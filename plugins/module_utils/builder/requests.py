@@ -55,6 +55,14 @@ class Describe(Request[facts.Builder]):
 
 
 @dataclass(frozen=True)
+class ExamineBuilder(Request[facts.Condition]):
+    cache: Path
+
+    def answer(self, call: Call) -> facts.Condition:
+        return facts.condition(self.cache)
+
+
+@dataclass(frozen=True)
 class ReadsHold(Request[bool]):
     """Whether what an app's last build read beside its bundle is still the same."""
 
@@ -77,9 +85,10 @@ class ChoosePackages(Request[List[LockedPackage]]):
 @dataclass(frozen=True)
 class SetUpTarget(Request[setup.Outcome]):
     plan: setup.Plan
+    only_look: bool = False
 
     def answer(self, call: Call) -> setup.Outcome:
-        return setup.forecast(self.plan) if call.check_mode else setup.carry_out(self.plan)
+        return setup.forecast(self.plan) if call.check_mode or self.only_look else setup.carry_out(self.plan)
 
 
 @dataclass(frozen=True)
@@ -132,6 +141,7 @@ class FetchSources(Request[Dict[str, List[Path]]]):
 class Progress:
     log: Path
     text: str = ""  # while it runs
+    share: float = 0  # of the work that is done, roughly
     result: Optional[JobResult] = None  # once it has ended
     excerpt: str = ""  # of the log, if it failed
 
@@ -176,7 +186,8 @@ class BuildLibraries(Request[List[Progress]]):
 
 def _progress(job: Job, result: Optional[JobResult]) -> Progress:
     if result is None:
-        return Progress(job.log, text=logs.progress(job.log))
+        text = logs.progress(job.log)
+        return Progress(job.log, text, logs.share(text))
     return Progress(job.log, result=result, excerpt=logs.first_error(job.log) if result.error else "")
 
 

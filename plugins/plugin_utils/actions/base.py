@@ -9,6 +9,8 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.vars import transform_to_native_types
 
 from ...module_utils.errors import CrossfleetError
+from ..run import console
+from ..run.console import Progress
 from ..run.record import Record
 from ..schema.base import PREFIX, Model, parse
 
@@ -64,6 +66,19 @@ class Action(ActionBase, Generic[Arguments]):
 
     def show(self, text: str, color: str | None = None) -> None:
         self._display.display(text, color=color)
+
+    def milestone(self, subject: str, state: str, share: float = 0) -> None:
+        """A step that is worth a line in a log."""
+        self.show(Progress.of(subject, state, share))
+
+    def progress(self, subject: str, state: str, share: float, *, is_trouble: bool = False) -> None:
+        """A step that is only worth a live line."""
+        if console.is_live:
+            self.show(Progress.of(subject, state, share, is_trouble=is_trouble))
+
+    def trouble(self, subject: str, message: str) -> None:
+        """A board's failure that stops no task. The report has it too."""
+        self.show(Progress.of(subject, message, is_trouble=True), "bright purple")
 
     def warn(self, text: str) -> None:
         self._display.warning(text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
@@ -15,6 +16,7 @@ from ..fleet.errors import Failure
 from ..fleet.profile import PROFILE, Profile
 from ..fleet.session import BoardSession, recording
 from ..fleet.transport import AnsibleTransport
+from ..run.console import NOTED
 from ..run.history import DEPLOY, Move, read_history, write_history
 from ..run.results import BoardResult, Status
 from ..run.saved import save_board
@@ -98,13 +100,18 @@ class SessionAction(FleetAction[SessionArguments]):
         result = profile.new_result()
         board = self.board(profile.upload_limit)
         session = BoardSession(board, profile, self.record, args.lock_wait, self._tell_of_host, result)
+        session.progress = functools.partial(self.progress, self.host)
+        session.milestone = functools.partial(self.milestone, self.host)
         with recording(result):
             profile.probe()
             self.work_on(session, args)
         backtraces.add_lines(result, args.output_dir)
         result.rewrite(lambda text: hide(text, self.secrets))
         self.finish(session, args)
-        return {"changed": session.changed, "failed": self.has_failed(result), "msg": result.reason}
+        has_failed = self.has_failed(result)
+        if session.result.seconds.keys() - {"probe"}:  # it has had a live line
+            self.progress(self.host, result.status.replace("_", " "), 1, is_trouble=has_failed)
+        return {"changed": session.changed, "failed": has_failed, "msg": result.reason, NOTED: True}
 
     def finish(self, session: BoardSession, args: SessionArguments) -> None:
         self.save(args.output_dir, session.result, self.IN_HISTORY, session.moves)

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
+from .. import inventory
 from ..report import files
 from ..report.model import make_report
 from ..run import saved
 from ..schema.base import Model
 from .base import Arguments
 from .building import BuildAction
+
+Hosts = dict[str, dict[str, object]]
 
 _OUTPUT_DIR = "crossfleet_output_dir"
 
@@ -24,6 +27,14 @@ class StartArguments(Model):
 
 class StartAction(BuildAction[Arguments]):
     _requires_connection = False
+
+    def inventory_variables(self, boards: list[str]) -> tuple[Hosts, Hosts]:
+        """The crossfleet variables of the boards, and those of the builders and the controller."""
+        others = [*self.group("builders"), "localhost"]
+        return {name: self._ours(name) for name in boards}, {name: self._ours(name) for name in others}
+
+    def _ours(self, host: str) -> dict[str, object]:
+        return self.host_variables(host, [name for name in self.task_vars["hostvars"][host] if inventory.is_ours(name)])
 
     @contextlib.contextmanager
     def refusing(self, step: str, args: StartArguments) -> Iterator[None]:

@@ -106,15 +106,17 @@ class Checker:
         self.revision = self.revision or self.distribution.revision
         self._at_first = self.state.check_cache  # verify replaces the figures that it is compared with
 
-    def run(self, *, afresh: bool = False) -> None:
-        """Fill in `results`, one check at a time."""
+    def run(self, *, afresh: bool = False, tell: Callable[[str, float], None] = lambda state, part: None) -> None:
+        """Fill in `results`, one check at a time. `tell` hears of each before it runs."""
         if not afresh and not self.options.run_checks:
             self.results.update(known_results(self.distribution, self.state, self.options) or {})
             return
-        for check in self.distribution.manifest.checks:
+        checks = self.distribution.manifest.checks
+        for number, check in enumerate(checks):
             if not afresh and (passed := _remembered(self._at_first, self.state.live, check, self._key(check))):
                 self._note(check, passed)
             else:
+                tell(f"{self.distribution.stack} {check.name}", number / len(checks))
                 self._run(check)
 
     def _key(self, check: Check) -> str:

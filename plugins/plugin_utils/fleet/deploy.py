@@ -64,16 +64,20 @@ def deploy(
         with session.step("upload"):
             make_room(session, distributions, states, keep)
             for each in distributions:
-                session.changed |= upload(board, session.record, each, states[each.stack], stacks[each.stack])
+                session.changed |= upload(session, each, states[each.stack])
                 session.changed |= upload_version(board, each, states[each.stack])
                 session.changed |= upload_settings(board, each, states[each.stack])
                 prune(session, each.stack, states[each.stack], keep, each.revision)
 
         with session.step("check"):
             log = session.record.path("log", session.profile.name)
+
+            def tell(state: str, part: float) -> None:
+                session.progress(state, 0.5 + 0.4 * part)
+
             for each in distributions:
                 results = stacks[each.stack].checks
-                Checker(board, each, states[each.stack], options, log, session.show, share, results).run()
+                Checker(board, each, states[each.stack], options, log, session.milestone, share, results).run(tell=tell)
             require_acceptable(session.result)
 
         with session.step("activate"):

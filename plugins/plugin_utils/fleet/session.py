@@ -17,6 +17,8 @@ from .lock import board_lock
 from .profile import Profile, note_states
 from .state import StackState
 
+_SHARE_AT = {"admit": 0.02, "upload": 0.1, "check": 0.5, "activate": 0.9}
+
 
 @dataclass
 class BoardSession:
@@ -29,9 +31,12 @@ class BoardSession:
     changed: bool = False
     replaced: dict[str, str] = field(default_factory=dict)  # for each stack that has moved, the revision that it had
     moves: dict[str, Move] = field(default_factory=dict)  # that it has set out to make, for the history
+    progress: Callable[[str, float], None] = lambda state, share: None  # for a live line
+    milestone: Callable[[str], None] = lambda state: None  # for a log too
 
     @contextlib.contextmanager
     def step(self, name: str) -> Iterator[None]:
+        self.progress(name, _SHARE_AT.get(name, 0))
         started = time.monotonic()
         try:
             yield

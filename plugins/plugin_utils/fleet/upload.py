@@ -6,8 +6,6 @@ import re
 from pathlib import Path
 
 from ..manifest import Entry
-from ..run.record import Record
-from ..run.results import StackResult
 from .board import Board
 from .distribution import Distribution
 from .drift import Difference, find_difference
@@ -15,15 +13,17 @@ from .errors import BoardError
 from .payload import payload
 from .private_files import private_archive
 from .revisions import release_of, settings_of
+from .session import BoardSession
 from .state import StackState
 
 ATTEMPTS = 3
 MOST_DRIFT = 200  # paths in a result
 
 
-def upload(board: Board, record: Record, distribution: Distribution, state: StackState, result: StackResult) -> bool:
+def upload(session: BoardSession, distribution: Distribution, state: StackState) -> bool:
     """Leave the release on the board exactly as its manifest says. Return whether anything was sent."""
     stack, release = distribution.stack, distribution.release
+    board, result = session.board, session.result.stacks[stack]
     if release == state.live and state.untouched:
         return False
     base, difference = _nearest(board, distribution, state)
@@ -36,11 +36,13 @@ def upload(board: Board, record: Record, distribution: Distribution, state: Stac
     folder = distribution.manifest.archive.folder
     bad_patches: list[str] = []
     for attempt in range(ATTEMPTS):
-        chunks = payload(record, distribution, difference, base, bad_patches)
+        chunks = payload(session.record, distribution, difference, base, bad_patches)
         names = [chunk.name for chunk in chunks]
         arrived = _arrived(board, stack, names) if state.has_chunks or attempt else {}
-        for chunk in dict.fromkeys(chunks):
+        for number, chunk in enumerate(dict.fromkeys(chunks)):
+            session.progress(f"uploading {stack}", 0.1 + 0.3 * number / len(chunks))
             result.bytes_sent += _send(board, stack, chunk, arrived.get(chunk.name, 0))
+        session.progress(f"unpacking {stack}", 0.4)
         reply = board.run("unpack", stack, release, distribution.version, folder, base, *names)
         bad_patches += reply.lines("bad_patches")
         if not (reply.text("corrupt") or reply.text("bad_patches")):

@@ -32,7 +32,9 @@ def exists(output_dir: Path, planned: Distribution) -> bool:
         return False
     try:
         manifest = read_manifest(path)
-        return manifest.inputs == planned.inputs and digests.sha256(archive) == manifest.archive.sha256 and sbom.exists()
+        return (
+            manifest.inputs == planned.inputs and digests.sha256(archive) == manifest.archive.sha256 and sbom.exists()
+        )
     except (CrossfleetError, FileNotFoundError):
         return False
 

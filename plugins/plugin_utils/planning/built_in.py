@@ -36,10 +36,16 @@ def catalog() -> Catalog:
     return Catalog({name: stacks.of(name, stack) for name, stack in written.items()}, found, presets())
 
 
+@functools.cache
 def presets() -> dict[str, Target]:
     path = COLLECTION / "roles/toolchain/presets.yml"
     written = parse(dict[str, Preset], read_yaml(path), _place(path))
     return {name: targets.of_preset(name, preset) for name, preset in written.items()}
+
+
+def toolchain_packages() -> list[str]:
+    """Those that every builder needs. scripts/setup reads the same list."""
+    return list(read_yaml(COLLECTION / "roles/toolchain/vars/main.yml")["__toolchain_packages"])
 
 
 def _builds(path: Path) -> dict[str, builds.Build]:

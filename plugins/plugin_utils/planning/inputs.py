@@ -9,7 +9,20 @@ from ...module_utils.builder.facts import Builder
 from ...module_utils.origins.debian_libraries import DebianLibraries
 from ..models import graph_def
 from ..schema.variables import BuildVariables
-from . import app_stacks, built_in, bundles, libraries, model_stacks, options, origins, plan, projects, sdks, targets, users
+from . import (
+    app_stacks,
+    built_in,
+    bundles,
+    libraries,
+    model_stacks,
+    options,
+    origins,
+    plan,
+    projects,
+    sdks,
+    targets,
+    users,
+)
 from .catalog import Catalog
 from .progress import Goal, Want
 

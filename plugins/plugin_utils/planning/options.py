@@ -61,8 +61,13 @@ def with_graphs_read(
 
     found: dict[str, Given] = {}
     for library, given in options.items():
-        graphs = [name for name, option in _known(library, catalog).items() if option.kind == "graphs" and name in given]
-        found[library] = {**given, **{name: read(given[name], f"crossfleet_options.{library}.{name}") for name in graphs}}
+        graphs = [
+            name for name, option in _known(library, catalog).items() if option.kind == "graphs" and name in given
+        ]
+        found[library] = {
+            **given,
+            **{name: read(given[name], f"crossfleet_options.{library}.{name}") for name in graphs},
+        }
     return found
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import jinja2
 
+from ...module_utils.builder.facts import Builder
+from ...module_utils.toolchain import setup
 from ...module_utils.toolchain.target import Abi, Target
 from .stacks import Stack
 
@@ -77,3 +79,8 @@ def _abi_flags(target: Target, abi: Abi) -> list[str]:
     if target.machine != "arm":
         return []
     return ["-D_FILE_OFFSET_BITS=64", _TIME_FLAGS[abi.time_bits], *_LOCK_FLAGS[abi.lock_policy]]
+
+
+def setup_plan(target: Target, builder: Builder, debian_mirror: str = "") -> setup.Plan:
+    files = of_all_tools(target, builder.cache, builder.architecture)
+    return setup.Plan(target, builder.cache, files, is_native(target, builder.architecture), debian_mirror)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import urllib.parse
 from pathlib import Path
 
 from ...module_utils.files import replacing, write_json
+from .causes import failed_checks
 from .html import write_html
 from .junit import write_junit
 from .model import Report
@@ -22,3 +24,19 @@ def write_reports(report: Report, output_dir: Path) -> None:
     with replacing(output_dir / "retry.txt") as scratch:
         unpassed = (name for name, board in report["boards"].items() if board["status"] != "passed")
         scratch.write_text("".join(f"{name}\n" for name in unpassed), encoding="utf-8")
+
+
+def write_failure_logs(report: Report, output_dir: Path) -> dict[str, Path]:
+    """What each board that did not pass has printed, as a text file. That of a board which now passes is removed."""
+    written = {}
+    for name, board in report["boards"].items():
+        path = output_dir / "logs" / f"{urllib.parse.quote(name, safe='')[:200]}.failed.log"
+        parts = [f"== {where}\n{check['log']}" for where, check in failed_checks(board) if check["log"]]
+        parts += [board["log"]] if board["log"] else []
+        if board["status"] == "passed" or not parts:
+            path.unlink(missing_ok=True)
+            continue
+        with replacing(path) as scratch:
+            scratch.write_text("\n".join(parts) + "\n", encoding="utf-8")
+        written[name] = path
+    return written

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import functools
 import hashlib
 from collections import defaultdict
 from pathlib import Path
@@ -34,6 +35,7 @@ _FILTERS = (
 )
 
 
+@functools.cache
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_PAGE),
@@ -44,6 +46,11 @@ def templates() -> jinja2.Environment:
     )
     environment.filters |= {name: getattr(text, name) for name in _FILTERS} | {"versions": versions.summary}
     return environment
+
+
+def compile_templates() -> None:
+    for path in _PAGE.glob("*.j2"):
+        templates().get_template(path.name)
 
 
 def write_html(report: Report, path: Path) -> None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from ..run.results import ACCEPTABLE
@@ -29,9 +30,16 @@ def table(report: Report) -> str:
         _versions(report),
         _notes(report, shown),
         _models(boards),
-        *_problems(report),
-        *_causes(report),
     ]
+    return _joined(blocks)
+
+
+def failures(report: Report, logs: Mapping[str, Path]) -> str:
+    """Each cause once. `logs` has a file for each failed board that has printed something."""
+    return _joined([*_problems(report), *_causes(report, logs)])
+
+
+def _joined(blocks: list[list[str]]) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
@@ -160,13 +168,15 @@ def _problems(report: Report) -> Iterator[list[str]]:
         yield lines
 
 
-def _causes(report: Report) -> Iterator[list[str]]:
+def _causes(report: Report, logs: Mapping[str, Path]) -> Iterator[list[str]]:
     for group in report["causes"][:MOST_CAUSES]:
         lines = [
             text.one_line(f"{text.some(group['boards'])}: {text.some(group['where'])}"),
             *_indented(group["example"]),
         ]
-        yield lines + list(_evidence(report["boards"][group["boards"][0]], group)) + _advice(group)
+        first = group["boards"][0]
+        log = [f"  Log: {logs[first]}"] if first in logs else []
+        yield lines + list(_evidence(report["boards"][first], group)) + _advice(group) + log
     if len(report["causes"]) > MOST_CAUSES:
         yield [f"{text.plural(len(report['causes']) - MOST_CAUSES, 'more cause')} in the reports."]
 

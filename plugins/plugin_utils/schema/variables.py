@@ -233,7 +233,8 @@ class BoardVariables(Variables):
         "lapses in 60.",
     )
     upload_limit: Rate = Field(
-        None, description="The most that is sent to the board in a second, such as `500kB` or `4Mbit`. 0 means no limit."
+        None,
+        description="The most that is sent to the board in a second, such as `500kB` or `4Mbit`. 0 means no limit.",
     )
     allow_volatile_home: Switch = Field(
         False,
@@ -357,6 +358,12 @@ class BootstrapVariables(Variables):
     )
 
 
+class InitVariables(Variables):
+    TITLE = "Starting a project"
+
+    init_dir: Text = Field(".", description="The empty folder that the playbook `init` writes to. It need not exist.")
+
+
 class LabVariables(Variables):
     TITLE = "The lab"
 
@@ -374,6 +381,7 @@ GROUPS: tuple[type[Variables], ...] = (
     RolloutVariables,
     ReportVariables,
     BootstrapVariables,
+    InitVariables,
     LabVariables,
 )
 GROUP_OF = {name: group for group in GROUPS for name in group.names()}

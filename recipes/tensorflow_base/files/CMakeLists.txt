@@ -25,7 +25,7 @@ target_include_directories(others PRIVATE "${re2}")
 set(nsync "${deps}/tensorflow_nsync")
 file(GLOB sources "${nsync}/internal/*.c" "${nsync}/platform/linux/src/nsync_semaphore_futex.c"
   "${nsync}/platform/posix/src/per_thread_waiter.c" "${nsync}/platform/c++11/src/*.cc")
-list(FILTER sources EXCLUDE REGEX "/(sem_wait_no_note\\.c|(nsync_semaphore_mutex|per_thread_waiter|start_thread)\\.cc)$")
+list(FILTER sources EXCLUDE REGEX "/(sem_wait_no_note\\.c|(nsync_semaphore_mutex|per_thread_waiter|start_thread|.*_test)\\.cc)$")
 set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
 add_library(nsync OBJECT ${sources})
 target_compile_definitions(nsync PRIVATE NSYNC_USE_CPP11_TIMEPOINT NSYNC_ATOMIC_CPP11)

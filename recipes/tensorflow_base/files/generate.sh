@@ -6,9 +6,9 @@ wanted=(
     tensorflow/core/{example,framework}/*.proto
     tensorflow/core/lib/core/error_codes.proto
     tensorflow/core/profiler/{profiler_options,protobuf/xplane}.proto
-    tensorflow/core/protobuf/{config,debug,device_properties,error_codes,meta_graph,named_tensor,tensor_bundle}.proto
+    tensorflow/core/protobuf/{config,data_service,debug,device_properties,error_codes,meta_graph,named_tensor,tensor_bundle}.proto
     tensorflow/core/util/{event,saved_tensor_slice}.proto
-    tensorflow/tsl/protobuf/status.proto
+    tensorflow/tsl/protobuf/{bfc_memory_map,status}.proto
 )
 
 for file in "${wanted[@]}"; do

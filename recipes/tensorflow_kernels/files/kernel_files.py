@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import difflib
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Iterable
 
 _FOR_OTHERS = re.compile(r"test|gpu|cuda|rocm|mkl|mlir_generated|fuzz|_using_gemm|benchmark")
 # A kernel's registration, or a call of a macro that makes some.

@@ -11,8 +11,8 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Collection
 from pathlib import Path
-from typing import Collection
 
 from kernel_files import Sources, UnknownOperation
 
@@ -24,7 +24,13 @@ COMPILER = [os.environ["CXX"], *os.environ["TARGET_FLAGS"].split()]
 FLAGS = [
     *os.environ["CXXFLAGS"].split(),
     *("-std=gnu++17", "-O2", "-fPIC", "-fvisibility-inlines-hidden", "-ffunction-sections", "-include", "cstdint"),
-    *("-DNDEBUG", "-DIS_MOBILE_PLATFORM", "-D__ANDROID_TYPES_SLIM__", "-DEIGEN_MPL2_ONLY", "-DEIGEN_MAX_ALIGN_BYTES=64"),
+    *(
+        "-DNDEBUG",
+        "-DIS_MOBILE_PLATFORM",
+        "-D__ANDROID_TYPES_SLIM__",
+        "-DEIGEN_MPL2_ONLY",
+        "-DEIGEN_MAX_ALIGN_BYTES=64",
+    ),
     *("-I.", f"-isystem{RUNTIME}/include", f"-isystem{DEPS}/gemmlowp"),
 ]
 # A session feeds and fetches through these, whatever its graph holds.

@@ -11,9 +11,14 @@ file(MAKE_DIRECTORY "${wrappers}")
 
 include_directories("$ENV{SOURCE}" "${CMAKE_BINARY_DIR}")
 include_directories(SYSTEM "${base}/include")
-# Files that define EIGEN_USE_THREADS themselves could not share a batch with those that do not.
+# Some files define EIGEN_USE_THREADS themselves, which would come too late after a precompiled header.
 add_compile_definitions(IS_MOBILE_PLATFORM __ANDROID_TYPES_SLIM__ EIGEN_MPL2_ONLY EIGEN_MAX_ALIGN_BYTES=64 EIGEN_USE_THREADS=)
-add_compile_options(-include cstdint)
+# Most of a file's time goes to the same few headers, so they are precompiled. ccache must be told to allow that.
+set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_SLOPPINESS=$ENV{CCACHE_SLOPPINESS},pch_defines,time_macros" ccache)
+set(framework_headers <cstdint>
+  <tensorflow/core/framework/function.h> <tensorflow/core/framework/op_kernel.h> <tensorflow/core/graph/graph.h>)
+set(operation_headers <cstdint>
+  <tensorflow/cc/ops/const_op.h> <tensorflow/core/framework/common_shape_fns.h> <tensorflow/core/framework/op.h>)
 
 # The runtime: upstream's list for phones, without what a Session on one CPU does not need.
 file(STRINGS "${CMAKE_BINARY_DIR}/mobile_sources.txt" sources)
@@ -35,6 +40,11 @@ list(APPEND sources
 list(TRANSFORM sources PREPEND "${top}/")
 add_library(tensorflow_framework SHARED ${sources})
 set_property(TARGET tensorflow_framework PROPERTY SOVERSION 2)
+set_property(TARGET tensorflow_framework PROPERTY DEFINE_SYMBOL "")
+target_precompile_headers(tensorflow_framework PRIVATE ${framework_headers})
+# The lowest layer has small headers, and names of its own that the others' would hide.
+list(FILTER sources INCLUDE REGEX "/tensorflow/tsl/")
+set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-include;cstdint")
 # As on arm64, this library gives an app protobuf and Abseil too.
 target_link_libraries(tensorflow_framework PRIVATE
   -Wl,--whole-archive "${base}/lib/libtensorflow_base.a" "${base}/lib/libprotobuf.a" -Wl,--no-whole-archive
@@ -43,29 +53,34 @@ target_link_libraries(tensorflow_framework PRIVATE
 set(sources client/client_session.cc framework/ops.cc framework/scope.cc ops/const_op.cc)
 list(TRANSFORM sources PREPEND "${top}/cc/")
 add_library(client STATIC ${sources})
+target_precompile_headers(client REUSE_FROM tensorflow_framework)
+
+# Definitions run once, and a wrapper only adds a node to a graph, so none of what follows is optimised.
+add_compile_options(-O0)
+set(groups
+  array_ops candidate_sampling_ops control_flow_ops data_flow_ops image_ops io_ops linalg_ops logging_ops lookup_ops
+  math_ops nn_ops no_op parsing_ops random_ops sparse_ops state_ops string_ops training_ops)
+set(sources ${groups} function_ops functional_ops sendrecv_ops)
+list(TRANSFORM sources REPLACE ".+" "${top}/core/ops/\\0.cc")
+add_library(definitions OBJECT ${sources})
+target_precompile_headers(definitions PRIVATE ${operation_headers})
 
 # Upstream's generator writes the wrappers of the operations that are linked into it.
 add_library(generator OBJECT
   "${top}/cc/framework/cc_op_gen.cc" "${top}/cc/framework/cc_op_gen_main.cc" "${top}/cc/framework/cc_op_gen_util.cc"
   "${top}/core/framework/op_gen_lib.cc" "${top}/core/util/proto/proto_utils.cc")
-target_compile_options(generator PRIVATE -O0)
+target_compile_options(generator PRIVATE -include cstdint)
 
-# Definitions run once, and a wrapper only adds a node to a graph, so neither is optimised.
-add_library(operations STATIC
-  "${top}/core/ops/function_ops.cc" "${top}/core/ops/functional_ops.cc" "${top}/core/ops/sendrecv_ops.cc")
-target_compile_options(operations PRIVATE -O0)
-foreach(group
-    array_ops candidate_sampling_ops control_flow_ops data_flow_ops image_ops io_ops linalg_ops logging_ops lookup_ops
-    math_ops nn_ops no_op parsing_ops random_ops sparse_ops state_ops string_ops training_ops)
-  add_library(${group} OBJECT "${top}/core/ops/${group}.cc")
-  target_compile_options(${group} PRIVATE -O0)
-  add_executable(generate_${group})
-  target_link_libraries(generate_${group} generator ${group} tensorflow_framework)
+add_library(operations STATIC $<TARGET_OBJECTS:definitions>)
+target_precompile_headers(operations REUSE_FROM definitions)
+foreach(group IN LISTS groups)
+  add_executable(generate_${group} "$<FILTER:$<TARGET_OBJECTS:definitions>,INCLUDE,/${group}.cc>")
+  target_link_libraries(generate_${group} generator tensorflow_framework)
   # It is told a relative name, from which it makes the header's guard and the source's #include.
   add_custom_command(
     OUTPUT "${wrappers}/${group}.h" "${wrappers}/${group}.cc"
     COMMAND bash "${CMAKE_SOURCE_DIR}/emulate.sh" $<TARGET_FILE:generate_${group}>
       tensorflow/cc/ops/${group}.h tensorflow/cc/ops/${group}.cc 0 "${top}/core/api_def/base_api"
     DEPENDS generate_${group})
-  target_sources(operations PRIVATE "${wrappers}/${group}.cc" $<TARGET_OBJECTS:${group}>)
+  target_sources(operations PRIVATE "${wrappers}/${group}.cc")
 endforeach()

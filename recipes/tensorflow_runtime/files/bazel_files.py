@@ -16,7 +16,7 @@ from pathlib import Path
 _TAKEN = ("if_mobile", "if_not_fuchsia", "if_not_windows")
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def groups(package: str) -> dict[str, ast.expr]:
     """The `srcs` of each file group in a package, by the group's name."""
     found = {}

@@ -1,35 +1,13 @@
 ---
-- name: Find what is wanted
+- name: Find what is wanted, and whether the builder is ready for it
   crossfleet.arm._wanted:
     job: "{{ __builder_arguments }}"
+  delegate_to: "{{ builder_host }}"
   register: __builder_wanted
 
-- name: Fetch each app that is in git
-  ansible.builtin.git:
-    repo: "{{ item.repo }}"
-    version: "{{ item.version }}"
-    dest: "{{ item.dest }}"
-    force: true
-  delegate_to: localhost
-  check_mode: false  # the plan needs its files
-  loop: "{{ __builder_wanted.checkouts }}"
-  loop_control:
-    label: "{{ item.dest | basename }}"
-
-- name: Set up each target's toolchain
-  ansible.builtin.include_role:
-    name: crossfleet.arm.toolchain
-    apply:
-      delegate_to: "{{ builder_host }}"
-  vars:
-    toolchain_target: "{{ __builder_target }}"
-    toolchain_own_targets: "{{ __builder_targets }}"
-    toolchain_cache_dir: "{{ __builder_cache_dir }}"
-    toolchain_debian_mirror: "{{ __builder_debian_mirror }}"
-    __builder_packages: "{{ __builder_wanted.packages }}"
-  loop: "{{ __builder_wanted.targets }}"
-  loop_control:
-    loop_var: __builder_target
+- name: Prepare the builder
+  ansible.builtin.include_tasks: prepare.yml
+  when: not __builder_wanted.is_ready
 
 - name: Plan the builds
   crossfleet.arm._plan:

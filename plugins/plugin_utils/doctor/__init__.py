@@ -1,0 +1,1 @@
+"""What the playbook `doctor` looks at."""

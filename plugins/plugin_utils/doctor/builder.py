@@ -1,0 +1,42 @@
+"""What the host that compiles needs."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ...module_utils.builder.facts import MB_PER_JOB, Builder, Condition
+from ..fleet.profile import Profile
+from ..planning import built_in, projects
+from ..planning.catalog import Catalog
+from ..schema.variables import BuildVariables
+from .findings import Finding
+
+LEAST_MB, AMPLE_MB = 500, 3000  # of disk: for `hello`, and for Arm NN
+
+
+def packages(profiles: list[Profile], variables: BuildVariables, catalog: Catalog, output_dir: Path) -> list[str]:
+    targets = [catalog.targets[each.target] for each in profiles if each.target in catalog.targets]
+    compilers = [f"g++-{target.triplet}" for target in targets if not target.toolchain]
+    of_apps = [
+        each for name, app in variables.apps.items() for each in projects.builder_packages(name, app, output_dir)
+    ]
+    return [*built_in.toolchain_packages(), *compilers, *of_apps]
+
+
+def examine(builder: Builder, condition: Condition) -> list[Finding]:
+    found = []
+    if builder.missing:
+        names = " ".join(builder.missing)
+        if condition.has_sudo:
+            found.append(Finding(f"The first build will install {names}, with sudo.", is_fault=False))
+        else:
+            found.append(Finding(f"It lacks packages, and has no sudo. As root, run: apt-get install {names}"))
+    if not condition.is_cache_writable:
+        found.append(Finding(f"The cache {builder.cache} cannot be written. Set crossfleet_cache_dir to another."))
+    if condition.free_mb < AMPLE_MB:
+        text = f"The cache's disk has {condition.free_mb} MB free, and Arm NN needs {AMPLE_MB}. Make room there."
+        found.append(Finding(text, is_fault=condition.free_mb < LEAST_MB))
+    if condition.memory_mb < MB_PER_JOB:
+        text = f"It has {condition.memory_mb} MB of memory free, and a compiler may need {MB_PER_JOB}. Add some swap."
+        found.append(Finding(text, is_fault=False))
+    return found

@@ -1,0 +1,27 @@
+---
+- name: Fetch each app that is in git
+  ansible.builtin.git:
+    repo: "{{ item.repo }}"
+    version: "{{ item.version }}"
+    dest: "{{ item.dest }}"
+    force: true
+  delegate_to: localhost
+  check_mode: false  # the plan needs its files
+  loop: "{{ __builder_wanted.checkouts }}"
+  loop_control:
+    label: "{{ item.dest | basename }}"
+
+- name: Set up each target's toolchain
+  ansible.builtin.include_role:
+    name: crossfleet.arm.toolchain
+    apply:
+      delegate_to: "{{ builder_host }}"
+  vars:
+    toolchain_target: "{{ __builder_target }}"
+    toolchain_own_targets: "{{ __builder_targets }}"
+    toolchain_cache_dir: "{{ __builder_cache_dir }}"
+    toolchain_debian_mirror: "{{ __builder_debian_mirror }}"
+    __builder_packages: "{{ __builder_wanted.packages }}"
+  loop: "{{ __builder_wanted.targets }}"
+  loop_control:
+    loop_var: __builder_target
