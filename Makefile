@@ -19,7 +19,7 @@ lab:
 # A starting inventory and an example app, in a new folder: make init DIR=~/counter
 init: DIR ?= ../counter
 init:
-	@$(SETUP) ansible-playbook playbooks/init.yml -i , -e '{"crossfleet_init_dir": "$(DIR)"}'
+	@$(SETUP) ansible-playbook playbooks/init.yml -i inventories/lab -e '{"crossfleet_init_dir": "$(DIR)"}'
 
 lab-down:
 	@$(SETUP) ansible-playbook playbooks/lab_down.yml -i inventories/mixed $(ARGS)

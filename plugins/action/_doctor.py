@@ -69,9 +69,8 @@ class ActionModule(StartAction[Arguments]):
                 return faults
             if not on_boards:
                 return [inventory.NO_BOARDS]
-            read_policy(
-                RolloutVariables.read(inventory.run_wide(on_boards, others)), len(on_boards), self.group("boards")
-            )
+            rollout = RolloutVariables.read(inventory.run_wide(on_boards, others))
+            read_policy(rollout, len(on_boards), self.group("boards"))
         except CrossfleetError as error:
             return [str(error)]
         return []

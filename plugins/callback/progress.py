@@ -198,12 +198,13 @@ class CallbackModule(DefaultCallback):
             super().v2_playbook_on_no_hosts_remaining()
 
     def v2_playbook_on_stats(self, stats: Any) -> None:
+        has_an_ending = self._has_spoken or self._has_summed_up
         self._begin("")
-        if self._display.verbosity or self._has_other_tasks:
+        if has_recap := self._display.verbosity or self._has_other_tasks:
             super().v2_playbook_on_stats(stats)
         texts = self._failures.texts()
         for text in texts:
             self._display.display(f"\n{text}", color="red")
-        if not (texts or self._has_summed_up or self._has_other_tasks or self._display.verbosity):
+        if not (texts or has_an_ending or has_recap):
             self._display.display("Done." if stats.changed else "Done. Nothing has changed.", color="green")
         self._failures, self._has_summed_up = Failures(), False

@@ -22,6 +22,8 @@ NO_BOARDS = (
     "inventories/lab has three emulated ones. If you used --limit, it must match a board."
 )
 
+# While one of these is wrong, a name that is not found may only follow from that.
+_DEFINING = ("crossfleet_apps", "crossfleet_libraries", "crossfleet_targets")
 # The settings of the whole run that a board's own tasks read too.
 _READ_ON_BOARDS = ("crossfleet_output_dir", "crossfleet_apps")
 
@@ -36,12 +38,15 @@ def is_ours(name: str) -> bool:
 def faults(hosts: Hosts, catalog: Catalog) -> list[str]:
     """What is wrong with the hosts' crossfleet variables. A fault that many hosts share is told once."""
     found: dict[str, str] = {}
+    unsound = set()
     for host, name, value in _distinct(hosts):
         try:
             _check_form(name, value)
         except CrossfleetError as error:
             found.setdefault(str(error), host)
-    if not found:
+            unsound.add(name)
+    if unsound.isdisjoint(_DEFINING):
+        hosts = {host: {n: v for n, v in values.items() if n not in unsound} for host, values in hosts.items()}
         # A name may be defined for one host and used for another.
         defined = {name: value for values in hosts.values() for name, value in values.items()}
         first_of_each_kind = {repr(values): host for host, values in reversed(list(hosts.items()))}

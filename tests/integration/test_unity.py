@@ -91,7 +91,8 @@ def printed(folder, sources):
 
 
 def batched(folder, files):
-    planner = Planner(grouping.Reader(folder / "project"), Machine(os.environ, 1, folder / "memo.json", ""))
+    machine = Machine(os.environ, 1, folder / "memo.json", "", folder / "known.json", folder / "batches.json")
+    planner = Planner(grouping.Reader(folder / "project"), machine)
     [batches] = planner.plan([Pool(Command(tuple(COMPILER), folder), files, FILES)])
     sources = [file for file in files if not any(unit.path == file for batch in batches for unit in batch)]
     for number, batch in enumerate(batches):
@@ -128,3 +129,15 @@ def test_an_edit_to_a_header_is_compared_again(tmp_path, header):
     assert len(batched(tmp_path, files)) == 1
     (tmp_path / header).write_text("#define FAST 1\n")
     assert batched(tmp_path, files) == files
+
+
+def test_recorded_batches_are_the_compared_ones_and_need_no_preprocessor(tmp_path, monkeypatch):
+    for name in "ab":
+        (tmp_path / "project").mkdir(exist_ok=True)
+        (tmp_path / f"project/{name}.cpp").write_text(f"#define OWN_{name} 1\nint {name} = OWN_{name};\n")
+    files = sorted(tmp_path.glob("project/*.cpp"))
+    [compared] = [path.read_text() for path in batched(tmp_path, files)]
+    (tmp_path / "batches.json").rename(tmp_path / "known.json")
+    (tmp_path / "memo.json").unlink()
+    monkeypatch.delattr(subprocess, "run")
+    assert [path.read_text() for path in batched(tmp_path, files)] == [compared]

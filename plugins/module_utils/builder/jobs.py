@@ -79,7 +79,7 @@ class Job:
             return True
 
     def _detach(self, lock: int) -> None:
-        """The parent may be one of Ansible's workers, whose pipes, streams and signal handlers must not stay with us."""
+        """The parent may be a worker of Ansible, whose pipes, streams and signal handlers must not stay with us."""
         os.setsid()
         os.umask(0o022)
         os.chdir("/")

@@ -234,7 +234,7 @@ class BoardVariables(Variables):
     )
     upload_limit: Rate = Field(
         None,
-        description="The most that is sent to the board in a second, such as `500kB` or `4Mbit`. 0 means no limit.",
+        description="The most that the board is sent in a second, such as `500kB` or `4Mbit`. 0 means no limit.",
     )
     allow_volatile_home: Switch = Field(
         False,

@@ -21,6 +21,7 @@ def test_a_board_that_was_down_fails_with_the_probes_reason(tasks, tmp_path, act
         "changed": False,
         "failed": True,
         "msg": "It is off.",
+        "crossfleet_noted": True,
     }
 
 

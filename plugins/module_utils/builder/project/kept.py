@@ -1,7 +1,7 @@
 """An app's build folder, kept from one build to the next, so that Ninja does only what an edit calls for.
 
-A clean build must give the same release. So the folder is taken up again only if Ninja alone can account for the change:
-the build runs nothing but compilers and linkers, and all that differs is the text of C or C++ files that the
+A clean build must give the same release. So the folder is taken up again only if Ninja alone can account for the
+change: the build runs nothing but compilers and linkers, and all that differs is the text of C or C++ files that the
 configure step did not read. In every other case the build starts from nothing, and ccache has what is unchanged.
 """
 

@@ -13,25 +13,25 @@ def test_a_second_start_joins_the_first(tmp_path):
     job = jobs.Job(tmp_path / "job")
     for _ in range(2):
         job.start(lambda: subprocess.run(["cat", tmp_path / "gate"], check=True))
-    assert job.wait(0) is None
+    assert jobs.wait_for_any([job], 0)[0] is None
     (tmp_path / "gate").write_text("once")
-    assert job.wait(30).error == ""
+    assert jobs.wait_for_any([job], 30)[0].error == ""
     assert job.log.read_text() == "once"
 
 
 def test_a_killed_job_is_no_success_even_after_an_earlier_one(tmp_path):
     job = jobs.Job(tmp_path)
     job.start(lambda: None)
-    assert job.wait(30).error == ""
+    assert jobs.wait_for_any([job], 30)[0].error == ""
     job.start(lambda: os.kill(os.getpid(), signal.SIGKILL))
-    assert job.wait(30) == jobs.JobResult("it was killed")
+    assert jobs.wait_for_any([job], 30)[0] == jobs.JobResult("it was killed")
 
 
 def test_a_job_that_nobody_watches_ends(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "ORPHAN_SECONDS", 1)
     job = jobs.Job(tmp_path)
     job.start(lambda: subprocess.run(["sleep", "600"]))
-    assert job.wait(30) == jobs.JobResult("it was killed")
+    assert jobs.wait_for_any([job], 30)[0] == jobs.JobResult("it was killed")
 
 
 def test_progress_and_the_first_error_of_the_last_attempt(tmp_path):

@@ -51,7 +51,7 @@ class Project:
             scons.build(BuildDirectory(library, self.folder, farm.Compilers(2), self.job.log, 1), step)
 
         self.job.start(work)
-        return self.job.wait(120).error
+        return jobs.wait_for_any([self.job], 120)[0].error
 
     def output(self):
         return subprocess.check_output(self.source / "program", text=True)

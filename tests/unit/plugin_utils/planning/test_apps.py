@@ -171,10 +171,9 @@ def test_apps_are_stacks():
     assert inventory.faults({"pi": mine | {"crossfleet_stacks": "mine, hello"}}, CATALOG) == []
 
 
-def test_tensorflow_on_32_bits_needs_the_users_own_libraries(project):
+def test_tensorflow_on_32_bits_is_built_unless_the_user_has_libraries(project):
     app = {"path": ".", "stack": "tensorflow"}
-    with pytest.raises(CrossfleetError, match=r"cannot have tensorflow.*no 32-bit libraries. Use the stack tflite"):
-        planned(project, app)
+    assert "tensorflow_runtime" in libraries(project, app)
     sources = {"tensorflow": {"path": "a", "only_for": "ARMHF"}}
     assert libraries(project, app, sources=sources)["tensorflow"].bundle.source == project / "a"
     assert libraries(project, app, "arm64", sources=sources)["tensorflow"].library.version == "2.18.1"

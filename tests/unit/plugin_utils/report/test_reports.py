@@ -10,6 +10,10 @@ from report_support import HOSTILE, NEW, OLD, SHOWN, TROUBLES, board, fleet, hos
 KILLED = ("build", "armnn did not build", "g++: fatal error: Killed signal terminated program cc1plus")
 
 
+def console_text(report):
+    return f"{table.table(report)}\n\n{table.failures(report, {})}"
+
+
 @pytest.fixture
 def report_of(tmp_path):
     def make(boards, **options):
@@ -85,7 +89,7 @@ def test_failures_are_grouped_by_cause_whatever_their_addresses_and_figures(repo
 def test_the_table_names_tests_causes_and_emulated_boards(report_of):
     drifted = board("tk1")
     drifted.stacks["armnn"].drift = ["lib/libarmnn.so"]
-    text = table.table(report_of([board("pi3", emulated=True), board("pi4", "test"), drifted], problem=KILLED))
+    text = console_text(report_of([board("pi3", emulated=True), board("pi4", "test"), drifted], problem=KILLED))
     rows = [" ".join(line.split()) for line in text.splitlines()]
     assert "BOARD STATUS compile_sample run_sample unit_tests LIVE DRIFT SENT TIME" in rows
     assert f"pi3 (emulated) passed passed passed 3,133 passed, 4 skipped {NEW} - 16.2 MB 98.5 s" in rows
@@ -99,7 +103,7 @@ def test_the_table_names_tests_causes_and_emulated_boards(report_of):
 
 
 def test_the_table_of_a_large_fleet_is_short_and_keeps_the_failures(report_of):
-    text = table.table(report_of([*(board(f"b{n}") for n in range(200)), board("last", "test")]))
+    text = console_text(report_of([*(board(f"b{n}") for n in range(200)), board("last", "test")]))
     assert len(text.splitlines()) < 70
     assert text.splitlines()[2].startswith("last ")
     assert "151 more boards" in text
@@ -109,7 +113,7 @@ def test_hostile_text_stays_text(report_of, tmp_path):
     report = report_of([hostile_board()], problem=(HOSTILE,) * 3)
     assert report["boards"][SHOWN]["stacks"][SHOWN]["checks"][SHOWN]["failures"] == [{"name": SHOWN, "message": SHOWN}]
     assert junit(tmp_path)[f"{SHOWN}.{SHOWN}.{SHOWN}", SHOWN] == ["Failure"]
-    text = table.table(report)
+    text = console_text(report)
     assert SHOWN in text
     assert text.replace("\n", "").isprintable()
 
@@ -144,7 +148,7 @@ def test_merged_reports_have_each_models_figures_and_the_live_releases(tmp_path)
     assert junit(tmp_path)["lab.armnn.models", "mobilenet on neon"] == ["Failure"]
     assert "median 400 ms (emulated), 95th percentile 600 ms (emulated)" in (tmp_path / "junit.xml").read_text()
 
-    rows = [" ".join(line.split()) for line in table.table(report).splitlines()]
+    rows = [" ".join(line.split()) for line in console_text(report).splitlines()]
     start = rows.index("BOARD CHECK MODEL BACKEND VERDICT ERROR MEDIAN P95 MEMORY VS LIVE")
     assert rows[start + 1 : start + 4] == [
         "lab (emulated) armnn/models mobilenet neon failed 1e-05 400 ms 600 ms 20.0 MB +25%",
@@ -159,7 +163,7 @@ def test_the_models_of_a_large_fleet_are_cut_and_keep_the_failures(report_of, tm
     boards += [with_models(board(f"slow{n}"), 0.5, f"Its latency, {n} ms, is over") for n in range(2)]
     report = report_of(boards)
     assert [group["boards"] for group in report["causes"]] == [["slow0", "slow1"]]
-    assert len(table.table(report).splitlines()) < 90
+    assert len(console_text(report).splitlines()) < 90
     page = (tmp_path / "report.html").read_text()
     assert len(page) < 1_000_000
     assert "<tr><td>slow1</td>" in page
