@@ -6,7 +6,8 @@ SHELL_SCRIPTS = $(shell scripts/shell-files)
 
 .PHONY: setup lab lab-down init docs check test test-long test-hosts check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
-.PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions benchmark-projects
+.PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions
+.PHONY: benchmark-no-change benchmark-projects benchmark-uploads
 
 setup:
 	@$(SETUP)
@@ -28,7 +29,7 @@ check:
 	@$(SETUP) --dev $(MAKE) --no-print-directory ruff shellcheck mypy imports reference-check unit
 
 test:
-	@$(SETUP) --dev --boards $(MAKE) --no-print-directory check ansible-lint integration molecule
+	@$(SETUP) --dev --boards $(MAKE) --no-print-directory check docs ansible-lint integration molecule
 
 test-long:
 	@$(MAKE) --no-print-directory galaxy sanity integration-long $(addprefix test-,$(LONG_SCENARIOS)) test-hosts
@@ -57,7 +58,7 @@ shellcheck:
 
 mypy:
 	MYPYPATH=.collections $(SETUP) --dev mypy --package ansible_collections.crossfleet.arm.plugins
-	MYPYPATH=.collections:tests $(SETUP) --dev mypy --follow-imports=silent $(wildcard benchmarks/*.py scripts/*.py)
+	MYPYPATH=.collections:tests $(SETUP) --dev mypy --follow-imports=silent $(wildcard benchmarks/*.py scripts/*.py recipes/*/files/*.py)
 
 imports:
 	PYTHONPATH=. $(SETUP) --dev lint-imports --no-cache
@@ -69,6 +70,10 @@ galaxy:
 
 sanity:
 	$(SETUP) --dev scripts/as-published sanity
+
+# The manual as a site with search, in out/site. It fails on a broken link.
+docs:
+	$(SETUP) --dev mkdocs build
 
 lock:
 	$(SETUP) --dev uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate requirements-dev.txt -o requirements-lock.txt
@@ -114,6 +119,13 @@ benchmark-compute-library:
 benchmark-instructions: FOLDER ?= out/instructions-benchmark
 benchmark-instructions:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --boards python benchmarks/instructions.py $(FOLDER) $(ARGS)
+
+benchmark-no-change:
+	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/no_change.py $(ARGS)
+
+# It needs rsync and zstd. For Arm NN, after benchmark-build: ARGS='--changed out/build-benchmark/changed'
+benchmark-uploads:
+	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/uploads.py $(ARGS)
 
 benchmark-app:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/app_edit.py

@@ -23,6 +23,7 @@ build_ignore:
   - ansible.cfg
   - benchmarks
   - execution-environment.yml
+  - mkdocs.yml
   - molecule
   - out
   - tests

@@ -17,6 +17,8 @@ from support import playbooks
 
 PR_SET_CHILD_SUBREAPER = 36
 ARCHIVE = "out/dist/armnn_classic-armhf.tar.gz"
+LAB = playbooks.ROOT / "inventories/lab"
+LAB_SSH_CONFIG = Path("~/.cache/crossfleet/lab/ssh_config").expanduser()
 HEADING = (
     "| library | wall s by hand | ours | ratio | CPU s by hand | ours | ratio | peak MB by hand | ours | ratio |\n"
     + "|---" * 10
@@ -54,6 +56,12 @@ def play(folder: Path, playbook: str = "build", inventory: str | Path = ",", **v
     """Run a playbook for armhf and, by default, armnn_classic, with its cache and output in `folder`."""
     variables = {"crossfleet_target": "armhf", "crossfleet_cache_dir": folder / "cache", **variables}
     return measure(playbooks.command(playbook, inventory, **variables), folder, f"{playbook}.log")
+
+
+def play_as_checked_out(folder: Path, playbook: str | Path, *arguments: str, **variables: Any) -> Cost:
+    """On the lab, with the checkout's ansible.cfg."""
+    command = playbooks.command(playbook, LAB, *arguments, **variables)
+    return measure(["env", f"ANSIBLE_CONFIG={playbooks.ROOT}/ansible.cfg", *command], folder, "log")
 
 
 def row(name: str, by_hand: Cost, ours: Cost) -> str:

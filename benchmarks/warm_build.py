@@ -28,11 +28,21 @@ def rebuild(folder: Path, scratch: Path) -> None:
         "crossfleet_sources": {"armnn_classic": {"path": checkout}},
         "crossfleet_output_dir": folder / "changed",
     }
+    print(f"the checkout, unchanged: {play(folder / 'crossfleet', **variables).seconds:.0f} s", flush=True)
     for name in EDITED:
         text = (checkout / name).read_text()
         (checkout / name).write_text(f'{text}const char* changed_in_{scratch.name}() {{ return "a new line"; }}\n')
         print(f"one line in {name}: {play(folder / 'crossfleet', **variables).seconds:.0f} s", flush=True)
+        print(f"  of which {_compiling_seconds(folder):.0f} s for the slowest compile and the links", flush=True)
         (checkout / name).write_text(text)
+
+
+def _compiling_seconds(folder: Path) -> float:
+    """From the last build's .ninja_log: from the start of its longest command to the end."""
+    log = max(folder.glob("crossfleet/cache/logs/armnn_classic-*/ninja_log"), key=lambda path: path.stat().st_mtime)
+    spans = [[int(time) for time in line.split("\t")[:2]] for line in log.read_text().splitlines()[1:]]
+    longest = max(spans, key=lambda span: span[1] - span[0])
+    return (max(end for _, end in spans) - longest[0]) / 1000
 
 
 def shared_store(folder: Path, scratch: Path) -> None:

@@ -1,5 +1,5 @@
 ---
-# TensorFlow Lite on the four boards of inventories/mixed, and TensorFlow on pi5. It is too long for CI: `make test-tensorflow`.
+# TensorFlow Lite and TensorFlow on the boards of inventories/mixed. It is too long for CI: `make test-tensorflow`.
 ansible:
   playbooks:
     converge: ../shared/site.yml

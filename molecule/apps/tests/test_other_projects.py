@@ -77,13 +77,3 @@ def test_the_role_deploys_a_project_from_git(scenario, host, tmp_path):
     done = scenario.play(tmp_path / "play.yml", mine=mine, crossfleet_output_dir=tmp_path / "out")
     assert done.returncode == 0, done.stdout
     assert host.check_output("echo git | crossfleet/greeter/current/bin/greeter") == "Hello, git!"
-
-
-def test_the_tutorial(scenario, tmp_path):
-    page = (playbooks.ROOT / "docs/tutorial.md").read_text()
-    script = "\n".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
-    env = playbooks.environment(checkout=str(playbooks.ROOT), boards=str(scenario.inventory))
-    done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    said = re.findall(r"(?m)^pi3: .* Run \d+\.$", done.stdout)
-    assert said == re.findall(r"`(pi3: .*?)`", page) != []

@@ -2,8 +2,8 @@
 emulated:
   hosts:
     pi3:
-    pi4:
+    pi4: {crossfleet_stacks: [tflite]}
     tk1:
-    pi5: {crossfleet_stacks: [tflite, tensorflow]}
+    pi5:
   vars:
-    crossfleet_stacks: [tflite]
+    crossfleet_stacks: [tflite, tensorflow]

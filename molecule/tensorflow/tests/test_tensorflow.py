@@ -14,19 +14,15 @@ def test_tflite_multiplies_and_passes_the_pack(scenario, name):
     assert [run["verdict"] for run in checks["models"]["models"] if run["backend"] == "cpu"] == ["passed"] * 20
 
 
-def test_tensorflow_prints_19_and_minus_3(scenario):
+@pytest.mark.parametrize("name", ["pi3", "tk1", "pi5"])
+def test_tensorflow_prints_19_and_minus_3(scenario, name):
     done = scenario.play(
         "run",
-        "--limit=pi5",
+        f"--limit={name}",
         crossfleet_stacks="tensorflow",
         crossfleet_command='crossfleet-run "$CROSSFLEET_RELEASE/bin/product"',
     )
-    assert "pi5: The product is 19 and -3." in done.stdout
-
-
-def test_tensorflow_is_refused_for_a_32_bit_board(scenario, tmp_path):
-    done = scenario.play("site", "--limit=tk1", crossfleet_stacks="tensorflow", crossfleet_output_dir=tmp_path)
-    assert (done.returncode != 0, "Use the stack tflite" in " ".join(done.stdout.split())) == (True, True)
+    assert f"{name}: The product is 19 and -3." in done.stdout
 
 
 def test_a_users_own_libraries_serve_if_they_are_for_the_target(scenario, tmp_path):

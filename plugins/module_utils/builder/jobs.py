@@ -63,9 +63,11 @@ class Job:
                         os._exit(0)
         return True
 
-    def result(self) -> JobResult | None:
-        """None while it runs. Asking keeps it alive."""
+    def keep_alive(self) -> None:
         self._heartbeat.touch()
+
+    def result(self) -> JobResult | None:
+        """None while it runs."""
         with locked(self.folder / "door"):
             if self._running():
                 return None
@@ -126,6 +128,8 @@ class Job:
 def wait_for_any(jobs: Sequence[Job], seconds: float) -> list[JobResult | None]:
     """Each job's result, as soon as one has ended or the time is up."""
     deadline = time.monotonic() + seconds
+    for job in jobs:
+        job.keep_alive()
     while not any(results := [job.result() for job in jobs]) and time.monotonic() < deadline:
         time.sleep(0.03)
     return results

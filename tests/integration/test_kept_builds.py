@@ -1,0 +1,80 @@
+"""An app's kept build folder gives the release that a clean build gives."""
+
+import json
+import shutil
+
+import pytest
+from support.builds import warm_builder
+
+TAKEN_UP = "The last build's folder is taken up again"
+CMAKE = """
+project(mine C)
+file(GLOB sources *.c)
+add_executable(mine ${sources})
+file(STRINGS version.h version REGEX [0-9])
+string(REGEX MATCH [0-9]+ version "${version}")
+target_compile_definitions(mine PRIVATE VERSION=${version})
+install(TARGETS mine)
+"""
+MESON = "project('mine', 'c')\nexecutable('mine', 'main.c', 'other.c', c_args: '-DVERSION=1', install: true)\n"
+FILES = {
+    "main.c": '#include "own.h"\nint other(void);\nint main(void) { return OWN + VERSION + other(); }\n',
+    "other.c": "int other(void) { return 1; }\n",
+    "own.h": "#define OWN 1\n",
+    "version.h": "// 1\n",
+}
+
+
+class Project:
+    def __init__(self, builder, files):
+        self.builder, self.folder = builder, builder.folder / "project"
+        self.folder.mkdir()
+        self.build(files)
+
+    def build(self, edits, fails=False):
+        """Return the release."""
+        for name, text in edits.items():
+            (self.folder / name).write_text(text)
+        self.builder.build(crossfleet_stacks="mine", crossfleet_apps={"mine": {"path": self.folder}}, fails=fails)
+        self.log = self.builder.newest_log("mine_app")
+        return json.loads((self.builder.dist / "mine-armhf.json").read_text())["release"]
+
+    def build_clean(self):
+        for path in (*self.builder.cache.glob("store/mine_app-*"), self.builder.cache / "work", self.builder.dist):
+            shutil.rmtree(path)
+        release = self.build({})
+        assert TAKEN_UP not in self.log
+        return release
+
+
+@pytest.fixture
+def builder(tmp_path_factory, tmp_path):
+    return warm_builder(tmp_path_factory).copy(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "description", [{"CMakeLists.txt": CMAKE}, pytest.param({"meson.build": MESON}, marks=pytest.mark.long)]
+)
+def test_an_edit_compiles_only_what_it_touches_even_after_an_error(builder, description):
+    project = Project(builder, FILES | description)
+    project.build({"own.h": "#error mistyped\n"}, fails=True)
+    release = project.build({"own.h": "#define OWN 2\n"})
+    assert (TAKEN_UP in project.log, "main.c.o" in project.log, "other.c.o" in project.log) == (True, True, False)
+    assert release == project.build_clean()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("more", "edits"),
+    [
+        ("", {"version.h": "// 2\n"}),
+        ("", {"new.c": "int added = 1;\n"}),
+        ("add_custom_target(own ALL cp ${CMAKE_SOURCE_DIR}/own.h . BYPRODUCTS own.h)", {"own.h": "#define OWN 2\n"}),
+        ("add_custom_command(TARGET mine POST_BUILD COMMAND echo >>log)", {"own.h": "#define OWN 2\n"}),
+        ('file(WRITE own.h "#define OWN 7")', {"own.h": "#define OWN 2\n"}),
+    ],
+)
+def test_what_ninja_cannot_account_for_starts_from_nothing(builder, more, edits):
+    project = Project(builder, FILES | {"CMakeLists.txt": CMAKE + more})
+    project.build(edits)
+    assert TAKEN_UP not in project.log
