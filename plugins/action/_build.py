@@ -20,7 +20,7 @@ from ..plugin_utils.run import console, saved
 POLL_SECONDS, LIVE_POLL_SECONDS = 30, 1
 _PLAIN_CROSS_BUILD = (
     "This was a plain cross build. More projects build in what looks like the board, which needs the app's "
-    "imitate_board, and a builder that allows user namespaces. See docs/apps.md."
+    "imitate_board, and a builder that allows user namespaces. See docs/projects.md."
 )
 
 

@@ -11,7 +11,6 @@ tensorflow_base:
     - tensorflow_nsync
     - tensorflow_protobuf
     - tensorflow_protoc
-    - tensorflow_re2
   disk_mb: 400
   steps:
     - script: generate.sh
@@ -115,21 +114,6 @@ tensorflow_nsync:
         suite: trixie
         sha256: 1d63e967973733d2c97e841e3c05fac4d3fa299f01d14c86f2695594c7a4a2ec
         sha1: 40ce3f8bd13dbba9df9db20f344c89abba2648e0
-  files: null
-  disk_mb: 40
-  steps:
-    - run: cp -a . "$PREFIX"
-
-tensorflow_re2:
-  source:
-    version: "20220601"
-    license: BSD-3-Clause
-    license_files: [LICENSE]
-    origins:
-      - debian_source: re2
-        suite: bookworm
-        sha256: 3bc61251da3b0b97be40a8a127818c517c62516e4eda11fc901d29496663df54
-        sha1: c02d742d548ebd8f00b3481c3f2a65ed321257a8
   files: null
   disk_mb: 40
   steps:

@@ -96,3 +96,9 @@ def test_init_writes_only_into_an_empty_folder(tmp_path):
     assert "Nothing has changed" in init().stdout
     (tmp_path / "hosts.yml").write_text("mine")
     assert ("is not empty" in init().stdout, (tmp_path / "hosts.yml").read_text()) == (True, "mine")
+
+
+def test_the_doctor_finds_no_problem_in_a_new_project_whose_lab_has_never_run(tmp_path):
+    assert playbooks.run("init", ",", cwd=tmp_path).returncode == 0
+    done = playbooks.run("doctor", "hosts.yml", cwd=tmp_path, env=PROGRESS, crossfleet_cache_dir=tmp_path / "cache")
+    assert (done.returncode, "It is not running" in done.stdout) == (0, True), done.stdout

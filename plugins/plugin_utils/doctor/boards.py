@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from ..schema.variables import BuildVariables
 from .findings import Finding
 
 UNPROBED = Topic("unprobed", str)
+# The lab writes the settings for ssh only as it starts its first board.
+_NOT_STARTED = re.compile("Connection refused|Can't open user config file")
 
 
 def examine(
@@ -34,7 +37,7 @@ def examine(
     faults = [profile.apps_fault, *profile.lacks_access]
     if isinstance(profile.found, Failure):
         error = profile.found.error()
-        if profile.emulated and "Connection refused" in str(error):
+        if profile.emulated and _NOT_STARTED.search(f"{error} {error.log}"):
             return [Finding("It is not running. `site` starts an emulated board.", is_fault=False)]
         return [Finding.of(str(error), error.log), *map(Finding, filter(None, faults))]
 

@@ -16,10 +16,8 @@ list(TRANSFORM sources PREPEND "${deps}/abseil/")
 add_library(abseil OBJECT ${sources})
 target_include_directories(abseil PRIVATE "${deps}/abseil")
 
-set(re2 "${deps}/tensorflow_re2")
-file(GLOB sources "${re2}/re2/*.cc" "${deps}/tensorflow_double_conversion/double-conversion/*.cc")
-add_library(others OBJECT ${sources} "${re2}/util/rune.cc" "${re2}/util/strutil.cc" "${deps}/farmhash/src/farmhash.cc")
-target_include_directories(others PRIVATE "${re2}")
+file(GLOB sources "${deps}/tensorflow_double_conversion/double-conversion/*.cc")
+add_library(others OBJECT ${sources} "${deps}/farmhash/src/farmhash.cc")
 
 # TensorFlow takes nsync as C++, in a namespace.
 set(nsync "${deps}/tensorflow_nsync")

@@ -12,5 +12,4 @@ take_headers() (
 )
 take_headers . tensorflow
 take_headers "$DEPS/abseil" absl
-take_headers "$DEPS/tensorflow_re2" re2
 take_headers "$DEPS/tensorflow_double_conversion" double-conversion

@@ -6,11 +6,14 @@ Its BUILD files cannot say, since they put hundreds of kernels in one rule. So t
 from __future__ import annotations
 
 import difflib
+import functools
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 _FOR_OTHERS = re.compile(r"test|gpu|cuda|rocm|mkl|mlir_generated|fuzz|_using_gemm|benchmark")
+# Such a file is taken only if it is an operation's only one, or if another file needs it.
+_OTHER_TYPES = re.compile(r"_(bfloat16|complex|double|fused|half|int32)$")
 # A kernel's registration, or a call of a macro that makes some.
 _KERNEL = re.compile(r'(?:\bName\(|\bREGISTER\w*\([\w\s,:]*)\s*"(\w+)"')
 _DEFINITION = re.compile(r'\bREGISTER_OP\(\s*"(\w+)"')
@@ -25,6 +28,8 @@ class Sources:
     def __init__(self, top: Path) -> None:
         self._top = top
         self._kernels = self._by_name(_KERNEL, "tensorflow/core/kernels/**/*.cc")
+        for name, headers in self._by_name(_KERNEL, "tensorflow/core/kernels/**/*.h").items():  # in a macro there
+            self._kernels.setdefault(name, set()).update(path for each in headers for path in self._going_with(each))
         self._definitions = self._by_name(_DEFINITION, "tensorflow/core/ops/*.cc")
         self._with_kernels = {path for paths in self._kernels.values() for path in paths}
 
@@ -35,15 +40,30 @@ class Sources:
             close = [by_lower_case[each] for each in difflib.get_close_matches(name.lower(), by_lower_case, 1)]
             hint = f"Did you mean {close[0]}?" if close else "Write its name as a graph has it, such as Conv2D."
             raise UnknownOperation(f"TensorFlow 2.14 has no kernel for a CPU of the operation {name}. {hint}")
-        return self._kernels[name] | self._definitions.get(name, set())
+        usual = {path for path in self._kernels[name] if not _OTHER_TYPES.search(path.stem)}
+        return (usual or self._kernels[name]) | self._definitions.get(name, set())
 
     def that_may_define(self, names: Iterable[str], user: Path) -> set[Path]:
         """For functions and classes that a file uses: the files that go with the headers which name them."""
         words = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
         headers = [header for header in self._headers(user) if words.search(_read(header))]
-        stems = {header.with_name(re.sub("_impl$", "", header.stem)) for header in headers}
-        found = {path for stem in stems for path in stem.parent.glob(f"{stem.name}*.cc") if self._is_for_us(path)}
+        found = {path for header in headers for path in self._going_with(header)}
         return {path for path in found if path not in self._with_kernels or words.search(_read(path))}
+
+    def that_seem_to_define(self, names: Iterable[str]) -> set[Path]:
+        """For what no header leads to: the files in which a definition of that name starts a line."""
+        definition = re.compile(rf"(?m)^\w[^\n(;]{{0,200}}\b({'|'.join(map(re.escape, names))})(::|\()")
+        paths = filter(self._is_for_us, self._top.glob("tensorflow/core/kernels/**/*.cc"))
+        return {path for path in paths if definition.search(_read(path))}
+
+    def likeliest(self, paths: set[Path]) -> set[Path]:
+        """Those that register kernels of their own are the slowest to compile, and the least often needed."""
+        usual = {path for path in paths if not _OTHER_TYPES.search(path.stem)}
+        return (usual - self._with_kernels) or usual or paths
+
+    def _going_with(self, header: Path) -> list[Path]:
+        """Such as slice_op.cc and slice_op_cpu_impl_1.cc, for slice_op.h."""
+        return list(filter(self._is_for_us, header.parent.glob(f"{re.sub('_impl$', '', header.stem)}*.cc")))
 
     def _headers(self, source: Path) -> list[Path]:
         """Those that it includes, and what the kernels' headers among them include."""
@@ -64,5 +84,6 @@ class Sources:
         return not _FOR_OTHERS.search(str(path.relative_to(self._top)))
 
 
+@functools.lru_cache(maxsize=None)
 def _read(path: Path) -> str:
     return path.read_text("latin-1")

@@ -83,8 +83,11 @@ def with_what_they_call(sources: Sources, first: set[Path]) -> set[Path]:
         taken |= due
         defined |= symbols("--defined-only", *map(object_of, due))
         lacking = {source: symbols("--undefined-only", object_of(source)) - defined for source in taken}
-        found = [sources.that_may_define(map(name_in, names), source) for source, names in lacking.items() if names]
-        due = {path for paths in found for path in paths} - taken
+        due = set()
+        for source, missing in lacking.items():
+            if names := set(map(name_in, missing)):
+                found = sources.that_may_define(names, source) - taken or sources.that_seem_to_define(names) - taken
+                due |= sources.likeliest(found)
     return taken
 
 

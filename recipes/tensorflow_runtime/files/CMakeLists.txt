@@ -26,16 +26,18 @@ list(TRANSFORM sources REPLACE "^tensorflow/" "")
 foreach(unwanted
     "^(tsl/)?c/" "/eager/" "/kernels/" "/wav/" "/quantization/" "/tensor_bundle/" "/(mkl|zen)_" "/layout_pass_util"
     "/(all_to_all|collective_test_util|hierarchical_tree_broadcaster|permuter|ring_[a-z]+)\\."
-    "/(example_proto_[a-z_]+|matmul_autotune|stat_summarizer|tensor_slice_(reader|reader_cache|set|writer))\\."
+    "/(example_proto_fast_parsing|matmul_autotune|stat_summarizer|tensor_slice_writer)\\."
     "/(record_reader|snappy_inputstream|zlib_[a-z_]+)\\.")
   list(FILTER sources EXCLUDE REGEX "${unwanted}")
 endforeach()
 list(APPEND sources
   core/config/flags.cc
+  tsl/framework/device_type.cc
   tsl/lib/random/random_distributions.cc
   tsl/platform/default/env_time.cc
   tsl/platform/default/logging.cc
   tsl/platform/default/mutex.cc
+  tsl/platform/default/resource.cc
   tsl/platform/default/tracing.cc)
 list(TRANSFORM sources PREPEND "${top}/")
 add_library(tensorflow_framework SHARED ${sources})

@@ -1,5 +1,6 @@
 #include <string>
 
+#include "absl/strings/str_replace.h"
 #include "tensorflow/core/framework/attr_value.pb.h"
 #include "tensorflow/core/framework/tensor.pb.h"
 #include "tensorflow/core/framework/types.pb.h"
@@ -13,7 +14,8 @@ inline const char* EnumName_DataType(DataType type) { return DataType_Name(type)
 
 inline bool ProtoParseFromString(const std::string& text, protobuf::Message* message)
 {
-    return protobuf::TextFormat::ParseFromString(text, message);
+    // The default of one attribute is a line end within quotes, which only upstream's reader takes.
+    return protobuf::TextFormat::ParseFromString(absl::StrReplaceAll(text, {{"\n", "\\n"}}), message);
 }
 
 }  // namespace tensorflow

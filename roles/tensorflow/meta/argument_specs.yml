@@ -4,7 +4,8 @@ argument_specs:
     short_description: Build TensorFlow's C++ library
     description: >-
       Builds TensorFlow's C++ library for an Arm target on the play's host, after the toolchain and all that it needs, and sets
-      C(tensorflow_prefix) to the folder with the result. It is taken from its makers' wheel, which exists only for C(arm64).
+      C(tensorflow_prefix) to the folder with the result. For C(arm64) it is taken from its makers' wheel.
+      For C(armhf) it is built from source, with the kernels that C(crossfleet_options) asks for.
     options:
       tensorflow_target:
         description: >-
