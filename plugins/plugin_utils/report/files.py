@@ -32,7 +32,7 @@ def write_failure_logs(report: Report, output_dir: Path) -> dict[str, Path]:
     for name, board in report["boards"].items():
         path = output_dir / "logs" / f"{urllib.parse.quote(name, safe='')[:200]}.failed.log"
         parts = [f"== {where}\n{check['log']}" for where, check in failed_checks(board) if check["log"]]
-        parts += [board["log"]] if board["log"] else []
+        parts = parts or list(filter(None, [board["log"]]))
         if board["status"] == "passed" or not parts:
             path.unlink(missing_ok=True)
             continue

@@ -27,7 +27,7 @@ foreach(unwanted
     "^(tsl/)?c/" "/eager/" "/kernels/" "/wav/" "/quantization/" "/tensor_bundle/" "/(mkl|zen)_" "/layout_pass_util"
     "/(all_to_all|collective_test_util|hierarchical_tree_broadcaster|permuter|ring_[a-z]+)\\."
     "/(example_proto_fast_parsing|matmul_autotune|stat_summarizer|tensor_slice_writer)\\."
-    "/(record_reader|snappy_inputstream|zlib_[a-z_]+)\\.")
+    "/common_runtime/(direct_)?session\\." "/(record_reader|snappy_inputstream|zlib_[a-z_]+)\\.")
   list(FILTER sources EXCLUDE REGEX "${unwanted}")
 endforeach()
 list(APPEND sources
@@ -54,7 +54,8 @@ target_link_libraries(tensorflow_framework PRIVATE
 
 set(sources client/client_session.cc framework/ops.cc framework/scope.cc ops/const_op.cc)
 list(TRANSFORM sources PREPEND "${top}/cc/")
-add_library(client STATIC ${sources})
+# Sessions are made here. So an app that has one needs the library with the kernels, and --as-needed does not drop it.
+add_library(client STATIC ${sources} "${top}/core/common_runtime/session.cc" "${top}/core/common_runtime/direct_session.cc")
 target_precompile_headers(client REUSE_FROM tensorflow_framework)
 
 # Definitions run once, and a wrapper only adds a node to a graph, so none of what follows is optimised.
@@ -62,7 +63,7 @@ add_compile_options(-O0)
 set(groups
   array_ops candidate_sampling_ops control_flow_ops data_flow_ops image_ops io_ops linalg_ops logging_ops lookup_ops
   math_ops nn_ops no_op parsing_ops random_ops sparse_ops state_ops string_ops training_ops)
-set(sources ${groups} function_ops functional_ops sendrecv_ops)
+set(sources ${groups} dataset_ops function_ops functional_ops sendrecv_ops)
 list(TRANSFORM sources REPLACE ".+" "${top}/core/ops/\\0.cc")
 add_library(definitions OBJECT ${sources})
 target_precompile_headers(definitions PRIVATE ${operation_headers})
