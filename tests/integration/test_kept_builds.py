@@ -59,7 +59,7 @@ def test_an_edit_compiles_only_what_it_touches_even_after_an_error(builder, desc
     project = Project(builder, FILES | description)
     project.build({"own.h": "#error mistyped\n"}, fails=True)
     release = project.build({"own.h": "#define OWN 2\n"})
-    assert (TAKEN_UP in project.log, "main.c.o" in project.log, "other.c.o" in project.log) == (True, True, False)
+    assert (TAKEN_UP in project.log, "main." in project.log, "other." in project.log) == (True, True, False)
     assert release == project.build_clean()
 
 

@@ -34,6 +34,7 @@ def examples(path):
 def test_every_example_passes_the_schema(path, monkeypatch):
     monkeypatch.setattr(values, "_existing", lambda typed, *_: Path(str(typed)))  # the files are the reader's
     monkeypatch.setattr(Path, "is_file", lambda _: True)
+    monkeypatch.setattr(Path, "read_bytes", lambda _: b"-----BEGIN PGP PUBLIC KEY BLOCK-----")
     for name, value in examples(path):
         GROUP_OF[name].read({name: value})
 
@@ -50,4 +51,4 @@ def test_every_command_names_what_exists(page):
     assert set(re.findall(r"-e '?\{?\"?(crossfleet_\w+)", text)) <= set(GROUP_OF)
     targets = set(re.findall(r"(?m)^([a-z-]+):", (ROOT / "Makefile").read_text()))
     targets |= {f"test-{path.name.replace('_', '-')}" for path in ROOT.glob("molecule/*")}
-    assert set(re.findall(r"(?:\$ |`)make ([a-z-]+)", text)) - {"install"} <= targets
+    assert set(re.findall(r"(?:\$ |`)make ([a-z0-9-]+)", text)) - {"install"} <= targets
