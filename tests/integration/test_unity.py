@@ -132,10 +132,10 @@ def test_an_edit_to_a_header_is_compared_again(tmp_path, header):
 
 
 def test_recorded_batches_are_the_compared_ones_and_need_no_preprocessor(tmp_path, monkeypatch):
-    for name in "ab":
-        (tmp_path / "project").mkdir(exist_ok=True)
-        (tmp_path / f"project/{name}.cpp").write_text(f"#define OWN_{name} 1\nint {name} = OWN_{name};\n")
-    files = sorted(tmp_path.glob("project/*.cpp"))
+    files = [tmp_path / "project/a.cpp", tmp_path / "generated/b.cpp"]
+    for path in files:
+        path.parent.mkdir()
+        path.write_text(f"#define OWN_{path.stem} 1\nint {path.stem} = OWN_{path.stem};\n")
     [compared] = [path.read_text() for path in batched(tmp_path, files)]
     (tmp_path / "batches.json").rename(tmp_path / "known.json")
     (tmp_path / "memo.json").unlink()

@@ -69,8 +69,11 @@ class Planner:
         if record.get("format") != VERSION:
             return None
         print("unity: these very inputs have been compared before", flush=True)
-        reader = self._reader
-        return [[[reader.member(reader.root / name) for name in batch] for batch in pool] for pool in record["pools"]]
+        return [[list(map(self._member, batch)) for batch in pool] for pool in record["pools"]]
+
+    def _member(self, name: str) -> Unit:
+        """A generated file may lie outside the source."""
+        return self._reader.member(Path(os.path.normpath(self._reader.root / name)))
 
     def _plan_pool(self, pool: Pool, threads: concurrent.futures.Executor) -> list[list[Unit]]:
         if len(pool.files) < 2:
