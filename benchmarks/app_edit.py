@@ -15,13 +15,13 @@ from support import playbooks
 
 EDITS = 3
 CHECK = 'product "$CROSSFLEET_RELEASE/files/product.tflite"'
-# The board has the stack already, so only the program is sent. Its connection is kept open, as Ansible's is.
+# The board has the stack already, so only the program is sent.
 BY_HAND = """
-options="-F $0 -o ControlMaster=auto -o ControlPersist=60 -o ControlPath=$PWD/ssh"
 cmake --build build
-scp $options build/product pi4:/tmp/product
-ssh $options pi4 'cd crossfleet/tflite/current && bin/crossfleet-run /tmp/product product.tflite' | grep '19 and -3'
+scp "$@" build/product pi4:/tmp/product
+ssh "$@" pi4 'cd crossfleet/tflite/current && bin/crossfleet-run /tmp/product product.tflite' | grep '19 and -3'
 """
+KEEP_OPEN = ["-oControlMaster=auto", "-oControlPersist=60", "-oControlPath=ssh"]
 
 
 def edit(source: Path) -> None:
@@ -45,17 +45,23 @@ def main() -> None:
         app = {"path": source.parent, "stack": "tflite", "files": [folder / "tflite-dist/product.tflite"]}
         app["checks"] = [{"run": CHECK, "expect": "19 and -3"}]
 
-        ours, by_hand = [], []
+        by_hand = ["sh", "-ec", BY_HAND, "sh", f"-F{LAB_SSH_CONFIG}"]
+        loops = {
+            "crossfleet": lambda: play_as_checked_out(folder, "site", "--limit=pi4", crossfleet_apps={"product": app}),
+            "by hand": lambda: measure(by_hand, folder, "log"),
+            "by hand, with the connection kept open": lambda: measure([*by_hand, *KEEP_OPEN], folder, "log"),
+        }
+        seconds: dict[str, list[float]] = {name: [] for name in loops}
         for _ in range(EDITS + 1):
             edit(source)
-            by_hand.append(measure(["sh", "-ec", BY_HAND, LAB_SSH_CONFIG], folder, "log").seconds)
-            ours.append(play_as_checked_out(folder, "site", "--limit=pi4", crossfleet_apps={"product": app}).seconds)
-            sent = json.loads((folder / "out/report.json").read_text())["boards"]["pi4"]["stacks"]["product"][
-                "bytes_sent"
-            ]
-            print(f"by hand {by_hand[-1]:.1f} s, crossfleet {ours[-1]:.1f} s, {sent:,} bytes", flush=True)
-        own, theirs = statistics.median(ours[1:]), statistics.median(by_hand[1:])
-        print(f"The median edit: {own:.1f} s against {theirs:.1f} s by hand, or {own / theirs:.2f} times.")
+            for name, loop in loops.items():
+                source.touch()
+                seconds[name].append(loop().seconds)
+        board = json.loads((folder / "out/report.json").read_text())["boards"]["pi4"]
+    medians = {name: statistics.median(each[1:]) for name, each in seconds.items()}
+    for name, median in medians.items():
+        print(f"{name}: {median:.1f} s. crossfleet takes {medians['crossfleet'] / median:.2f} times as long.")
+    print(f"The last edit sent {board['stacks']['product']['bytes_sent']:,} bytes. Its seconds: {board['seconds']}")
 
 
 if __name__ == "__main__":

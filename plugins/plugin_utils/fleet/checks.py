@@ -29,6 +29,7 @@ from .shards import Share
 from .state import StackState
 
 TIMEOUT_STATUSES = (124, 137)
+QUICK_SECONDS = 5  # such a pass is not worth a command of its own, and is noted on the board with the last
 TURNED_OFF = "Checks are turned off by crossfleet_run_checks"
 
 
@@ -105,6 +106,7 @@ class Checker:
     def __post_init__(self) -> None:
         self.revision = self.revision or self.distribution.revision
         self._at_first = self.state.check_cache  # verify replaces the figures that it is compared with
+        self._on_board = self.state.check_cache
 
     def run(self, *, afresh: bool = False, tell: Callable[[str, float], None] = lambda state, part: None) -> None:
         """Fill in `results`, one check at a time. `tell` hears of each before it runs."""
@@ -118,6 +120,7 @@ class Checker:
             else:
                 tell(f"{self.distribution.stack} {check.name}", number / len(checks))
                 self._run(check)
+        self._remember()
 
     def _key(self, check: Check) -> str:
         return check_key(self.distribution, self.revision, check, self.options, self.results)
@@ -185,7 +188,7 @@ class Checker:
         self.board.run("renew")
 
     def _note(self, check: Check, result: CheckResult) -> None:
-        """Put a result in `results`, and on the board if that changes what it remembers."""
+        """Put a result in `results`, and in what the board remembers."""
         state, release, key = self.state, self.distribution.release, self._key(check)
         self.results[check.name] = compared(result, state.live, self._at_first.models(state.live, check.name))
         if result.cached and not result.models:
@@ -194,7 +197,11 @@ class Checker:
             check_cache = state.check_cache.adding(key, result, release, check.name)
         else:
             check_cache = state.check_cache.without(key)
-        check_cache = check_cache.trimmed(state.releases, favoured=[release, state.live])
-        if check_cache != state.check_cache:
-            state.check_cache = check_cache
-            self.board.run("remember", self.distribution.stack, check_cache.text())
+        state.check_cache = check_cache.trimmed(state.releases, favoured=[release, state.live])
+        if result.verdict != Verdict.PASSED or result.seconds > QUICK_SECONDS:
+            self._remember()
+
+    def _remember(self) -> None:
+        if self.state.check_cache != self._on_board:
+            self._on_board = self.state.check_cache
+            self.board.run("remember", self.distribution.stack, self._on_board.text())

@@ -28,9 +28,11 @@ from .drift import Difference
 from .patch_sources import PatchSources, find_sources, is_worth_a_patch
 
 CHUNK_BYTES = 8 << 20
+LEAST_SAVING_BYTES = 16 << 10  # less is sent sooner than a board applies a patch
 
 _CHUNKS = Topic("chunks", list[Path])
 _LEVEL = 6
+_SAMPLE_BYTES = 16 << 20
 
 
 class _Old(NamedTuple):
@@ -136,7 +138,8 @@ def _patch_parts(old: bytes, new: bytes) -> dict[str, bytes]:
 
     parts = vars(make_patch(old, new)) | {"sum": f"{hashlib.sha256(new).hexdigest()}  result\n".encode()}
     size = sum(len(zlib.compress(part, 1)) for part in parts.values())
-    return parts if size < len(new) / 50 or size < 0.8 * len(zlib.compress(new, 1)) else {}
+    whole = len(zlib.compress(new[:_SAMPLE_BYTES], 1)) * max(1, len(new) / _SAMPLE_BYTES)
+    return parts if size + LEAST_SAVING_BYTES < 0.8 * whole else {}
 
 
 def _add(tar: tarfile.TarFile, member: tarfile.TarInfo, content: bytes) -> None:

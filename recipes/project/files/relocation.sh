@@ -21,6 +21,10 @@ padded() (
 
 # replacing OLD NEW: the command for sed.
 replacing() {
+    case $1$2 in
+    *[!A-Za-z0-9_/-]*) ;;
+    *) printf 's|%s|%s|g' "$1" "$2" && return ;; # which spares a slow board two processes
+    esac
     printf 's|%s|%s|g' "$(printf %s "$1" | sed 's/[][\\.*^$|]/[&]/g; s/\[^]/\\^/g')" "$(printf %s "$2" | sed 's/[\\&|]/\\&/g')"
 }
 

@@ -72,7 +72,7 @@ def test_only_the_differences_within_a_file_are_sent(bench, files, most):
 
 
 def test_a_large_manifest_is_patched_too(bench):
-    files = {f"include/{number}.h": str(number).encode() for number in range(700)}
+    files = {f"include/{number}.h": str(number).encode() for number in range(1000)}
     deploy(bench, files)
     assert deploy(bench, files | {"include/7.h": b"new"}) < 2500
 
