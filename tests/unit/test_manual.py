@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import values
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import repositories, values
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import GROUP_OF
 from support.playbooks import ROOT
 
@@ -31,10 +31,12 @@ def examples(path):
 
 
 @pytest.mark.parametrize("path", [*PAGES, *INVENTORIES], ids=lambda path: str(path.relative_to(ROOT)))
-def test_every_example_passes_the_schema(path, monkeypatch):
+def test_every_example_passes_the_schema(path, monkeypatch, tmp_path):
+    key = tmp_path / "key"
+    key.write_text("-----BEGIN PGP PUBLIC KEY BLOCK-----")
+    monkeypatch.setattr(repositories, "existing_file", lambda *_: key)
     monkeypatch.setattr(values, "_existing", lambda typed, *_: Path(str(typed)))  # the files are the reader's
     monkeypatch.setattr(Path, "is_file", lambda _: True)
-    monkeypatch.setattr(Path, "read_bytes", lambda _: b"-----BEGIN PGP PUBLIC KEY BLOCK-----")
     for name, value in examples(path):
         GROUP_OF[name].read({name: value})
 

@@ -10,14 +10,22 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from ansible.module_utils.common import validation
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, ValidationInfo
-from pydantic_core import PydanticUndefined
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, GetJsonSchemaHandler, ValidationInfo
+from pydantic_core import CoreSchema, PydanticUndefined
 
 from .names import split_names
 
 T = TypeVar("T")
 
 Scalar = str | int | float | bool
+
+
+class _OneOrMany(BeforeValidator):
+    """Tells editors, too, that one item may stand for a list."""
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        many = handler(schema)
+        return {"anyOf": [many["items"], many]}
 
 
 def rule(pattern: str, remedy: str) -> AfterValidator:
@@ -156,7 +164,7 @@ def _hex(digits: int, command: str) -> BeforeValidator:
 
 
 IN_LOWER_CASE = BeforeValidator(lower_case)
-ONE_OR_MANY = BeforeValidator(as_list)
+ONE_OR_MANY = _OneOrMany(as_list)
 AS_WORDS = BeforeValidator(split_words, json_schema_input_type=str | list[str])
 BY_NAME = BeforeValidator(lower_case_keys)
 AS_MAPPING = _as_ansible_does(validation.check_type_dict, "a mapping", PydanticUndefined)
