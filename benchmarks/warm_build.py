@@ -31,7 +31,7 @@ def rebuild(folder: Path, scratch: Path) -> None:
     print(f"the checkout, unchanged: {play(folder / 'crossfleet', **variables).seconds:.0f} s", flush=True)
     for name in EDITED:
         text = (checkout / name).read_text()
-        (checkout / name).write_text(f'{text}const char* changed_in_{scratch.name}() {{ return "a new line"; }}\n')
+        (checkout / name).write_text(f'{text}\nconst char* changed_in_{scratch.name}() {{ return "a new line"; }}\n')
         print(f"one line in {name}: {play(folder / 'crossfleet', **variables).seconds:.0f} s", flush=True)
         print(f"  of which {_compiling_seconds(folder):.0f} s for the slowest compile and the links", flush=True)
         (checkout / name).write_text(text)
