@@ -75,6 +75,6 @@ def _table(lines: list[Progress]) -> Table:
     table.add_column(ratio=1, no_wrap=True)
     for line in lines:
         ending = "red" if line.is_trouble else "green"
-        bar = ProgressBar(1, line.share, BAR_WIDTH, complete_style="cyan", finished_style=ending)
-        table.add_row(Text(line.subject), bar, Text(line.state))
+        gauge = ProgressBar(1, line.share, BAR_WIDTH, complete_style="cyan", finished_style=ending)
+        table.add_row(Text(line.subject), gauge, Text(line.state))
     return table
