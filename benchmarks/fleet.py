@@ -86,22 +86,25 @@ class Bench:
         playbook = Path(__file__).resolve().with_name("unarchive.yml")
         return self.run(f"unarchive, {name}", playbooks.command(playbook, self.inventory, archive=self.archive))
 
-    def ssh_tar(self) -> Cost:
+    def ssh_tar(self, *, with_sync: bool = False) -> Cost:
         (self.folder / "ports").write_text("".join(f"{board.port}\n" for board in self.fleet))
-        each = f'ssh -F "$0" -p "$2" {USER}@127.0.0.1 tar -xzf - <"$1"'
+        name, ending = ("ssh \\| tar, then sync", " && sync -f .") if with_sync else ("ssh \\| tar", "")
+        each = f'ssh -F "$0" -p "$2" {USER}@127.0.0.1 "tar -xzf -{ending}" <"$1"'
         xargs = ["xargs", "--arg-file=ports", "--max-args=1", f"--max-procs={self.options.forks}"]
-        return self.run("ssh \\| tar", [*xargs, "sh", "-c", each, str(self.fleet.ssh_config), str(self.archive)])
+        return self.run(name, [*xargs, "sh", "-c", each, str(self.fleet.ssh_config), str(self.archive)])
 
 
 def compare(bench: Bench) -> list[str]:
     plain = bench.ssh_tar()
+    bench.wipe()
+    bench.ssh_tar(with_sync=True)
     bench.wipe()
     module_first, module_again = bench.unarchive("first"), bench.unarchive("no change")
     bench.wipe()
     first, again = bench.deploy("first"), bench.deploy("no change")
     return [
         f"First deploy: {module_first.wall / first.wall:.2f} times as fast as unarchive (target 2), "
-        f"and {first.wall / plain.wall:.2f} times the time of ssh | tar (target 2, goal 1.2).",
+        f"and {first.wall / plain.wall:.2f} times the time of ssh | tar (target 1.2).",
         f"No change: {module_again.wall / again.wall:.1f} times as fast as unarchive (target 10), "
         f"with at most {bench.commands} SSH commands a board (target 2).",
     ]

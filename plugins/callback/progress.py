@@ -120,7 +120,7 @@ class CallbackModule(DefaultCallback):
 
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
         if self._is_quiet(task):
-            self._begin(task.name)
+            self._begin("Check the variables" if task.action.endswith("validate_argument_spec") else task.name)
             return
         self._begin("")
         self._has_other_tasks = True
