@@ -59,9 +59,11 @@ def changed_lines(folder: Path, output_dir: Path) -> None:
         sent(folder, "deploy", "armnn_classic", crossfleet_release=first.release, **variables)
         ours = sent(folder, "deploy", "armnn_classic", crossfleet_release=build.release, **variables)
         old, new = as_tar(first, folder / "old.tar"), as_tar(build, folder / "new.tar")
-        theirs = len(subprocess.check_output(["zstd", "-q", "-c", f"--patch-from={old}", new]))
+        zstd = ["zstd", "-q", "-c", f"--patch-from={old}", new]
+        usual, best = (len(subprocess.check_output([*zstd, level])) for level in ("-3", "-19"))
         size = read_manifest(build.manifest).archive.size
-        print(f"Arm NN {build.release}: {ours:,} bytes, or {ours / size:.2%} of the archive. zstd makes {theirs:,}.")
+        print(f"Arm NN {build.release}: {ours:,} bytes, or {ours / size:.2%} of the archive.")
+        print(f"  zstd makes {usual:,} bytes, and {best:,} with -19.")
 
 
 def main() -> None:
