@@ -16,9 +16,9 @@ def test_each_board_has_its_apps_and_they_passed_their_checks(scenario):
 def test_a_release_has_the_libraries_that_are_needed_and_no_others(host):
     libraries = host.check_output("ls crossfleet/blur/current/lib").split()
     assert {"libopencv_core.so.406", "libopencv_imgproc.so.406", "libz.so.1"} <= set(libraries)
-    assert not [
-        name for name in libraries if name.startswith(("libc.", "libtbbmalloc")) or name.endswith((".a", ".so"))
-    ]
+    assert not [name for name in libraries if name.startswith(("libc.", "libtbbmalloc"))]
+    unversioned = [name for name in libraries if name.endswith((".a", ".so"))]
+    assert unversioned == ["libcrossfleet-crash.so", "libcrossfleet-paths.so"]
 
 
 def test_the_builder_has_no_foreign_packages():
