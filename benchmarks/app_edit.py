@@ -8,9 +8,10 @@ import shutil
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from build_support import LAB, LAB_SSH_CONFIG, measure, play_as_checked_out
+from build_support import LAB, LAB_SSH_CONFIG, Cost, measure, play_as_checked_out
 from support import playbooks
 
 EDITS = 3
@@ -46,7 +47,7 @@ def main() -> None:
         app["checks"] = [{"run": CHECK, "expect": "19 and -3"}]
 
         by_hand = ["sh", "-ec", BY_HAND, "sh", f"-F{LAB_SSH_CONFIG}"]
-        loops = {
+        loops: dict[str, Callable[[], Cost]] = {
             "crossfleet": lambda: play_as_checked_out(folder, "site", "--limit=pi4", crossfleet_apps={"product": app}),
             "by hand": lambda: measure(by_hand, folder, "log"),
             "by hand, with the connection kept open": lambda: measure([*by_hand, *KEEP_OPEN], folder, "log"),

@@ -59,7 +59,7 @@ def changed_lines(folder: Path, output_dir: Path) -> None:
         sent(folder, "deploy", "armnn_classic", crossfleet_release=first.release, **variables)
         ours = sent(folder, "deploy", "armnn_classic", crossfleet_release=build.release, **variables)
         old, new = as_tar(first, folder / "old.tar"), as_tar(build, folder / "new.tar")
-        zstd = ["zstd", "-q", "-c", f"--patch-from={old}", new]
+        zstd = ["zstd", "-q", "-c", f"--patch-from={old}", str(new)]
         usual, best = (len(subprocess.check_output([*zstd, level])) for level in ("-3", "-19"))
         size = read_manifest(build.manifest).archive.size
         print(f"Arm NN {build.release}: {ours:,} bytes, or {ours / size:.2%} of the archive.")

@@ -28,8 +28,11 @@ class Bars:
         )
         self._lines: dict[str, Progress] = {}
         self._task = ""
-        owner = os.getpid()
-        atexit.register(lambda: os.getpid() == owner and self._live.stop())  # which gives the cursor back
+        atexit.register(self._give_the_cursor_back, os.getpid())
+
+    def _give_the_cursor_back(self, owner: int) -> None:
+        if os.getpid() == owner:
+            self._live.stop()
 
     def begin(self, task: str) -> None:
         self._task = task

@@ -118,7 +118,7 @@ def _alike(one: np.ndarray, other: np.ndarray) -> int:
 
 def _exact(stretches: list[Stretch], old: np.ndarray, new: np.ndarray) -> list[Stretch]:
     """The same, cut where they differ, if that is in few places. Then the board need not go through every byte."""
-    exact = []
+    exact: list[Stretch] = []
     for stretch in stretches:
         differing = np.flatnonzero(new[stretch.start : stretch.end] != _counterpart(stretch, old)) + stretch.start
         bounds = np.concatenate([[stretch.start - 1], differing, [stretch.end]])

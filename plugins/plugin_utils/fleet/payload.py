@@ -92,7 +92,7 @@ def _write_difference(
     folder = distribution.manifest.archive.folder
     wanted = {folder, *(f"{folder}/{path}" for path in difference.lacking)}
     with _tar_on(stream) as tar, tempfile.TemporaryDirectory() as scratch:
-        old_manifest = sources and _Old(sources.manifest, f"../records/{base}.json")
+        old_manifest = _Old(sources.manifest, f"../records/{base}.json") if sources else None
         _add_or_patch(tar, tarfile.TarInfo(".manifest"), distribution.path.read_bytes(), old_manifest, whole)
         _add(tar, tarfile.TarInfo(".drop"), b"".join(b"./" + os.fsencode(path) + b"\0" for path in difference.unwanted))
         olds = _old_files(sources, Path(scratch)) if sources else {}

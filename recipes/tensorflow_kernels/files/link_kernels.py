@@ -69,7 +69,7 @@ def name_in(symbol: str) -> str:
     while (shorter := re.sub(r"<[^<>]*>", "", symbol)) != symbol:
         symbol = shorter
     qualified = symbol.partition("(")[0].split()[-1] if "operator" not in symbol else symbol.partition("::operator")[0]
-    parts = re.findall(r"\w+", qualified.split()[-1])
+    parts: list[str] = re.findall(r"\w+", qualified.split()[-1])
     return next((part for part in parts if not part.islower()), parts[-1])
 
 
@@ -93,9 +93,11 @@ def with_what_they_call(sources: Sources, first: set[Path]) -> set[Path]:
 
 def link(library: Path, sources: Collection[Path]) -> None:
     """Kernels and operations register themselves as they are loaded, so all are linked whole."""
-    whole = ["-Wl,--whole-archive", *CLIENT, "-Wl,--no-whole-archive", *sorted(map(object_of, sources))]
+    objects = sorted(map(object_of, sources))
+    whole: list[str | Path] = ["-Wl,--whole-archive", *CLIENT, "-Wl,--no-whole-archive", *objects]
     options = ["-s", "-Wl,--no-undefined", f"-Wl,-soname,{library.name}", "-Wl,-rpath,$ORIGIN"]
-    command = [*COMPILER, *os.environ["TARGET_LINK_FLAGS"].split(), "-shared", *options, *whole, FRAMEWORK]
+    flags = os.environ["TARGET_LINK_FLAGS"].split()
+    command: list[str | Path] = [*COMPILER, *flags, "-shared", *options, *whole, FRAMEWORK]
     subprocess.run([*command, "-pthread", "-latomic", "-o", library], check=True)
 
 
