@@ -25,14 +25,14 @@ def listing(root: Path, skip: Callable[[Path], bool] = lambda _: False) -> dict[
     return dict(walk(root, ""))
 
 
-def digest(entries: Mapping[str, Path], sha256: Callable[[Path], str] = file_sha256) -> str:
+def digest(entries: Mapping[str, Path]) -> str:
     """Hash names, contents, link targets and executable bits, and so not times or owners."""
 
     def describe(path: Path) -> list[object]:
         mode = path.lstat().st_mode
         if stat.S_ISLNK(mode):
             return ["link", os.readlink(path)]
-        return ["file", sha256(path), bool(mode & stat.S_IXUSR)] if stat.S_ISREG(mode) else ["dir"]
+        return ["file", file_sha256(path), bool(mode & stat.S_IXUSR)] if stat.S_ISREG(mode) else ["dir"]
 
     return value_sha256({name: describe(path) for name, path in entries.items()})
 

@@ -54,7 +54,7 @@ def test_an_operation_that_was_left_out_is_named_and_then_compiled_alone(scenari
     assert scenario.site(tmp_path, "--limit=tk1", **variables)["tk1"]["status"] == "passed"
     assert_same_scores(scenario, graphs, "tanh", variables)
     statistics = max(LOGS.glob("tensorflow-*/ccache"), key=lambda path: path.stat().st_mtime).read_text().split()
-    assert statistics.count("cache_miss") <= 1 < statistics.count("direct_cache_hit")
+    assert statistics.count("cache_miss") <= 1 < statistics.count("preprocessed_cache_hit")
     assert set(LOGS.glob("tensorflow_runtime-*")) == runtimes
 
 

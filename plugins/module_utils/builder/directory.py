@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Mapping, Sequence
 
 from ..errors import CrossfleetError
-from . import environment, slots
+from . import ccache, environment
 from .farm import Compilers
 from .planned import Library
 
@@ -67,14 +67,11 @@ class BuildDirectory:
 
     def _outside_the_key(self) -> dict[str, str]:
         """These decide where and how fast a build runs, and not what it makes."""
+        path = [self.library.target.folder(self.cache) / "bin", ccache.launcher(self.cache).parent, os.environ["PATH"]]
         variables = {
-            "PATH": f"{self.library.target.folder(self.cache)}/bin:{os.environ['PATH']}",
+            "PATH": ":".join(map(str, path)),
             "JOBS": str(self.compilers.jobs),
-            "CCACHE_DIR": str(self.cache / "ccache"),
-            "CCACHE_COMPILERCHECK": f"string:{self.library.compiler}",
-            "CCACHE_DEPEND": "1",
-            "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime",
-            "CCACHE_PREFIX": str(slots.launcher(self.cache)),
+            **ccache.variables(self.cache, self.library.compiler),
             "CCACHE_STATSLOG": str(self.log.with_name("ccache")),
         }
         if self.compilers.workers:  # distcc has slots of its own

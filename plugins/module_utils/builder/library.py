@@ -9,7 +9,7 @@ from .. import archives, trees
 from ..errors import CrossfleetError
 from ..files import locked
 from ..toolchain.own import OwnToolchain
-from . import environment, logs, slots
+from . import ccache, environment, logs, slots
 from .directory import BuildDirectory, StepFailed
 from .farm import Compilers
 from .planned import UNKEYED, Library, PackagesStep
@@ -28,6 +28,7 @@ def build(library: Library, cache: Path, compilers: Compilers, bundle: Path, dow
         shutil.rmtree(folder, ignore_errors=True)
         (cache / "distcc").mkdir(exist_ok=True)
         slots.prepare(cache)
+        ccache.prepare(cache)
         log.with_name("ccache").unlink(missing_ok=True)
         if library.own_toolchain:  # which the workers lack
             compilers = Compilers(compilers.local_jobs)

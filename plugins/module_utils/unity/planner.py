@@ -35,7 +35,7 @@ class Machine:
     environment: Mapping[str, str]
     jobs: int
     memo: Path  # a file that lasts from one build of the library to the next
-    inputs: str  # changes with the compiler, and with the libraries that this one needs
+    inputs: str  # changes with the compiler, the libraries that this one needs, and the names of generated files
     known: Path  # the record of an earlier build with the very same inputs, if it exists
     record: Path  # where this build's goes
 

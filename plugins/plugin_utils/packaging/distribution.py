@@ -12,7 +12,7 @@ from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import file_sha256, value_sha256
 from ..manifest import Archive, Check, Entry, Manifest, manifest_path, read_manifest
 from ..planning.plan import Distribution
-from ..run import builds, digests
+from ..run import builds
 from ..run.builds import Provenance
 from . import elf
 
@@ -32,9 +32,7 @@ def exists(output_dir: Path, planned: Distribution) -> bool:
         return False
     try:
         manifest = read_manifest(path)
-        return (
-            manifest.inputs == planned.inputs and digests.sha256(archive) == manifest.archive.sha256 and sbom.exists()
-        )
+        return manifest.inputs == planned.inputs and file_sha256(archive) == manifest.archive.sha256 and sbom.exists()
     except (CrossfleetError, FileNotFoundError):
         return False
 
@@ -46,7 +44,7 @@ def keep_latest(output_dir: Path, planned: Distribution, provenance: Provenance 
         manifest = read_manifest(path)
     except CrossfleetError:
         return False
-    is_whole = provenance is not None or (archive.exists() and digests.sha256(archive) == manifest.archive.sha256)
+    is_whole = provenance is not None or (archive.exists() and file_sha256(archive) == manifest.archive.sha256)
     return is_whole and builds.keep(path, manifest.release, provenance)
 
 

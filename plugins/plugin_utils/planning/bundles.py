@@ -12,7 +12,6 @@ from ...module_utils import archives, trees
 from ...module_utils.builder.planned import BATCHES, UNKEYED, Library
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import write_json
-from ..run import digests
 from . import git_replica
 from .builds import RECIPES, Bundle
 
@@ -40,7 +39,7 @@ def contents(bundle: Bundle) -> dict[str, Path]:
 
 
 def digest(bundle: Bundle) -> str:
-    return trees.digest(contents(bundle), digests.sha256)
+    return trees.digest(contents(bundle))
 
 
 def private_files(bundle: Bundle) -> list[str]:

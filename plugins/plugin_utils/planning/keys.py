@@ -17,7 +17,7 @@ from . import texts
 
 # Raise this when a change to the builder's code changes what a build makes, though it gets the same commands,
 # environment and inputs: a change to how a source is unpacked or an app's programs are gathered, say.
-KEY_VERSION = 2
+KEY_VERSION = 3
 
 _ANY_CACHE = Path("/cache")
 

@@ -6,9 +6,9 @@ import dataclasses
 from collections.abc import Mapping
 
 from ...module_utils.errors import CrossfleetError
+from ...module_utils.files import file_sha256
 from ...module_utils.origins.upstream import Url
 from ...module_utils.toolchain.target import Abi, Archive, Folder, PartSource, Suite, Target
-from ..run import digests
 from ..schema.names import unknown
 from ..schema.targets import AtUrl, FromSuite, InArchive, InFolder, OwnTarget, Preset
 
@@ -61,6 +61,6 @@ def pinned(target: Target) -> Target:
     """With the checksum of each archive, by which the builder knows whether it has it."""
 
     def pin(part: PartSource | None) -> PartSource | None:
-        return Archive(part.archive, digests.sha256(part.archive)) if isinstance(part, Archive) else part
+        return Archive(part.archive, file_sha256(part.archive)) if isinstance(part, Archive) else part
 
     return dataclasses.replace(target, toolchain=pin(target.toolchain), sysroot=pin(target.sysroot))
