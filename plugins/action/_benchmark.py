@@ -6,9 +6,7 @@ from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.fleet import FleetAction, SessionArguments
 from ..plugin_utils.fleet.benchmark import Benchmark
-from ..plugin_utils.fleet.distribution import read_distribution
 from ..plugin_utils.fleet.errors import BoardError
-from ..plugin_utils.manifest import manifest_path
 from ..plugin_utils.planning import built_in
 from ..plugin_utils.run.topics import BOARD_WANTS
 from ..plugin_utils.run.trials import TRIALS, BoardTrials
@@ -30,10 +28,9 @@ class ActionModule(FleetAction[SessionArguments]):
                 raise BoardError(f"No runtime for the target {profile.target} takes these models.")
             log = self.record.path("log", self.host)
             benchmark = Benchmark(self.board(), probe, found, log, args.check_timeout, self._tell_of_host)
-            paths = [manifest_path(args.output_dir, stack, profile.target) for stack in stacks]
             supports = [built_in.catalog().stacks[stack].models for stack in stacks]
             alone = [backend for support in supports if support for backend in support.single_threaded]
-            benchmark.run([read_distribution(path) for path in paths], alone, args.lock_wait)
+            benchmark.run([profile.latest(args.output_dir, stack) for stack in stacks], alone, args.lock_wait)
         except CrossfleetError as error:
             found.faults.append(str(error))
         self.record.put(TRIALS, self.host, found)

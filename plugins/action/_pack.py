@@ -11,14 +11,14 @@ from ..module_utils.builder.assembly import Copy, Layout
 from ..module_utils.builder.planned import SYMBOLS, TESTS
 from ..module_utils.builder.project.record import ProjectRecord
 from ..module_utils.builder.requests import Pack
-from ..module_utils.files import locked, replacing, value_sha256
+from ..module_utils.files import replacing, value_sha256
 from ..module_utils.plain import to_plain
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction, NoArguments
 from ..plugin_utils.packaging import distribution, projects, retention, sbom
 from ..plugin_utils.planning.plan import Distribution
 from ..plugin_utils.planning.progress import Plan
-from ..plugin_utils.run import builds
+from ..plugin_utils.run import builds, holds
 from ..plugin_utils.run.history import all_histories
 
 
@@ -37,8 +37,8 @@ class ActionModule(BuildAction[NoArguments]):
         layouts = {"archive": planned.layout, **_beside_the_archive(planned)}
         record = self._pack(layouts, plan, planned.app.entry if planned.app else "")
         provenance = plan.provenance[planned.stack]
-        with locked(manifest_path.with_name(".lock")):
-            distribution.keep_latest(plan.settings.output_dir, planned)  # it may have been copied here, or be of 1.0.0
+        with distribution.lock(plan.settings.output_dir):
+            distribution.keep_latest(manifest_path)
             with replacing(archive_path) as archive, replacing(sbom_path) as sbom_file:
                 self.receive(self.builder_scratch("archive"), archive)
                 manifest = distribution.describe(archive, archive_path.name, planned)
@@ -46,7 +46,7 @@ class ActionModule(BuildAction[NoArguments]):
             if planned.app:
                 self._receive_the_rest(planned, manifest_path, manifest.release)
             manifest.write(manifest_path)
-            builds.keep(manifest_path, manifest.release, provenance)
+            self.choose_build(manifest_path, manifest, provenance)
             if planned.app:
                 projects.write_reads(manifest_path, manifest.release, record.reads)
             _prune(manifest_path, plan)
@@ -100,5 +100,6 @@ def _prune(latest: Path, plan: Plan) -> None:
     kept = builds.kept_builds(latest)
     if len(kept) > plan.settings.keep_builds:
         histories = all_histories(plan.settings.output_dir)
-        for build in retention.surplus(kept, plan.settings.keep_builds, plan.pins, histories):
+        spared = [*plan.pins, *holds.held_releases(latest)]
+        for build in retention.surplus(kept, plan.settings.keep_builds, spared, histories):
             builds.discard(build)

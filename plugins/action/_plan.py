@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from pathlib import Path
 
@@ -10,7 +11,6 @@ from ..module_utils.builder.project.reads import Reads
 from ..module_utils.builder.requests import ChoosePackages, Describe, ReadsHold, Sharing
 from ..module_utils.builder.store import Store
 from ..module_utils.errors import CrossfleetError
-from ..module_utils.files import locked
 from ..module_utils.origins.debian_libraries import DebianLibraries, LockedPackages
 from ..module_utils.origins.fetcher import Fetcher
 from ..plugin_utils.actions.base import TaskResult
@@ -58,9 +58,9 @@ class ActionModule(BuildAction[JobArguments]):
             gathered = dataclasses.replace(gathered, locked=locked_packages)
             every = [plan.distribution(gathered, catalog.stacks[w.name], catalog.targets[w.target]) for w in wants]
             origins = {each.stack: self._provenance(each, variables, job) for each in every}
-            due = [each for each in every if not self._exists(each, job.output_dir)]
+            due, recorded = self._sort_out(every, origins, job.output_dir)
             made = _for_distributions(dataclasses.replace(empty, provenance=origins, pins=self._pins(job)), every, due)
-            changed = (not self.check_mode and _record_those_built(made, every)) or relocked
+            changed = recorded or relocked
         else:
             made = _PLANNERS[job.goal](empty, gathered, wants)
         self.record.put(PLAN, self.host, made)
@@ -72,9 +72,21 @@ class ActionModule(BuildAction[JobArguments]):
         shares = variables.shared_store_writable
         return {"changed": changed, "has_work": bool(made.needed), "shares": shares, "prefix": str(prefix)}
 
-    def _exists(self, planned: plan.Distribution, output_dir: Path) -> bool:
-        if not distribution.exists(output_dir, planned):
-            return False
+    def _sort_out(
+        self, every: list[plan.Distribution], origins: dict[str, Provenance], output_dir: Path
+    ) -> tuple[list[plan.Distribution], bool]:
+        """Those that must be built, and whether one of the others has got a new version or commit."""
+        due, changed = [], False
+        with contextlib.nullcontext() if self.check_mode or not every else distribution.lock(output_dir):
+            for each in every:
+                manifest = distribution.existing(output_dir, each)
+                if not (manifest and self._holds(each, output_dir)):
+                    due.append(each)
+                elif not self.check_mode:
+                    changed |= self.choose_build(distribution.paths(output_dir, each)[0], manifest, origins[each.stack])
+        return due, changed
+
+    def _holds(self, planned: plan.Distribution, output_dir: Path) -> bool:
         if not planned.app:
             return True
         reads = projects.read_reads(distribution.paths(output_dir, planned)[0])
@@ -150,17 +162,6 @@ def _settings(job: Job, variables: BuildVariables, builder: Builder, addresses: 
         worker_addresses=addresses,
         keep_builds=variables.keep_builds,
     )
-
-
-def _record_those_built(made: Plan, every: list[plan.Distribution]) -> bool:
-    """The same build may have a new version or commit. Say whether any had."""
-    output_dir = made.settings.output_dir
-    changed = False
-    for each in every:
-        if each not in made.distributions:
-            with locked(output_dir / "dist/.lock"):
-                changed |= distribution.keep_latest(output_dir, each, made.provenance[each.stack])
-    return changed
 
 
 def _for_distributions(empty: Plan, every: list[plan.Distribution], due: list[plan.Distribution]) -> Plan:

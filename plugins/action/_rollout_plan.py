@@ -13,11 +13,12 @@ from ..plugin_utils.fleet.distribution import Distribution
 from ..plugin_utils.fleet.profile import Profile
 from ..plugin_utils.fleet.rollout import TURN, Gate, Turn, plan_shares, plan_waves, read_policy
 from ..plugin_utils.fleet.session import recording
+from ..plugin_utils.manifest import manifest_path
 from ..plugin_utils.report.text import some
-from ..plugin_utils.run import saved
+from ..plugin_utils.run import holds, saved
 from ..plugin_utils.run.history import all_histories, standings
 from ..plugin_utils.run.results import Status
-from ..plugin_utils.run.topics import WHOLE_RUN, WOULD_BUILD, WOULD_START
+from ..plugin_utils.run.topics import WHOLE_RUN, WOULD_BUILD, WOULD_START, ChosenBuild
 from ..plugin_utils.schema.variables import RolloutVariables
 
 
@@ -44,6 +45,7 @@ class ActionModule(FleetAction[Arguments]):
             return {"boards": [], "wave_sizes": [1]}
 
         due, settled = self._assess(profiles, args)
+        self._hold(due, profiles, args.output_dir)
         self._warn_of_failed_builds(due, args.output_dir)
         canaries, waves = plan_waves(list(due), settled, policy)
         shares = plan_shares(self.record, [[profiles[name] for name in wave] for wave in waves])
@@ -66,6 +68,15 @@ class ActionModule(FleetAction[Arguments]):
                     self.note_unrun_hooks(args.output_dir, profile, result)
             self.save(args.output_dir, result)
         return due, settled
+
+    def _hold(self, due: dict[str, list[Distribution]], profiles: dict[str, Profile], output_dir: Path) -> None:
+        """So that later waves get the same builds, whatever another run builds or prunes meanwhile."""
+        every = [(each, profiles[name]) for name, distributions in due.items() for each in distributions]
+        for stack, target, release in {(each.stack, profile.target, each.release) for each, profile in every}:
+            holds.hold(manifest_path(output_dir, stack, target), release)
+        latest = {(each.stack, profile.target): each for each, profile in every if each.stack not in profile.pins}
+        for (stack, target), each in latest.items():
+            holds.choose(self.record, stack, target, ChosenBuild(each.release, each.version))
 
     def _warn_of_failed_builds(self, due: dict[str, list[Distribution]], output_dir: Path) -> None:
         fared = standings(all_histories(output_dir) if due else [])

@@ -14,7 +14,11 @@ from ansible.errors import AnsibleUndefinedVariable
 from ...module_utils.builder.requests import Call, Request
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.plain import from_plain, to_plain
+from ..manifest import Manifest
 from ..planning.progress import PLAN, Plan
+from ..run import builds, holds
+from ..run.builds import Provenance
+from ..run.topics import ChosenBuild
 from ..schema.base import Model
 from ..schema.variables import READ_BY_EACH_BOARD, BuildVariables
 from .base import Action, Arguments, native
@@ -56,6 +60,12 @@ class BuildAction(Action[Arguments]):
             if name not in found and name in self.task_vars:
                 found[name] = native(self._templar.resolve_variable_expression(name))
         return BuildVariables.read(found)
+
+    def choose_build(self, latest: Path, manifest: Manifest, provenance: Provenance) -> bool:
+        """Keep the build in dist, and make it the one that this run ships. Say whether the output folder changed."""
+        holds.hold(latest, manifest.release)
+        holds.choose(self.record, manifest.stack, manifest.target, ChosenBuild(manifest.release, provenance.version))
+        return builds.keep(latest, manifest.release, provenance)
 
     def ask(self, request: Request[Reply]) -> Reply:
         return self._answer_here(request) if self._is_the_builder() else self._send_module(request)

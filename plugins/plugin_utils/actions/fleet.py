@@ -11,16 +11,16 @@ from typing import ClassVar
 from ..fleet import backtraces
 from ..fleet.board import Board
 from ..fleet.checks import CheckOptions
-from ..fleet.controller import controller_is_alive, controller_name
 from ..fleet.errors import Failure
 from ..fleet.profile import PROFILE, Profile
 from ..fleet.session import BoardSession, recording
 from ..fleet.transport import AnsibleTransport
 from ..run.console import NOTED
+from ..run.controller import controller_is_alive, controller_name
 from ..run.history import DEPLOY, Move, read_history, write_history
 from ..run.results import BoardResult, Status
 from ..run.saved import save_board
-from ..run.topics import CANNOT_BUILD
+from ..run.topics import CANNOT_BUILD, CHOSEN_BUILDS
 from ..schema.variables import BoardVariables, TendingVariables
 from .base import Action, Arguments, TaskResult
 from .secrets import hide
@@ -40,6 +40,7 @@ class FleetAction(Action[Arguments]):
         profile = self.record.find(PROFILE, name) or Profile(name, [])
         if reason := self.record.find(CANNOT_BUILD, name):
             profile.found = Failure(Status.REFUSED, reason)
+        profile.chosen = self.record.find(CHOSEN_BUILDS, profile.target) or {}
         return profile
 
     def own_profile(self) -> Profile:

@@ -6,7 +6,8 @@ import dataclasses
 from collections.abc import Collection
 from pathlib import Path
 
-from ..run.builds import Build, is_named, kept_builds
+from ..run.builds import Build, is_named, kept_builds, kept_manifest
+from ..run.topics import ChosenBuild
 from .distribution import Distribution, read_distribution
 from .errors import Refused
 
@@ -23,6 +24,15 @@ def latest(path: Path, declared: str) -> Distribution:
             f"{build.version_for() or 'of no version'}. Run the build playbook, or name a build in crossfleet_release."
         )
     return _distribution(build, declared, path)
+
+
+def chosen(path: Path, build: ChosenBuild) -> Distribution:
+    """Its kept copy, which no other run changes. A slice's controller may have been given only dist."""
+    kept = kept_manifest(path, build.release)
+    distribution = read_distribution(kept if kept.exists() else path)
+    if distribution.release != build.release:
+        raise Refused(f"The build {build.release} of {path.stem} has left the output folder. Run the playbook again.")
+    return dataclasses.replace(distribution, version=build.version, latest=path)
 
 
 def named(path: Path, stack: str, name: str) -> Distribution:

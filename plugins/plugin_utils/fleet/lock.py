@@ -6,8 +6,8 @@ import contextlib
 import time
 from collections.abc import Iterator
 
+from ..run.controller import has_died_here
 from .board import Board
-from .controller import has_died_here
 from .errors import BoardError, Unreachable
 from .state import StackState, parse_state
 

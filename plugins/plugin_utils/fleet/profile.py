@@ -8,6 +8,7 @@ from pathlib import Path
 from ..manifest import Manifest, manifest_path
 from ..run.record import Topic
 from ..run.results import BoardResult, StackResult, Status
+from ..run.topics import ChosenBuild
 from ..schema.services import Service
 from . import choice
 from .activation import Hooks
@@ -49,6 +50,7 @@ class Profile:
     apps_fault: str = ""  # why they could not be rendered
     lacks_access: list[str] = field(default_factory=list)  # a sentence for each group or device
     pins: dict[str, str] = field(default_factory=dict)  # the name of the build that a stack is to have
+    chosen: dict[str, ChosenBuild] = field(default_factory=dict)  # what the run has built or picked for a stack
     secrets: list[str] = field(default_factory=list)  # which nothing that is shown or saved may hold
 
     def probe(self) -> Probe:
@@ -71,9 +73,15 @@ class Profile:
 
     def wanted(self, output_dir: Path, stack: str) -> Distribution:
         """The build that the board is to have, without its settings."""
-        path = manifest_path(output_dir, stack, self.target)
         if stack in self.pins:
-            return choice.named(path, stack, self.pins[stack])
+            return choice.named(manifest_path(output_dir, stack, self.target), stack, self.pins[stack])
+        return self.latest(output_dir, stack)
+
+    def latest(self, output_dir: Path, stack: str) -> Distribution:
+        """The build that this run has chosen or, if it has not, the one in dist."""
+        path = manifest_path(output_dir, stack, self.target)
+        if stack in self.chosen:
+            return choice.chosen(path, self.chosen[stack])
         return choice.latest(path, self.apps.get(stack, DeclaredApp()).version)
 
     def _settings(self, manifest: Manifest) -> Settings | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
-from .controller import controller_is_alive
+from ..run.controller import controller_is_alive
 from .errors import Unreachable
 
 ANSIBLE_SSH_ARGS = "-C -o ControlMaster=auto -o ControlPersist=60s"

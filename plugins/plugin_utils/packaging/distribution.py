@@ -6,14 +6,14 @@ import hashlib
 import io
 import re
 import tarfile
+from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
 
 from ...module_utils.errors import CrossfleetError
-from ...module_utils.files import file_sha256, value_sha256
+from ...module_utils.files import file_sha256, locked, value_sha256
 from ..manifest import Archive, Check, Entry, Manifest, manifest_path, read_manifest
 from ..planning.plan import Distribution
 from ..run import builds
-from ..run.builds import Provenance
 from . import elf
 
 # Elsewhere in an app, an ELF file may be data, such as firmware.
@@ -26,26 +26,31 @@ def paths(output_dir: Path, planned: Distribution) -> tuple[Path, Path, Path]:
     return manifest, manifest.with_suffix(".tar.gz"), manifest.with_suffix(".cdx.json")
 
 
-def exists(output_dir: Path, planned: Distribution) -> bool:
-    path, archive, sbom = paths(output_dir, planned)
-    if planned.has_tests and not path.with_suffix(builds.TESTS).exists():
-        return False
+def existing(output_dir: Path, planned: Distribution) -> Manifest | None:
+    """That of the build in dist, if it is whole and is the planned one. Hold the folder's lock."""
+    path, _, sbom = paths(output_dir, planned)
+    lacks_tests = planned.has_tests and not path.with_suffix(builds.TESTS).exists()
+    manifest = _whole(path)
+    return manifest if manifest and manifest.inputs == planned.inputs and sbom.exists() and not lacks_tests else None
+
+
+def keep_latest(path: Path) -> None:
+    """Add the build in dist, if there is a whole one, to those that are kept. It may have been copied there."""
+    if manifest := _whole(path):
+        builds.keep(path, manifest.release)
+
+
+def lock(output_dir: Path) -> AbstractContextManager[int]:
+    """Within this block no other run changes dist, or prunes."""
+    return locked(output_dir / "dist/.lock")
+
+
+def _whole(path: Path) -> Manifest | None:
     try:
         manifest = read_manifest(path)
-        return manifest.inputs == planned.inputs and file_sha256(archive) == manifest.archive.sha256 and sbom.exists()
+        return manifest if file_sha256(path.with_suffix(".tar.gz")) == manifest.archive.sha256 else None
     except (CrossfleetError, FileNotFoundError):
-        return False
-
-
-def keep_latest(output_dir: Path, planned: Distribution, provenance: Provenance | None = None) -> bool:
-    """Add the build in dist, if there is a whole one, to those that are kept. Say whether anything changed."""
-    path, archive, _ = paths(output_dir, planned)
-    try:
-        manifest = read_manifest(path)
-    except CrossfleetError:
-        return False
-    is_whole = provenance is not None or (archive.exists() and file_sha256(archive) == manifest.archive.sha256)
-    return is_whole and builds.keep(path, manifest.release, provenance)
+        return None
 
 
 def describe(archive: Path, name: str, planned: Distribution) -> Manifest:

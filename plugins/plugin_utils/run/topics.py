@@ -21,6 +21,16 @@ class BoardWants:
 
 BOARD_WANTS = Topic("board wants", BoardWants)
 
+
+@dataclass(frozen=True)
+class ChosenBuild:
+    release: str
+    version: str
+
+
+# By the target: the build of each stack that this run ships, whatever another run puts in dist meanwhile.
+CHOSEN_BUILDS = Topic("chosen builds", dict[str, ChosenBuild])
+
 # In check mode: the distributions that a real run would build, each as STACK-TARGET.
 WOULD_BUILD = Topic("would build", list[str])
 

@@ -1,4 +1,4 @@
-"""This run of ansible-playbook, as a board's lock knows it."""
+"""This run of ansible-playbook, as a board's lock and the output folder know it."""
 
 from __future__ import annotations
 
