@@ -23,7 +23,7 @@ compile:
   libraries: [tensorflow-lite]
   standard: 17
 
-models: {runner: tflite_runner, backends: [cpu, xnnpack], advisory: [xnnpack]}
+models: {runner: tflite_runner, backends: [cpu, xnnpack], fallbacks: {xnnpack: cpu}}
 
 checks:
   - name: run_sample

@@ -81,7 +81,7 @@ class ModelRun:
     max_latency_ms: float = 0  # of the median; 0 for no budget
     max_memory_mb: float = 0
     optional: bool = False  # a runtime may lack its operators, as for the known-answer pack
-    advisory: bool = False  # whatever it finds is reported, and blocks nothing
+    fallback: str = ""  # the backend that may run it, if `backend` is a delegate that takes none of its operators
     threads: int = 0  # or the runtime's own number
     note: str = ""  # what the check leaves out
     dataset: str = ""  # the name of its archive
@@ -92,9 +92,17 @@ class ModelRun:
     def hashed(self) -> dict[str, object]:
         """The later fields count only where they are set, so that a check of 1.0.0 that has passed stays so."""
         fields = dataclasses.fields(self)
-        later = fields[[each.name for each in fields].index("advisory") :]
+        later = fields[[each.name for each in fields].index("fallback") :]
         unset = [each.name for each in later if getattr(self, each.name) == each.default]
         return {name: value for name, value in vars(self).items() if name not in unset}
+
+    @classmethod
+    def of(cls, mapping: Mapping[str, Any]) -> ModelRun:
+        """1.1.0 marked a run on xnnpack `advisory` where the user had not named that backend. It now blocks too."""
+        fields = dict(mapping)
+        if fields.pop("advisory", False) and not fields["optional"]:
+            fields["fallback"] = "cpu"
+        return cls(**fields)
 
 
 @dataclass(frozen=True)
@@ -120,7 +128,7 @@ class Check:
 
     @classmethod
     def of(cls, mapping: Mapping[str, Any]) -> Check:
-        runs = [ModelRun(**run) for run in mapping.get("models", [])]
+        runs = [ModelRun.of(run) for run in mapping.get("models", [])]
         return cls(**{**mapping, "judge": Judge(mapping.get("judge", "exit")), "models": runs})
 
 

@@ -53,7 +53,7 @@ def test_strings_dynamic_shapes_and_signatures(site, tmp_path):
     }
     for board in site("pi3,pi5", given).values():
         assert (board["status"], board["reason"]) == ("passed", "")
-        assert "takes none of its operators, so strings on xnnpack did not run" in checks(board)["strings"]["reason"]
+        assert "xnnpack takes no operator of strings, which ran on cpu" in checks(board)["strings"]["reason"]
         assert "To check double, set signature" in checks(board)["dynamic"]["reason"]
 
 

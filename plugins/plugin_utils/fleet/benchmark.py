@@ -59,7 +59,7 @@ class Benchmark:
         for check in distribution.manifest.checks:
             for run in (run for run in check.models if not run.optional):
                 for threads in [0] if run.backend in single_threaded else counts:
-                    self._try(distribution.stack, check, dataclasses.replace(run, threads=threads, advisory=False))
+                    self._try(distribution.stack, check, dataclasses.replace(run, threads=threads, fallback=""))
 
     def _try(self, stack: str, check: Check, run: ModelRun) -> None:
         before = self.board.run("climate")

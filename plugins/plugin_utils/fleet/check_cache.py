@@ -62,13 +62,13 @@ def parse_check_cache(text: str) -> CheckCache:
         if value["format"] != FORMAT:
             return CheckCache()
         return CheckCache(
-            {key: _result(entry) for key, entry in value["passed"].items()},
+            {key: _result(entry) for key, entry in value["passed"].items() if _is_pass(entry)},
             {
                 release: {check: str(key) for check, key in keys.items()}
                 for release, keys in value.get("measured", {}).items()
             },
         )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
         return CheckCache()
 
 
@@ -82,10 +82,15 @@ def _entry(result: CheckResult) -> dict[str, Any]:
 
 def _row(model: ModelResult) -> list[object]:
     """A row of 1.0.0 ends after the figures."""
-    more = {name: value for name in (*_WHOLE_NUMBERS, "advisory") if (value := getattr(model, name))}
+    more = {name: value for name in _WHOLE_NUMBERS if (value := getattr(model, name))}
     more |= {} if model.accuracy is None else {"accuracy": model.accuracy}
-    more |= {"verdict": str(model.verdict)} if model.advisory and model.reason else {}
     return [model.name, model.backend, model.optional, model.reason, *model.figures.values(), *filter(None, [more])]
+
+
+def _is_pass(entry: dict[str, Any]) -> bool:
+    """1.1.0 also kept a check in which a run on xnnpack had not passed. Only the row of such a run has a verdict."""
+    ends = [row[-1] for row in entry.get("models", [])]
+    return not any(isinstance(end, dict) and "verdict" in end for end in ends)
 
 
 def _result(entry: dict[str, Any]) -> CheckResult:
@@ -94,10 +99,10 @@ def _result(entry: dict[str, Any]) -> CheckResult:
 
 
 def _model(name: Any, backend: Any, optional: Any, reason: Any, *rest: Any) -> ModelResult:
-    """In a check that passed, only a run that was unsupported or advisory has a reason."""
+    """In a check that passed, only a run that was unsupported has a reason."""
     figures, more = rest[:4], rest[4] if rest[4:] else {}
-    verdict = Verdict(more.get("verdict", Verdict.UNSUPPORTED)) if reason else Verdict.PASSED
-    model = ModelResult(str(name), str(backend), bool(optional), verdict, str(reason), advisory="advisory" in more)
+    verdict = Verdict.UNSUPPORTED if reason else Verdict.PASSED
+    model = ModelResult(str(name), str(backend), bool(optional), verdict, str(reason))
     checked: dict[str, Any] = {key: int(number(more.get(key, 0), key)) for key in _WHOLE_NUMBERS}
     if not reason or any(figures):
         checked |= {key: number(value, key) for key, value in zip(model.figures, figures, strict=True)}

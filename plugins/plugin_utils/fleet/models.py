@@ -32,7 +32,13 @@ def run_models(check: Check, execute: Execute, *, emulated: bool = False, scorer
         model, log = run_model(check, run, execute, emulated=emulated)
         models.append(scorer.judged(run, model) if scorer and run.dataset and model.median_ms is not None else model)
         logs.append(log)
-    notes = [*(run.note for run in check.models), *(scorer.notes if scorer else [])]
+    notes = [run.note for run in check.models]
+    notes += [
+        f"{run.backend} takes no operator of {run.name}, which ran on {run.fallback}"
+        for run, model in zip(check.models, models, strict=True)
+        if _fell_back(model)
+    ]
+    notes += scorer.notes if scorer else []
     return _summary(models, logs, list(dict.fromkeys(notes)))
 
 
@@ -56,7 +62,7 @@ def compared(result: CheckResult, live: str, live_models: list[ModelResult]) -> 
 
 
 def _result(run: ModelRun, verdict: Verdict, reason: str = "") -> ModelResult:
-    return ModelResult(run.name, run.backend, run.optional, verdict, reason, advisory=run.advisory, threads=run.threads)
+    return ModelResult(run.name, run.backend, run.optional, verdict, reason, threads=run.threads)
 
 
 def _judge(run: ModelRun, found: Measured | Unsupported | Fault, emulated: bool) -> ModelResult:
@@ -64,7 +70,7 @@ def _judge(run: ModelRun, found: Measured | Unsupported | Fault, emulated: bool)
         return _result(run, Verdict.FAILED, found.reason)
     if isinstance(found, Unsupported):
         return _result(run, Verdict.UNSUPPORTED, f"The backend lacks {found.operators}")
-    if found.operators and not found.delegated:
+    if _fell_back(found) and not run.fallback:
         return _result(run, Verdict.UNSUPPORTED, "The backend takes none of its operators")
     timings = sorted(found.microseconds)
     median_ms, peak_mb = round(statistics.median(timings) / 1000, 3), round(found.peak_kb / 1024, 3)
@@ -80,8 +86,13 @@ def _judge(run: ModelRun, found: Measured | Unsupported | Fault, emulated: bool)
     )
 
 
+def _fell_back(run: Measured | ModelResult) -> bool:
+    """Whether the backend is a delegate that took none of the model's operators."""
+    return run.operators > 0 and run.delegated == 0
+
+
 def _faults(run: ModelRun, found: Measured, median_ms: float, peak_mb: float, emulated: bool) -> Iterator[str]:
-    if found.backend not in (run.backend, NO_WORK):
+    if found.backend not in (run.fallback if _fell_back(found) else run.backend, NO_WORK):
         yield f"It ran on {found.backend}, not on {run.backend}"
     if found.not_finite:
         yield f"NaN or infinity in {found.not_finite:,} of its values"
@@ -99,7 +110,7 @@ def _faults(run: ModelRun, found: Measured, median_ms: float, peak_mb: float, em
 
 
 def _counted_as(model: ModelResult) -> str:
-    if (model.verdict == Verdict.UNSUPPORTED and model.optional) or (model.advisory and model.verdict in WORST_FIRST):
+    if model.verdict == Verdict.UNSUPPORTED and model.optional:
         return Verdict.SKIPPED
     return Verdict.FAILED if model.verdict in WORST_FIRST else model.verdict
 
@@ -123,12 +134,8 @@ def _summary(models: list[ModelResult], logs: list[str], notes: list[str]) -> Ch
 
 
 def _skipped(models: list[ModelResult]) -> str:
-    lacking, sentences = defaultdict(list), []
+    lacking = defaultdict(list)
     for model in models:
-        if model.verdict == Verdict.UNSUPPORTED:
-            lacking[model.reason].append(model.label)
-        else:
-            sentences.append(f"{model.label} {model.verdict}, which blocks only if backends names it: {model.reason}")
-    sentences += [f"{reason}, so {', '.join(names)} did not run" for reason, names in lacking.items()]
-    text = ". ".join(sentences)
+        lacking[model.reason].append(model.label)
+    text = ". ".join(f"{reason}, so {', '.join(names)} did not run" for reason, names in lacking.items())
     return text if len(text) <= MOST_REASON else f"{text[: MOST_REASON - 3]}..."

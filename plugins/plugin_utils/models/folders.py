@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .cases import ModelCase
 
 # Raise this when a change to the code changes the files that a model gives.
-VERSION = 3
+VERSION = 4
 RUNS = 10
 
 

@@ -89,7 +89,9 @@ def _models_of(
     for name, model in models.items():
         if backends := _backends(model, stack):
             folder = folders.users_model(output_dir, name, model)
-            runs = _runs(folder, support, backends, model.threads, model.backends)
+            runs = _runs(folder, support, backends, model.threads)
+            if not model.backends:  # a delegate that the user has named must take some of the model
+                runs = [dataclasses.replace(run, fallback=support.fallbacks.get(run.backend, "")) for run in runs]
             found.append((_check(f"model_{name}", stack, runs), folder))
     return found
 
@@ -103,20 +105,14 @@ def _backends(model: ModelSettings, stack: Stack) -> list[str]:
 
 
 def _runs(
-    folder: folders.Folder,
-    support: ModelSupport,
-    backends: list[str],
-    threads: Sequence[int] = (),
-    named: Sequence[str] = (),
+    folder: folders.Folder, support: ModelSupport, backends: list[str], threads: Sequence[int] = ()
 ) -> list[ModelRun]:
-    """Those that are advisory come last, so that their hanging cannot keep another from its turn."""
-    runs = [
-        dataclasses.replace(run, backend=backend, threads=count, advisory=backend in support.advisory and not named)
+    return [
+        dataclasses.replace(run, backend=backend, threads=count)
         for run in folder.runs
         for backend in backends
         for count in (threads if threads and backend not in support.single_threaded else [0])
     ]
-    return sorted(runs, key=lambda run: run.advisory)
 
 
 def _check(name: str, stack: Stack, runs: list[ModelRun]) -> Check:

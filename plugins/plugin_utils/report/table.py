@@ -95,7 +95,7 @@ def _model_cells(row: measurements.Row) -> dict[str, str]:
         "MODEL": row["name"][:40],
         "BACKEND": row["backend"][:20],
         "THREADS": str(row["threads"] or ""),
-        "VERDICT": row["verdict"] + " (advisory)" * (row["advisory"] and row["verdict"] != "passed"),
+        "VERDICT": row["verdict"],
         **dict(zip(("ERROR", "MEDIAN", "P95", "MEMORY"), text.figures(row, False), strict=True)),
         "VS LIVE": text.percent(measurements.change(row)),
         "DELEGATED": text.delegated(row),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -41,12 +41,12 @@ class ModelResult:
     p95_ms: float | None = None
     peak_mb: float | None = None
     live: dict[str, Any] | None = None  # the `release` that was live when the run began, and its figures
-    advisory: bool = False  # it blocks nothing
     threads: int = 0  # or the runtime's own number
     delegated: int = 0  # how many of the model's `operators` a delegate took, if the backend is one
     operators: int = 0
     accuracy: float | None = None
     live_accuracy: float | None = None  # on the same dataset
+    advisory: InitVar[bool] = False  # the results of 1.1.0 have this key, which is read and dropped
 
     @property
     def label(self) -> str:

@@ -34,7 +34,7 @@ class ModelSupport(Model):
     runner: str = Field(description="The recipe of the program that runs a model.")
     backends: list[str] = Field(min_length=1, description="The backends on which it can.")
     format: Literal["tflite", "onnx"] = Field("tflite", description="The format of the models.")
-    advisory: list[str] = Field([], description="The backends that block a release only where a model names them.")
+    fallbacks: dict[str, str] = Field({}, description="For each delegate, the backend that runs what it leaves.")
     single_threaded: list[str] = Field([], description="The backends that have no threads to choose.")
 
 

@@ -1,3 +1,4 @@
+import json
 import shlex
 
 import pytest
@@ -17,6 +18,16 @@ def measured(runs, name="depthwise_uint8"):
 def test_a_file_without_figures_opens():
     passes = parse_check_cache('{"format": 1, "passed": {"k": {"reason": "", "counts": null}}}')
     assert passes == CheckCache({"k": CheckResult("passed", cached=True)})
+
+
+@pytest.mark.parametrize("verdict", ["failed", "crashed", "unsupported"])
+def test_a_pass_that_held_a_bad_advisory_run_is_no_pass(verdict):
+    good = ["net", "xnnpack", False, "", 0, 1, 2, 3, {"advisory": True}]
+    bad = ["net", "xnnpack", False, "It is wrong", 9, 1, 2, 3, {"advisory": True, "verdict": verdict}]
+    entries = {key: {"reason": "", "counts": None, "models": [row]} for key, row in (("good", good), ("bad", bad))}
+    passes = parse_check_cache(json.dumps({"format": 1, "passed": entries}))
+    assert list(passes.results) == ["good"]
+    assert passes.results["good"].models == [ModelResult("net", "xnnpack", False, "passed", "", 0, 1, 2, 3)]
 
 
 @pytest.mark.parametrize("damage", ["NaN", "-1", '"1"', "null", "1,2", "[" * 5000], ids=range(6))

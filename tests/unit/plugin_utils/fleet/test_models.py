@@ -125,14 +125,32 @@ def test_a_manifest_opens_with_its_models_or_without_the_key(bench):
     assert read_manifest(path).checks == [dataclasses.replace(check, models=[])]
 
 
+def as_advisory(bench):
+    """Rewrite the manifest as 1.1.0 wrote one for a model on xnnpack."""
+    path = manifest_path(bench.out, "demo", "armhf")
+    stored = json.loads(path.read_text())
+    stored["checks"][0]["models"][-1].pop("fallback", None)
+    stored["checks"][0]["models"][-1]["advisory"] = True
+    path.write_text(json.dumps(stored))
+
+
 @pytest.mark.parametrize("bad", [says(wrong=1), "kill -s SEGV $$", LACKS])
-def test_an_advisory_run_is_reported_and_blocks_nothing(bench, bad):
-    files, (check,) = model_release({"net": says(), "fast": bad}, threads=2)
-    runs = [dataclasses.replace(run, advisory=run.name == "fast") for run in check.models]
-    release = bench.build(files, [dataclasses.replace(check, models=runs)])
-    first, again = (bench.deploy().stacks["demo"].checks["models"] for _ in range(2))
-    assert (first.verdict, bench.live, first.counts["passed"]) == ("passed", release, 1)
-    assert "fast on neon with 2 threads" in first.reason
-    assert first.models[1].verdict != "passed"
-    assert (again.cached, again.models, again.reason) == (True, first.models, first.reason)
+def test_a_run_that_a_stored_manifest_calls_advisory_blocks(bench, bad):
+    bench.build(*model_release({"net": says(), "fast": bad}, threads=2))
+    as_advisory(bench)
+    check = bench.deploy().stacks["demo"].checks["models"]
+    assert (check.acceptable, bench.live) == (False, None)
+    assert check.reason.startswith("fast on neon with 2 threads: ")
     assert (bench.home / "ran").read_text().endswith(" --threads=2\n")
+
+
+def test_a_model_that_the_delegate_leaves_alone_is_judged_on_the_fallback(bench):
+    release, check = deploy(bench, {"net": says(backend="cpu", operators=9)}, fallback="cpu")
+    assert (check.verdict, bench.live) == ("passed", release)
+    assert check.reason == "neon takes no operator of net, which ran on cpu"
+    as_advisory(bench)
+    again = bench.deploy().stacks["demo"].checks["models"]
+    assert (again.cached, again.models, again.reason) == (True, check.models, check.reason)
+
+    _, check = deploy(bench, {"net": says(backend="cpu", operators=9, wrong=1)}, fallback="cpu")
+    assert (check.verdict, bench.live) == ("failed", release)

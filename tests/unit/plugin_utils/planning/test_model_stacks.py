@@ -48,14 +48,14 @@ def test_a_model_is_checked_where_it_is_wanted_and_can_run(planned, stack, setti
 @pytest.mark.parametrize(
     ("stack", "settings", "expected"),
     [
-        ("tflite", {}, [("cpu", 0, False), ("xnnpack", 0, True)]),
-        ("tflite", {"backends": "xnnpack", "threads": 2}, [("xnnpack", 2, False)]),
-        ("armnn", {"threads": [1, 4]}, [("neon", 1, False), ("neon", 4, False), ("reference", 0, False)]),
+        ("tflite", {}, [("cpu", 0, ""), ("xnnpack", 0, "cpu")]),
+        ("tflite", {"backends": "xnnpack", "threads": 2}, [("xnnpack", 2, "")]),
+        ("armnn", {"threads": [1, 4]}, [("neon", 1, ""), ("neon", 4, ""), ("reference", 0, "")]),
     ],
 )
-def test_threads_and_what_blocks(planned, stack, settings, expected):
+def test_threads_and_what_may_fall_back(planned, stack, settings, expected):
     runs = planned(stack, **settings).checks[-1].models
-    assert [(run.backend, run.threads, run.advisory) for run in runs] == expected
+    assert [(run.backend, run.threads, run.fallback) for run in runs] == expected
 
 
 def test_the_runtimes_that_a_target_can_have():

@@ -134,6 +134,16 @@ def test_emulated_boards_are_plotted_apart(report_of):
     assert plots["Once for the run"]["armnn"].median == 263
 
 
+def test_a_result_that_has_an_advisory_run_still_opens(tmp_path):
+    save_run(tmp_path, [with_models(board("pi3"))])
+    expected = model.make_report(model.runs_to_merge(tmp_path, []))["boards"]
+    [path] = tmp_path.glob("results/*/boards/*.json")
+    stored = json.loads(path.read_text())
+    stored["stacks"]["armnn"]["checks"]["models"]["models"][-1]["advisory"] = True
+    path.write_text(json.dumps(stored))
+    assert model.make_report(model.runs_to_merge(tmp_path, []))["boards"] == expected
+
+
 def test_merged_reports_have_each_models_figures_and_the_live_releases(tmp_path):
     save_run(tmp_path / "out", [with_models(board("pi3"))])
     save_run(tmp_path / "slice", [with_models(board("lab", emulated=True), 2, "It is wrong")])
@@ -142,7 +152,7 @@ def test_merged_reports_have_each_models_figures_and_the_live_releases(tmp_path)
     assert report["boards"]["lab"]["stacks"]["armnn"]["checks"]["models"]["models"][-1] == {
         **{"name": "mobilenet", "backend": "neon", "optional": False, "verdict": "failed", "reason": "It is wrong"},
         **{"largest_error": 1e-5, "median_ms": 400, "p95_ms": 600, "peak_mb": 20, "emulated": True},
-        **{"advisory": False, "threads": 0, "delegated": 0, "operators": 0, "accuracy": None, "live_accuracy": None},
+        **{"threads": 0, "delegated": 0, "operators": 0, "accuracy": None, "live_accuracy": None},
         "live": {"release": OLD, "largest_error": 2e-6, "median_ms": 320, "p95_ms": 400, "peak_mb": 18},
     }
     assert junit(tmp_path)["lab.armnn.models", "mobilenet on neon"] == ["Failure"]
