@@ -7,7 +7,7 @@ SHELL_SCRIPTS = $(shell scripts/shell-files)
 .PHONY: setup lab lab-down init docs check test test-long test-hosts check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
 .PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions
-.PHONY: benchmark-no-change benchmark-projects benchmark-uploads
+.PHONY: benchmark-no-change benchmark-projects benchmark-renamed-folder benchmark-uploads
 
 setup:
 	@$(SETUP)
@@ -126,6 +126,9 @@ benchmark-no-change:
 # It needs rsync and zstd. For Arm NN, after benchmark-build: ARGS='--changed out/build-benchmark/changed'
 benchmark-uploads:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/uploads.py $(ARGS)
+
+benchmark-renamed-folder:
+	PYTHONPATH=.collections:tests $(SETUP) --dev --boards python benchmarks/renamed_folder.py $(ARGS)
 
 benchmark-app:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/app_edit.py

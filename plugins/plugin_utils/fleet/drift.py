@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from ..manifest import Entry
@@ -21,6 +22,7 @@ class Difference:
     lacking: list[str]  # in the manifest, but absent from the folder or not as they should be
     unwanted: list[str]  # in the folder, but absent from the manifest or not as they should be
     held: dict[str, str]  # the hash of each file among those
+    moved: dict[str, str]  # for a lacking file, an unwanted one with the same content and mode
 
     @property
     def paths(self) -> list[str]:
@@ -35,11 +37,15 @@ def find_difference(board: Board, stack: str, release: str, files: dict[str, Ent
 def compare(found: Tree, files: dict[str, Entry]) -> Difference:
     wanted = {path: (e.type, e.sha256 or e.target, e.executable, e.private) for path, e in files.items()}
     unwanted = sorted(path for path in found if found[path] != wanted.get(path))
-    return Difference(
-        lacking=[path for path in wanted if found.get(path) != wanted[path]],
-        unwanted=unwanted,
-        held={path: found[path][1] for path in unwanted if found[path][0] == "file"},
-    )
+    lacking = [path for path in wanted if found.get(path) != wanted[path]]
+    held = {path: found[path][1] for path in unwanted if found[path][0] == "file" and found[path][1]}
+
+    # Each unwanted file serves once, so that no two files of the new release are links to each other.
+    spare = defaultdict(list)
+    for path in reversed(held):
+        spare[found[path]].append(path)
+    moved = {path: spare[wanted[path]].pop() for path in lacking if spare.get(wanted[path])}
+    return Difference(lacking, unwanted, held, moved)
 
 
 def parse_listing(reply: Reply) -> Tree:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import bisect
 import tarfile
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -40,6 +42,26 @@ class PatchSources:
         return copies
 
 
+class _DroppedFiles:
+    """The files that the new release no longer has, as sources for those that it has under new names."""
+
+    def __init__(self, files: dict[str, Entry]) -> None:
+        self._by_name: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._by_ending: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for size, path in sorted((entry.size, path) for path, entry in files.items()):
+            self._by_name[PurePosixPath(path).name].append((size, path))
+            self._by_ending[_ending(path)].append((size, path))
+
+    def most_like(self, path: str, size: int) -> str:
+        """The nearest in size of those with the same name or else the same ending, as model-v1.bin for model-v2.bin."""
+        alike = self._by_name.get(PurePosixPath(path).name) or self._by_ending.get(_ending(path))
+        if not alike:
+            return ""
+        place = bisect.bisect_left(alike, (size, ""))
+        neighbours = alike[max(place - 1, 0) : place + 1]
+        return min(neighbours, key=lambda other: abs(other[0] - size))[1]
+
+
 def find_sources(distribution: Distribution, base: str, difference: Difference) -> PatchSources | None:
     """None unless the output folder has kept the build that the board has."""
     if not distribution.latest or base == distribution.release:
@@ -52,9 +74,9 @@ def find_sources(distribution: Distribution, base: str, difference: Difference) 
     intact = {name: old.files[name] for name, digest in difference.held.items() if _hash_of(old.files, name) == digest}
     usable = {name: entry for name, entry in intact.items() if is_worth_a_patch(entry.size)}
     files = distribution.manifest.files
-    gone = {name: entry for name, entry in usable.items() if name not in files}
-    due = [name for name in difference.lacking if is_worth_a_patch(files[name].size)]
-    paths = {name: name if name in usable else _renamed_from(name, files[name], gone) for name in due}
+    dropped = _DroppedFiles({name: entry for name, entry in usable.items() if name not in files})
+    due = [name for name in difference.lacking if name not in difference.moved and is_worth_a_patch(files[name].size)]
+    paths = {name: name if name in usable else dropped.most_like(name, files[name].size) for name in due}
     found = {name: source for name, source in paths.items() if source}
     return PatchSources(base, path, path.with_name(old.archive.name), found)
 
@@ -65,12 +87,6 @@ def is_worth_a_patch(size: int) -> bool:
 
 def _hash_of(files: dict[str, Entry], name: str) -> str | None:
     return files[name].sha256 if name in files else None
-
-
-def _renamed_from(name: str, entry: Entry, gone: dict[str, Entry]) -> str:
-    """Such as model-v1.tflite for model-v2.tflite: the nearest in size of those with the same ending."""
-    alike = [other for other in gone if _ending(other) == _ending(name)]
-    return min(alike, key=lambda other: abs(gone[other].size - entry.size), default="")
 
 
 def _ending(name: str) -> str:

@@ -16,7 +16,7 @@ import shutil
 import tarfile
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -90,11 +90,14 @@ def _write_difference(
 ) -> None:
     sources = find_sources(distribution, base, difference)
     folder = distribution.manifest.archive.folder
-    wanted = {folder, *(f"{folder}/{path}" for path in difference.lacking)}
+    moved = {} if base == distribution.release else difference.moved
+    wanted = {folder, *(f"{folder}/{path}" for path in difference.lacking if path not in moved)}
     with _tar_on(stream) as tar, tempfile.TemporaryDirectory() as scratch:
         old_manifest = _Old(sources.manifest, f"../records/{base}.json") if sources else None
         _add_or_patch(tar, tarfile.TarInfo(".manifest"), distribution.path.read_bytes(), old_manifest, whole)
-        _add(tar, tarfile.TarInfo(".drop"), b"".join(b"./" + os.fsencode(path) + b"\0" for path in difference.unwanted))
+        _add(tar, tarfile.TarInfo(".drop"), _path_list(difference.unwanted))
+        if moved:
+            _add(tar, tarfile.TarInfo(".moves"), _hard_links(moved, folder))
         olds = _old_files(sources, Path(scratch)) if sources else {}
         with tarfile.open(distribution.archive, "r|gz") as archive:
             for member in archive:
@@ -105,6 +108,21 @@ def _write_difference(
                     _add_or_patch(tar, member, content.read(), old, whole)
                 else:
                     tar.addfile(member, content)
+
+
+def _path_list(paths: Iterable[str]) -> bytes:
+    return b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
+
+
+def _hard_links(moved: dict[str, str], folder: str) -> bytes:
+    """A tar file that gives files of the base release's copy their new names, with one process for all of them."""
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode="w", format=tarfile.GNU_FORMAT) as tar:
+        for new, old in moved.items():
+            link = tarfile.TarInfo(f"{folder}/{new}")
+            link.type, link.linkname = tarfile.LNKTYPE, f".tree/{old}"
+            tar.addfile(link)
+    return stream.getvalue()
 
 
 def _old_files(sources: PatchSources, scratch: Path) -> dict[str, _Old]:

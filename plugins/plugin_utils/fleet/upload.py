@@ -86,11 +86,11 @@ def _nearest(board: Board, distribution: Distribution, state: StackState) -> tup
         return "", None
     files = distribution.manifest.files
     differences = {release: find_difference(board, distribution.stack, release, files) for release in candidates}
-    return min(differences.items(), key=lambda item: _size(files, item[1].lacking))
+    return min(differences.items(), key=lambda item: _bytes_lacking(files, item[1]))
 
 
-def _size(files: dict[str, Entry], paths: list[str]) -> int:
-    return sum(files[path].size for path in paths)
+def _bytes_lacking(files: dict[str, Entry], difference: Difference) -> int:
+    return sum(files[path].size for path in difference.lacking if path not in difference.moved)
 
 
 def _arrived(board: Board, stack: str, names: list[str]) -> dict[str, int]:

@@ -1,7 +1,8 @@
 # unpack STACK RELEASE VERSION FOLDER BASE CHUNK...: make a release from the chunks, each named by its hash.
 #
 # Together they are gzipped tar files that hold FOLDER, the manifest and, with a BASE release to start from,
-# the list of its paths to drop, and patches against its files. If BASE is RELEASE, that release is mended where it stands.
+# the list of its paths to drop, new names for its files, and patches against them.
+# If BASE is RELEASE, that release is mended where it stands.
 hold_lock
 cd "$root/$1"
 stack=$1 release=$2 version=$3 folder=$4 base=$5
@@ -29,6 +30,7 @@ elif [ -n "$base" ]; then
     tree=staging/.tree
     cp -a "releases/$base" "$tree"
     unrelocate "$tree"
+    [ ! -f staging/.moves ] || tar -xf staging/.moves -C staging
 fi
 section bad_patches
 is_patched=true

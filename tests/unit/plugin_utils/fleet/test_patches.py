@@ -71,6 +71,12 @@ def test_only_the_differences_within_a_file_are_sent(bench, files, most):
     assert deploy(bench, files) < most
 
 
+def test_files_that_moved_and_changed_are_each_patched_from_their_namesake(bench):
+    files = {f"{number}.bin": random.Random(number).randbytes(100_000) for number in range(5)}
+    deploy(bench, {f"old/{name}": data for name, data in files.items()})
+    assert deploy(bench, {f"new/{name}": b"changed" + data for name, data in files.items()}) < 5000
+
+
 def test_a_large_manifest_is_patched_too(bench):
     files = {f"include/{number}.h": str(number).encode() for number in range(1000)}
     deploy(bench, files)

@@ -54,6 +54,27 @@ def test_an_update_sends_only_what_changed_whatever_its_type(bench):
     assert (bench.stack / "releases" / old / "lib/big.so.1").read_bytes() == BIG
 
 
+def test_files_that_have_moved_are_not_sent_again(bench):
+    contents = [random.Random(number).randbytes(20_000) for number in range(30)]
+    bench.build(
+        {f"old/{number}": data for number, data in enumerate(contents)} | {"a": BIG, "b": BIG[::-1], ODD: BIG[1:]}
+    )
+    bench.deploy()
+    moved = {f"new/{'long' * 30}/{number}": data for number, data in enumerate(contents)}
+    bench.build(moved | {"b": BIG, "a": BIG[::-1], "old": Link("new"), f"{ODD}2": BIG[1:]})
+    assert sent(bench.deploy()) < 5000
+    assert_exact(bench)
+
+
+def test_a_moved_file_is_linked_to_no_other(bench):
+    bench.build({"one": BIG})
+    bench.deploy()
+    bench.build({"two": BIG, "three": BIG})
+    bench.deploy()
+    assert_exact(bench)
+    assert [(bench.stack / "current" / name).stat().st_nlink for name in ("two", "three")] == [1, 1]
+
+
 def test_drift_does_not_spread_to_the_next_release(bench):
     bench.build(FILES)
     bench.deploy()
