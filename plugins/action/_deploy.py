@@ -22,9 +22,7 @@ class ActionModule(SessionAction):
         if turn and (halted := turn.gate.why_halted()):
             raise NotReached(halted)
         if turn and turn.releases != [each.release for each in distributions]:
-            raise NotReached(
-                "crossfleet_release has come to name another build. Run the playbook again."
-            )
+            raise NotReached("crossfleet_release has come to name another build. Run the playbook again.")
         if distributions and self.check_mode:
             session.changed = True
             session.result.reason = forecast(profile, distributions)
