@@ -6,6 +6,7 @@ SHELL_SCRIPTS = $(shell scripts/shell-files)
 
 .PHONY: setup lab lab-down init docs check test test-long test-hosts check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
+.PHONY: random-edits benchmark-installed-files
 .PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions
 .PHONY: benchmark-no-change benchmark-projects benchmark-renamed-folder benchmark-uploads
 
@@ -99,6 +100,9 @@ molecule:
 faults:
 	$(SETUP) --dev --boards python benchmarks/faults.py $(ARGS)
 
+random-edits:
+	PYTHONPATH=.collections:tests $(SETUP) --dev --bazel python benchmarks/random_edits.py $(ARGS)
+
 power-cuts:
 	$(SETUP) --dev python benchmarks/power_cuts.py $(ARGS)
 
@@ -129,6 +133,9 @@ benchmark-uploads:
 
 benchmark-renamed-folder:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --boards python benchmarks/renamed_folder.py $(ARGS)
+
+benchmark-installed-files:
+	PYTHONPATH=.collections:tests $(SETUP) --dev python benchmarks/installed_files.py
 
 benchmark-app:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/app_edit.py

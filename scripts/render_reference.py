@@ -41,6 +41,7 @@ USERS_KEYS: dict[str, type[Model]] = {
     "A recipe's `source`": sources.Source,
     "A recipe's step": recipes.Step,
     "A step's `cmake`": recipes.CMake,
+    "A step's other build systems": recipes.SystemSettings,
     "A step's `scons`": recipes.SCons,
     "A recipe's option": recipes.Option,
 }

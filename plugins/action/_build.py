@@ -6,22 +6,19 @@ import tempfile
 from pathlib import Path
 
 from ..module_utils.builder.farm import Compilers
-from ..module_utils.builder.planned import Library, ProjectStep
 from ..module_utils.builder.requests import BuildLibraries, Progress, Start
+from ..module_utils.builder.systems.table import SYSTEMS
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction, NoArguments
 from ..plugin_utils.diagnosis.rules import diagnose
-from ..plugin_utils.planning import bundles, schedule
+from ..plugin_utils.planning import bundles, outside_files, schedule
 from ..plugin_utils.planning.libraries import PlannedLibrary
 from ..plugin_utils.planning.progress import MISSING, WORKERS
 from ..plugin_utils.run import console, saved
 
 POLL_SECONDS, LIVE_POLL_SECONDS = 30, 1
-_PLAIN_CROSS_BUILD = (
-    "This was a plain cross build. More projects build in what looks like the board, which needs the app's "
-    "imitate_board, and a builder that allows user namespaces. See docs/projects.md."
-)
+_PLAIN_CROSS_BUILD = "This was a plain cross build. More projects build with imitate_board. See docs/projects.md."
 
 
 class ActionModule(BuildAction[NoArguments]):
@@ -45,17 +42,17 @@ class ActionModule(BuildAction[NoArguments]):
             replies = self.ask(BuildLibraries(starts, watched, plan.builder.cache, compilers, seconds))
             answers = list(zip(running, replies, strict=True))
             for each, progress in [answer for answer in answers if answer[1].result] or answers:
-                self._tell(each.library, progress, plan.settings.output_dir)
+                self._tell(each, progress, plan.settings.output_dir)
             running = [each for each, progress in answers if not progress.result]
         return {"changed": True}
 
-    def _tell(self, library: Library, progress: Progress, output_dir: Path) -> None:
-        title, result = library.title, progress.result
+    def _tell(self, planned: PlannedLibrary, progress: Progress, output_dir: Path) -> None:
+        title, result = planned.library.title, progress.result
         if not result:
             self.milestone(title, progress.text, progress.share)
         elif result.error:
             self.progress(title, "failed", 1, is_trouble=True)
-            raise CrossfleetError(_explain(f"The build of {title} stopped: {result.error}", progress, library))
+            raise CrossfleetError(_explain(f"The build of {title} stopped: {result.error}", progress, planned))
         else:
             saved.save_timing(output_dir, f"build {title}", result.seconds)
             self.milestone(title, f"built in {_clock(result.seconds)}", 1)
@@ -65,9 +62,11 @@ class ActionModule(BuildAction[NoArguments]):
             return self.send(bundles.pack(planned.bundle, planned.library, Path(scratch)), planned.entry)
 
 
-def _explain(headline: str, progress: Progress, library: Library) -> str:
-    advice = [f"{found.cause} {found.remedy}" for found in diagnose(progress.excerpt)[:1]]
-    if any(isinstance(step, ProjectStep) and step.is_plain_cross_build for step in library.steps):
+def _explain(headline: str, progress: Progress, planned: PlannedLibrary) -> str:
+    advice = outside_files.advice(planned, progress.lookups)
+    if not outside_files.find(planned, progress.lookups).outside:  # which explains all
+        advice[:0] = [f"{found.cause} {found.remedy}" for found in diagnose(progress.excerpt)[:1]]
+    if any(SYSTEMS[step.system].can_imitate_board and not step.imitates_board for step in planned.library.system_steps):
         advice.append(_PLAIN_CROSS_BUILD)
     lines = [headline, progress.excerpt, *advice, f"The full log is {progress.log} on the builder."]
     return "\n".join(filter(None, lines))

@@ -13,7 +13,7 @@ from ..plugin_utils.bootstrap.ssh import Ssh
 from ..plugin_utils.fleet.profile import Profile
 from ..plugin_utils.fleet.state import require_live
 from ..plugin_utils.manifest import manifest_path
-from ..plugin_utils.planning.projects import checkout
+from ..plugin_utils.planning.checkouts import last_fetched
 from ..plugin_utils.run import builds
 from ..plugin_utils.run.stored import folder_name
 from ..plugin_utils.schema.variables import BoardVariables
@@ -73,5 +73,5 @@ class ActionModule(FleetAction[Arguments]):
         if not symbols.exists():
             self.warn(f"{output_dir} has no debug symbols of {stack} {live}. Use the output folder that built it.")
         app = profile.apps.get(stack)
-        source = (app and app.path) or checkout(stack, output_dir)
+        source = (app and app.path) or last_fetched(stack, output_dir)
         return ["set sysroot target:", f"set debug-file-directory {symbols.parent}", f'directory "{source}"']

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ansible.errors import AnsibleError
 
-from ..module_utils.builder.requests import Describe, ExamineBuilder
+from ..module_utils.builder.requests import Describe, ExamineBuilder, TryImitating
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils import inventory
 from ..plugin_utils.actions.base import TaskResult
@@ -81,6 +81,8 @@ class ActionModule(StartAction[Arguments]):
         packages = builder.packages(profiles, variables, catalog, output_dir)
         try:
             described = self.ask(Describe(variables.cache_dir, packages))
-            return builder.examine(described, self.ask(ExamineBuilder(described.cache)))
+            imitated = builder.imitated_targets(profiles, variables, catalog, output_dir)
+            obstacle = self.ask(TryImitating(described.cache, imitated)) if imitated else None
+            return builder.examine(described, self.ask(ExamineBuilder(described.cache)), obstacle)
         except (AnsibleError, CrossfleetError, OSError) as error:
             return [Finding.of(f"It cannot be asked: {error}")]

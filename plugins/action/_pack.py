@@ -9,8 +9,9 @@ from pathlib import Path
 from ..module_utils import archives
 from ..module_utils.builder.assembly import Copy, Layout
 from ..module_utils.builder.planned import SYMBOLS, TESTS
-from ..module_utils.builder.project.record import ProjectRecord
-from ..module_utils.builder.requests import Pack
+from ..module_utils.builder.record import ProjectRecord
+from ..module_utils.builder.requests import Pack, ReadRecords
+from ..module_utils.errors import some_of
 from ..module_utils.files import replacing, value_sha256
 from ..module_utils.plain import to_plain
 from ..plugin_utils.actions.base import TaskResult
@@ -21,21 +22,27 @@ from ..plugin_utils.planning.progress import Plan
 from ..plugin_utils.run import builds, holds
 from ..plugin_utils.run.history import all_histories
 
+MOST_LISTED = 50
+
 
 class ActionModule(BuildAction[NoArguments]):
     ARGUMENTS = NoArguments
 
     def work(self, args: NoArguments) -> TaskResult:
         plan = self.plan
+        needed = plan.with_entries(plan.needed)
+        supervised = [each.entry for each in needed if each.library.is_supervised]
+        records = self.ask(ReadRecords(supervised, plan.builder.cache)) if supervised else {}
+        self.check_lookups(needed, records)
         for planned in plan.distributions:
-            self._write_distribution(planned, plan)
+            self._write_distribution(planned, plan, {entry: records[entry] for entry in planned.supervised})
         exported = [self._export_sdk(sdk.layout, plan) for sdk in plan.sdks]
         return {"changed": bool(plan.distributions) or any(exported)}
 
-    def _write_distribution(self, planned: Distribution, plan: Plan) -> None:
+    def _write_distribution(self, planned: Distribution, plan: Plan, records: dict[str, ProjectRecord]) -> None:
         manifest_path, archive_path, sbom_path = distribution.paths(plan.settings.output_dir, planned)
         layouts = {"archive": planned.layout, **_beside_the_archive(planned)}
-        record = self._pack(layouts, plan, planned.app.entry if planned.app else "")
+        self._pack(layouts, plan)
         provenance = plan.provenance[planned.stack]
         with distribution.lock(plan.settings.output_dir):
             distribution.keep_latest(manifest_path)
@@ -47,18 +54,28 @@ class ActionModule(BuildAction[NoArguments]):
                 self._receive_the_rest(planned, manifest_path, manifest.release)
             manifest.write(manifest_path)
             self.choose_build(manifest_path, manifest, provenance)
-            if planned.app:
-                projects.write_reads(manifest_path, manifest.release, record.reads)
+            if records:
+                projects.write_records(manifest_path, records)
             _prune(manifest_path, plan)
-        for note in record.notes:
-            self.warn(f"{planned.stack}: {note}")
+        for record in records.values():
+            self._tell(planned.stack, record, projects.records_path(manifest_path))
         version = f", version {provenance.version}" if provenance.version else ""
         self.show(f"{archive_path}: release {manifest.release}{version}, {manifest.archive.size / 1e6:.1f} MB")
 
-    def _pack(self, layouts: dict[str, Layout], plan: Plan, app_entry: str = "") -> ProjectRecord:
+    def _tell(self, stack: str, record: ProjectRecord, path: Path) -> None:
+        for note in record.notes:
+            self.warn(f"{stack}: {note}")
+        if names := record.shipped_by_name:
+            rest = f" All are listed in {path}." if len(names) > MOST_LISTED else ""
+            listed = some_of(names, MOST_LISTED)
+            self.warn(
+                f"{stack}: It does not install these, which are shipped since its programs name them: {listed}.{rest}"
+            )
+
+    def _pack(self, layouts: dict[str, Layout], plan: Plan) -> None:
         """Each becomes the builder's scratch file of that name."""
         by_path = {str(self.builder_scratch(name)): layout for name, layout in layouts.items()}
-        return self.ask(Pack(by_path, plan.builder.cache, app_entry))
+        self.ask(Pack(by_path, plan.builder.cache))
 
     def _receive_the_rest(self, planned: Distribution, manifest_path: Path, release: str) -> None:
         with tempfile.NamedTemporaryFile() as symbols:

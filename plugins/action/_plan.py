@@ -7,10 +7,9 @@ import dataclasses
 from pathlib import Path
 
 from ..module_utils.builder.facts import Builder
-from ..module_utils.builder.project.reads import Reads
-from ..module_utils.builder.requests import ChoosePackages, Describe, ReadsHold, Sharing
+from ..module_utils.builder.requests import ChoosePackages, Describe, Sharing
 from ..module_utils.builder.store import Store
-from ..module_utils.errors import CrossfleetError
+from ..module_utils.errors import some_of
 from ..module_utils.origins.debian_libraries import DebianLibraries, LockedPackages
 from ..module_utils.origins.fetcher import Fetcher
 from ..plugin_utils.actions.base import TaskResult
@@ -41,13 +40,12 @@ class ActionModule(BuildAction[JobArguments]):
         job = args.job
         variables = self._variables(job)
         wants = self.record.get(WANTS, self.host)
-        catalog = inputs.catalog(job.goal, wants, variables, job.output_dir)
+        catalog = inputs.catalog(job.goal, wants, variables, job.output_dir, self.files_of_ansible())
         if job.goal == Goal.DISTRIBUTIONS:
             self._warn_of_unchecked_models(catalog, wants, variables)
         addresses = {name: self._address(name, variables) for name in job.workers}
         used = list(catalog.targets.values())
-        for_apps = any(want.name in variables.apps for want in wants)
-        builder = self.ask(Describe(variables.cache_dir, [], used, list(addresses.values()), for_apps))
+        builder = self.ask(Describe(variables.cache_dir, [], used, list(addresses.values())))
         parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")  # again, now that its links are resolved
         gathered = inputs.gather(job.goal, wants, variables, catalog, builder)
 
@@ -57,7 +55,8 @@ class ActionModule(BuildAction[JobArguments]):
             locked_packages, relocked = self._lock(inputs.packages(wants, catalog, builder), variables, empty.settings)
             gathered = dataclasses.replace(gathered, locked=locked_packages)
             every = [plan.distribution(gathered, catalog.stacks[w.name], catalog.targets[w.target]) for w in wants]
-            origins = {each.stack: self._provenance(each, variables, job) for each in every}
+            origins = {each.stack: _provenance(each, variables, job) for each in every}
+            self._tell_of_left_out(every)
             due, recorded = self._sort_out(every, origins, job.output_dir)
             made = _for_distributions(dataclasses.replace(empty, provenance=origins, pins=self._pins(job)), every, due)
             changed = recorded or relocked
@@ -79,18 +78,22 @@ class ActionModule(BuildAction[JobArguments]):
         due, changed = [], False
         with contextlib.nullcontext() if self.check_mode or not every else distribution.lock(output_dir):
             for each in every:
+                path = distribution.paths(output_dir, each)[0]
                 manifest = distribution.existing(output_dir, each)
-                if not (manifest and self._holds(each, output_dir)):
+                records = projects.read_records(path)
+                if not manifest or not records.keys() >= set(each.supervised):
                     due.append(each)
-                elif not self.check_mode:
-                    changed |= self.choose_build(distribution.paths(output_dir, each)[0], manifest, origins[each.stack])
+                    continue
+                self.check_lookups(each.libraries, records)
+                if not self.check_mode:
+                    changed |= self.choose_build(path, manifest, origins[each.stack])
         return due, changed
 
-    def _holds(self, planned: plan.Distribution, output_dir: Path) -> bool:
-        if not planned.app:
-            return True
-        reads = projects.read_reads(distribution.paths(output_dir, planned)[0])
-        return reads is not None and (reads == Reads() or self.ask(ReadsHold(reads, planned.app.whereabouts)))
+    def _tell_of_left_out(self, every: list[plan.Distribution]) -> None:
+        for stack, names in {
+            each.stack: app.left_out for each in every for app in each.libraries if app.left_out
+        }.items():
+            self.show(f"{stack}: left out, since git ignores them: {some_of(names, 10)}")
 
     def _lock(
         self, asked: dict[Want, DebianLibraries], variables: BuildVariables, settings: Settings
@@ -120,16 +123,6 @@ class ActionModule(BuildAction[JobArguments]):
             self.show(f"  {lock_file.path} has changed. Commit it.")
         except OSError as error:
             self.warn(f"The packages are not locked: {lock_file.path}: {error.strerror}. Set crossfleet_lock_file.")
-
-    def _provenance(self, planned: plan.Distribution, variables: BuildVariables, job: Job) -> Provenance:
-        app = variables.apps.get(planned.stack)
-        if not app:
-            return Provenance(planned.version)
-        try:
-            return provenance.of_app(planned.stack, app, job.output_dir)
-        except CrossfleetError as error:
-            self.warn(f"The record of {planned.stack} names no commit, since {error}")
-            return Provenance(app.declared_version)
 
     def _pins(self, job: Job) -> list[str]:
         return sorted({name for board in job.boards for name in self.record.get(BOARD_WANTS, board).pins.values()})
@@ -162,6 +155,11 @@ def _settings(job: Job, variables: BuildVariables, builder: Builder, addresses: 
         worker_addresses=addresses,
         keep_builds=variables.keep_builds,
     )
+
+
+def _provenance(planned: plan.Distribution, variables: BuildVariables, job: Job) -> Provenance:
+    app = variables.apps.get(planned.stack)
+    return provenance.of_app(planned.stack, app, job.output_dir) if app else Provenance(planned.version)
 
 
 def _for_distributions(empty: Plan, every: list[plan.Distribution], due: list[plan.Distribution]) -> Plan:

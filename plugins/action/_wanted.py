@@ -1,15 +1,13 @@
-"""Find what is wanted for which targets, and so which apps to clone and which toolchains to set up."""
+"""Find what is wanted for which targets, clone the apps that are in git, and say what the builder lacks."""
 
 from __future__ import annotations
-
-from pathlib import Path
 
 from ..module_utils.builder.requests import Describe, SetUpTarget
 from ..module_utils.errors import CrossfleetError
 from ..module_utils.toolchain.target import Target
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning import armv6, built_in, inputs, projects, texts, users
+from ..plugin_utils.planning import armv6, built_in, checkouts, inputs, projects, texts, users
 from ..plugin_utils.planning.arguments import JobArguments
 from ..plugin_utils.planning.catalog import Catalog
 from ..plugin_utils.planning.progress import WANTS, Goal, Want
@@ -40,12 +38,17 @@ class ActionModule(BuildAction[JobArguments]):
         targets = sorted({want.target for want in wants})
         users.require("crossfleet_target", "target", targets, catalog.targets)
         self.record.put(WANTS, self.host, wants)
-        checkouts = [] if job.library else _checkouts(wants, variables, job.output_dir)
-        apps = {want.name: variables.apps[want.name] for want in wants if want.name in variables.apps}
+        apps = {
+            want.name: variables.apps[want.name] for want in wants if want.name in variables.apps and not job.library
+        }
+        with self.task_environment():  # in check mode too, since the plan needs the files
+            for name, app in apps.items():
+                if app.git:
+                    checkouts.fetch(name, app, job.output_dir)
         packages = [each for name, app in apps.items() for each in projects.builder_packages(name, app, job.output_dir)]
         packages += inputs.builder_packages(job.goal, wants, variables, catalog)
-        is_ready = not checkouts and self._is_ready([catalog.targets[name] for name in targets], packages, variables)
-        return {"targets": targets, "checkouts": checkouts, "packages": sorted(set(packages)), "is_ready": is_ready}
+        is_ready = self._is_ready([catalog.targets[name] for name in targets], packages, variables)
+        return {"targets": targets, "packages": sorted(set(packages)), "is_ready": is_ready}
 
     def _is_ready(self, targets: list[Target], packages: list[str], variables: BuildVariables) -> bool:
         """Whether the toolchain role would find nothing to do. It always looks at a user's own tools."""
@@ -90,12 +93,3 @@ def _stacks_under(wants: list[Want], variables: BuildVariables) -> list[Want]:
     if wants and not stacks:
         raise CrossfleetError("The apps use no stack, so there is no SDK. Name a stack in crossfleet_stacks.")
     return list(dict.fromkeys(stacks))
-
-
-def _checkouts(wants: list[Want], variables: BuildVariables, output_dir: Path) -> list[dict[str, str]]:
-    wanted = {want.name for want in wants}
-    return [
-        {"repo": app.git, "version": app.version, "dest": str(projects.checkout(name, output_dir))}
-        for name, app in variables.apps.items()
-        if app.git and name in wanted
-    ]

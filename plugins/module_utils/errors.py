@@ -2,6 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Sequence
+
 
 class CrossfleetError(Exception):
     """A fault that the user can mend. Its message names the cause and the remedy."""
+
+
+def some_of(names: Sequence[str], most: int = 20) -> str:
+    """For a message."""
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most} more" if len(names) > most else listed

@@ -20,6 +20,7 @@ MESON = "project('mine', 'c')\nexecutable('mine', 'main.c', 'other.c', c_args: '
 FILES = {
     "main.c": '#include "own.h"\nint other(void);\nint main(void) { return OWN + VERSION + other(); }\n',
     "other.c": "int other(void) { return 1; }\n",
+    "all.def": "{ global: *; };",
     "own.h": "#define OWN 1\n",
     "version.h": "// 1\n",
 }
@@ -71,6 +72,11 @@ def test_an_edit_compiles_only_what_it_touches_even_after_an_error(builder, desc
         ("", {"new.c": "int added = 1;\n"}),
         ("add_custom_target(own ALL cp ${CMAKE_SOURCE_DIR}/own.h . BYPRODUCTS own.h)", {"own.h": "#define OWN 2\n"}),
         ("add_custom_command(TARGET mine POST_BUILD COMMAND echo >>log)", {"own.h": "#define OWN 2\n"}),
+        (
+            "target_link_options(mine PRIVATE -Wl,--version-script=${CMAKE_SOURCE_DIR}/all.def)",
+            {"all.def": "{ local: *; };"},
+        ),
+        ("target_compile_options(mine PRIVATE -MMD)", {"own.h": "#define OWN 2\n"}),
         ('file(WRITE own.h "#define OWN 7")', {"own.h": "#define OWN 2\n"}),
     ],
 )

@@ -26,10 +26,19 @@ class Request:
     body: bytes
 
 
-def serving(folder):
-    """Yield the folder's URL."""
+def serving(folder, authorization=None):
+    """Yield the folder's URL. With `authorization`, it is read only with that header."""
+
+    class Handler(_Handler):
+        def send_head(self):
+            if authorization in (None, self.headers["Authorization"]):
+                return super().send_head()
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", 'Basic realm="files"')
+            return self.end_headers()
+
     folder.mkdir(parents=True, exist_ok=True)
-    return _running(functools.partial(_Handler, directory=folder))
+    return _running(functools.partial(Handler, directory=folder))
 
 
 @contextlib.contextmanager

@@ -41,12 +41,12 @@ def test_a_relocated_release_has_not_drifted_until_it_is_changed(scenario, host)
     assert host.check_output("crossfleet/configured/current/bin/configured").endswith("installed, installed")
 
 
-def test_what_a_build_reads_beside_its_folder_makes_it_build_again(deploy, host, tmp_path):
+def test_an_input_beside_the_project_or_a_commit_makes_it_build_again(deploy, host, tmp_path):
     def git(*words):
         subprocess.run(["git", "-c", "user.name=t", "-c", "user.email=t@example.org", *words], cwd=top, check=True)
 
     def said():
-        assert deploy(reader={"path": top / "app"})["status"] == "passed"
+        assert deploy(reader={"path": top / "app", "inputs": "../common.h"})["status"] == "passed"
         return host.check_output("crossfleet/reader/current/bin/reader")
 
     top = tmp_path / "work"

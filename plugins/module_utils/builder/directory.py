@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import subprocess
 from dataclasses import dataclass
@@ -10,9 +11,13 @@ from pathlib import Path
 from typing import Mapping, Sequence
 
 from ..errors import CrossfleetError
-from . import ccache, environment
+from . import ccache, environment, supervisor
 from .farm import Compilers
 from .planned import Library
+from .supervisor import Rule, Supervisor
+
+# A build reads nothing of the user's in these, and its use of them would fill the supervisor's log.
+_OUR_FOLDERS = ("build", "bundle", "deps", "entry", "stage", "tmp", "tools", "unstripped", "view")
 
 
 class StepFailed(CrossfleetError):
@@ -49,6 +54,11 @@ class BuildDirectory:
         return self.bundle / "recipe"
 
     @property
+    def support(self) -> Path:
+        """Our own files for a user's build."""
+        return self.bundle / "support"
+
+    @property
     def deps(self) -> Path:
         return self.folder / "deps"
 
@@ -74,19 +84,62 @@ class BuildDirectory:
             **ccache.variables(self.cache, self.library.compiler),
             "CCACHE_STATSLOG": str(self.log.with_name("ccache")),
         }
+        if self.library.is_supervised:
+            variables["TMPDIR"] = str(self.folder / "tmp")
         if self.compilers.workers:  # distcc has slots of its own
             variables["CCACHE_PREFIX"] = "distcc"
             variables["DISTCC_HOSTS"] = self.compilers.distcc_hosts
             variables["DISTCC_DIR"] = str(self.cache / "distcc")
         return variables
 
+    @functools.cached_property
+    def supervisor(self) -> Supervisor:
+        return Supervisor.prepare(self.support / "supervise.c", self.cache, self.folder / "supervisor")
+
+    @functools.cached_property
+    def tool_folders(self) -> list[Path]:
+        return supervisor.tool_folders(self.library.target.folder(self.cache) / "toolchain")
+
+    @property
+    def own_rules(self) -> dict[Path, Rule]:
+        """What a supervised build may use, beside the system's folders."""
+        caches = [self.cache / name for name in ("bazel", "ccache", "distcc", "slots")]
+        scratch = [*caches, self.log.parent, *(self.folder / name for name in _OUR_FOLDERS)]
+        read_only = [*self.tool_folders, *(self.cache / name for name in ("bin", "store", "toolchains"))]
+        return {
+            **dict.fromkeys(read_only, Rule.READ_ONLY),
+            self.cache: Rule.HIDDEN,
+            self.folder: Rule.LOGGED,
+            **dict.fromkeys(scratch, Rule.SCRATCH),
+        }
+
+    @functools.cached_property
+    def rules(self) -> dict[Path, Rule]:
+        """For a command that runs on the builder as it is."""
+        return {**supervisor.system_rules(), **supervisor.temporary_rules(), **self.own_rules}
+
     def run(
-        self, command: Sequence[str], name: str = "", output: Path | None = None, env: Mapping[str, str] | None = None
+        self,
+        command: Sequence[str],
+        name: str = "",
+        output: Path | None = None,
+        env: Mapping[str, str] | None = None,
+        before: Sequence[str] | None = None,
     ) -> None:
-        """What it prints goes to the log, or to `output`, which joins the log if the command fails."""
+        """What it prints goes to the log, or to `output`, which joins the log if the command fails.
+
+        `before` has the words that start it. By default those are the supervisor's, if the build is a user's.
+        """
+        if before is None:
+            before = self.supervisor.command(self.rules, "steps") if self.library.is_supervised else []
         with output.open("wb") if output else contextlib.nullcontext() as stdout:
             done = subprocess.run(
-                command, cwd=self.source, env=env or self.environment, stdout=stdout, pass_fds=[self.lock], check=False
+                [*before, *command],
+                cwd=self.source,
+                env=env or self.environment,
+                stdout=stdout,
+                pass_fds=[self.lock],
+                check=False,
             )
         if done.returncode and output:
             print(output.read_text(errors="replace"), flush=True)

@@ -9,7 +9,6 @@ from typing import Callable, Sequence
 from ..errors import CrossfleetError
 from ..origins.fetcher import Fetcher, find
 from .planned import Library
-from .project import record
 from .store import Store, verify
 
 MEGABYTE = 1 << 20
@@ -26,11 +25,6 @@ def is_sound(store: Store, entry: str, warn: Callable[[str], None]) -> bool:
         store.discard(entry)
         return False
     return True
-
-
-def is_outdated(store: Store, library: Library) -> bool:
-    """Whether an app's entry was built from files outside its project, or from a commit, that have changed since."""
-    return not record.read(store.path(library.entry)).reads.hold(library.whereabouts)
 
 
 def check_room(cache: Path, libraries: Sequence[Library]) -> None:

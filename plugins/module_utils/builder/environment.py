@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import string
 from pathlib import Path
+from typing import Mapping
 
 from ..archives import EPOCH
+from ..errors import CrossfleetError
 from .planned import Library
 
 # None of these changes the code. GCC collects its garbage only from 1.4 GB on, not from 0.25 GB.
@@ -69,6 +72,14 @@ def _search_paths(prefixes: list[Path]) -> dict[str, str]:
         "PKG_CONFIG_LIBDIR": ":".join(f"{prefix}/{top}/pkgconfig" for prefix in prefixes for top in ("lib", "share")),
         "LDFLAGS": " ".join(f"-L{prefix}/lib -Wl,-rpath-link,{prefix}/lib" for prefix in prefixes),
     }
+
+
+def substituted(word: str, variables: Mapping[str, str]) -> str:
+    """A word of a recipe, with the build's variables filled in."""
+    try:
+        return string.Template(word).substitute(variables)
+    except (KeyError, ValueError):
+        raise CrossfleetError(f"{word} names no variable of the build. For a dollar sign, write $$.") from None
 
 
 def for_plain_commands(base: dict[str, str]) -> dict[str, str]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import shutil
-import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Dict, List, Mapping, Sequence
 
@@ -21,13 +21,6 @@ RUNTIME = ("libc6", "libstdc++6", "libgcc-s1")
 # By the builder's architecture. For its own, the compiler is plain g++, and in Debian 12 no package has this name.
 _NATIVE_COMPILERS = {"arm64": "g++-aarch64-linux-gnu", "armhf": "g++-arm-linux-gnueabihf"}
 _SERVES_TOO = {"qemu-user": "qemu-user-static"}
-UNSHARE = ("unshare", "--map-root-user", "--mount")
-_TRY_NAMESPACE = """
-mkdir marks changes && mknod marks/include c 0 0
-mount -t tmpfs tmpfs changes && mkdir changes/new changes/work
-mount -t overlay -o lowerdir=marks:/usr,upperdir=changes/new,workdir=changes/work overlay /usr
-! mount -t binfmt_misc binfmt_misc /proc/sys/fs/binfmt_misc || echo own
-"""
 
 
 @dataclass(frozen=True)
@@ -38,7 +31,6 @@ class Builder:
     missing: List[str]  # of the packages that were asked about
     toolchains: Dict[str, ToolchainFacts]  # by target
     addresses: Dict[str, str]  # its own, as each peer sees it
-    imitated: List[str] = field(default_factory=list)  # the targets whose boards a build can imitate, if that was asked
 
 
 @dataclass(frozen=True)
@@ -76,20 +68,6 @@ def emulator(machine: str) -> str:
     return shutil.which(f"qemu-{machine}-static") or shutil.which(f"qemu-{machine}") or ""
 
 
-def imitated(cache: Path, targets: Sequence[Target]) -> list[str]:
-    """On a builder of the target's own architecture, the packages would replace the libraries of its own programs."""
-    foreign = [target for target in targets if target.architecture != architecture() and emulator(target.machine)]
-    if not foreign or not Path("/lib").is_symlink():
-        return []
-    with tempfile.TemporaryDirectory(prefix=".namespace-", dir=cache if cache.exists() else None) as scratch:
-        try:
-            has_own_binfmt = "own" in capture([*UNSHARE, "sh", "-ec", _TRY_NAMESPACE], cwd=Path(scratch)).split()
-        except CrossfleetError:
-            return []
-    registered = Path("/proc/sys/fs/binfmt_misc")
-    return [target.name for target in foreign if has_own_binfmt or (registered / f"qemu-{target.machine}").exists()]
-
-
 def packages() -> dict[str, str]:
     """The version of each installed package."""
     try:
@@ -101,6 +79,7 @@ def packages() -> dict[str, str]:
     return dict(re.findall(r"^installed (\S+) (\S+)$", table, re.MULTILINE))
 
 
+@functools.lru_cache(maxsize=None)
 def architecture() -> str:
     """The builder's own, by Debian's name."""
     return capture(["dpkg", "--print-architecture"]).strip()
@@ -109,6 +88,9 @@ def architecture() -> str:
 def missing(wanted: Sequence[str], installed: Mapping[str, str], builder_architecture: str) -> list[str]:
     native = _NATIVE_COMPILERS.get(builder_architecture)
     names = dict.fromkeys("g++" if name == native else name for name in wanted)
+    compilers = {name for name in wanted if name.startswith("g++-")}
+    if compilers == {native}:  # the board's programs run as they are
+        names.pop("qemu-user", None)
     return [name for name in names if name not in installed and _SERVES_TOO.get(name) not in installed]
 
 

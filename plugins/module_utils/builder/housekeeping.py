@@ -12,8 +12,9 @@ from typing import Sequence
 from .. import trees
 from ..errors import CrossfleetError
 from ..files import locked
-from .planned import BAZEL
 from .store import RECORD, Store
+
+BAZEL = "bazel"  # the folder of its caches
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import shutil
 from pathlib import Path
+from typing import Iterator
 
 from .. import archives, trees
 from ..errors import CrossfleetError
 from ..files import locked
 from ..toolchain.own import OwnToolchain
-from . import ccache, environment, logs, slots
+from . import ccache, environment, logs, record, slots, supervisor
 from .directory import BuildDirectory, StepFailed
 from .farm import Compilers
 from .planned import UNKEYED, Library, PackagesStep
-from .steps import kinds
+from .steps import kinds, project
 from .store import Store, seal
 
 
@@ -29,7 +32,8 @@ def build(library: Library, cache: Path, compilers: Compilers, bundle: Path, dow
         (cache / "distcc").mkdir(exist_ok=True)
         slots.prepare(cache)
         ccache.prepare(cache)
-        log.with_name("ccache").unlink(missing_ok=True)
+        for name in ("ccache", record.NAME):
+            log.with_name(name).unlink(missing_ok=True)
         if library.own_toolchain:  # which the workers lack
             compilers = Compilers(compilers.local_jobs)
         directory = BuildDirectory(library, cache, compilers, log, lock, downloads)
@@ -52,12 +56,27 @@ def _run_steps(directory: BuildDirectory, bundle: Path) -> None:
     _unpack_source(directory)
     _make_folders(directory)
     _patch(directory)
-    for number, step in enumerate(steps, 2):
-        announce(number, kinds.title(step))
-        kinds.run(step, directory)
+    with _recording(directory) if directory.library.is_supervised else contextlib.nullcontext():
+        for number, step in enumerate(steps, 2):
+            announce(number, kinds.title(step))
+            kinds.run(step, directory)
     announce(total, "publish")
     _check_toolchain(directory)
     _publish(directory)
+
+
+@contextlib.contextmanager
+def _recording(directory: BuildDirectory) -> Iterator[None]:
+    """Add what a user's build looked for to its entry's record. A copy beside the log serves if the build fails."""
+    try:
+        with supervisor.clearing_temporary_files(directory.supervisor):
+            yield
+    finally:
+        so_far = record.read(directory.entry)
+        found = record.lookups(directory.supervisor.accesses(), project.folders_of(directory).users_name)
+        whole = dataclasses.replace(so_far, lookups=dataclasses.replace(found, named=so_far.lookups.named))
+        whole.write(directory.entry)
+        whole.write(directory.log.parent)
 
 
 def _unpack_bundle(directory: BuildDirectory, bundle: Path) -> None:
@@ -88,7 +107,7 @@ def _unpack_source(directory: BuildDirectory) -> None:
 
 
 def _make_folders(directory: BuildDirectory) -> None:
-    for folder in (directory.build, directory.prefix, directory.deps):
+    for folder in (directory.build, directory.prefix, directory.deps, directory.folder / "tmp"):
         folder.mkdir(parents=True)
     for needed, entry in directory.library.needs.items():
         (directory.deps / needed).symlink_to(Store(directory.cache).use(entry) / "files")

@@ -20,7 +20,7 @@ _ERROR = re.compile(
     r"|ld(\.\w+)?: (?!warning)|: in function [`']|^\S*meson\.build:\d+:\d+: ERROR: |^ERROR: "
 )
 _ONLY_SAYS_THAT = re.compile(r"^collect2: |^\S*make(\[\d+\])?: \*\*\* ")
-_PROJECT_FOLDER = re.compile(r"/[\w./@+-]{1,400}/tree_*/_/_/_/(_source|_beside)/")
+_PROJECT_FOLDER = re.compile(r"/[\w./@+-]{1,400}/tree_*(/_){1,9}/(_source|_beside)/")
 
 
 def progress(log: Path) -> str:

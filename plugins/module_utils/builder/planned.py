@@ -8,8 +8,8 @@ from typing import Dict, List, Optional, Union
 from ..origins.kinds import AnyOrigin
 from ..toolchain.target import OwnFacts, Target
 
-CMAKE, BAZEL, MESON, AUTOTOOLS, MAKE, NONE = "cmake", "bazel", "meson", "autotools", "make", "none"
-UNKEYED = "unkeyed"  # the folder of a bundle that its digest leaves out
+UNKEYED = "unkeyed"  # the folder of a bundle that its digest leaves out, since it follows from the key
+REPOSITORIES = "git"  # there: a replica of each git repository, by its number
 BATCHES = "batches.json"  # a build's unity batches: there if they are known, and afterwards beside its log
 # The folders of an app's store entry, beside its files.
 SYMBOLS, TESTS = "symbols", "tests"
@@ -61,15 +61,40 @@ class RunStep:
 
 
 @dataclass(frozen=True)
+class SystemStep:
+    """Builds and installs a project with one of the build systems."""
+
+    system: str
+    arguments: List[str] = field(default_factory=list)
+    targets: List[str] = field(default_factory=list)
+    imitates_board: bool = False
+
+
+@dataclass(frozen=True)
+class ProjectInputs:
+    """What a build knows of an app's inputs beside their contents. A path starts at the bundle's source."""
+
+    project: str = "."
+    named: List[str] = field(default_factory=list)  # by the app's `inputs`
+    absolute: Dict[str, str] = field(default_factory=dict)  # those of them with absolute paths, by those
+    at_home: Dict[str, str] = field(default_factory=dict)  # those of them whose paths start with ~, by the rest
+    repositories: Dict[str, str] = field(default_factory=dict)  # for each git repository's top, a hash of its state
+    generations: Dict[str, int] = field(default_factory=dict)  # the order in which the files were changed, for Make
+    # These have paths from the bundle's top.
+    owner_only: List[str] = field(default_factory=list)  # the files that only their owner may read
+    named_files: List[str] = field(default_factory=list)  # what the app's `files` names, in each place where it lies
+    of_ansible: List[str] = field(default_factory=list)  # the run's inventories, and its files of passwords
+    real_names: Dict[str, str] = field(default_factory=dict)  # of the files that stand in place of links to them
+
+
+@dataclass(frozen=True)
 class ProjectStep:
     """Builds an app's project, and turns what it made into the files of its release."""
 
     app: str
-    system: str  # the build system
-    arguments: List[str]  # for that
-    targets: List[str]
+    build: SystemStep
+    inputs: ProjectInputs
     asked_prefix: str  # by the app's options. We build with our own, and show the files at this one too
-    imitates_board: bool
     runs_tests: bool
     programs: List[str]
     needs_main: bool  # whether one of them must be the main one
@@ -77,19 +102,14 @@ class ProjectStep:
     board_libraries: List[str]
     plugins: List[str]  # libraries that are opened at run time
     runner: str  # the library that holds the model runner, if any
-    private_files: List[str]  # those that only their owner may read, by their paths in the bundle
 
-    @property
-    def is_plain_cross_build(self) -> bool:
-        return not self.imitates_board and self.system not in (BAZEL, NONE)
 
-    @property
-    def prefix(self) -> str:
-        """A placeholder with room for the release's path in a home folder of 40 bytes.
+def placeholder_prefix(app: str) -> str:
+    """What an app is built for. It has room for the release's path in a home folder of 40 bytes.
 
-        A longer one would not fit in a socket's address, nor in the small buffers that old programs have for a path.
-        """
-        return "/usr/crossfleet_prefix".ljust(78 + len(self.app), "_")
+    A longer one would not fit in a socket's address, nor in the small buffers that old programs have for a path.
+    """
+    return "/usr/crossfleet_prefix".ljust(78 + len(app), "_")
 
 
 @dataclass(frozen=True)
@@ -102,17 +122,7 @@ class RelocateStep:
     """Makes what was installed work from any folder."""
 
 
-Step = Union[CMakeStep, SConsStep, ScriptStep, RunStep, ProjectStep, PackagesStep, RelocateStep]
-
-
-@dataclass(frozen=True)
-class Whereabouts:
-    """Where an app's project lies. It is not in the key, and counts only for a build that reads beyond its bundle."""
-
-    folder: str = ""  # on the controller
-    identity: str = ""  # of that folder, by which a builder tells that it has the very same
-    git_state: str = ""  # a hash of the commit, the tags, the branch and whether there are changes
-    is_repository_top: bool = False
+Step = Union[CMakeStep, SConsStep, ScriptStep, RunStep, SystemStep, ProjectStep, PackagesStep, RelocateStep]
 
 
 @dataclass(frozen=True)
@@ -135,8 +145,13 @@ class Library:
     compiler: str = ""  # a hash of its versions
     own_toolchain: Optional[OwnFacts] = None
     disk_mb: int = 0
-    whereabouts: Whereabouts = field(default_factory=Whereabouts)
+    is_supervised: bool = False  # whether its commands are the user's, and so may see only its inputs
 
     @property
     def title(self) -> str:
         return f"{self.name} for {'the builder' if self.for_host else self.target.name}"
+
+    @property
+    def system_steps(self) -> list[SystemStep]:
+        steps = [step.build if isinstance(step, ProjectStep) else step for step in self.steps]
+        return [step for step in steps if isinstance(step, SystemStep)]

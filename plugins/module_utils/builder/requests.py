@@ -6,7 +6,7 @@ import abc
 import os
 import shutil
 import uuid
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Dict, Generic, List, Optional, TypeVar
 
@@ -15,11 +15,9 @@ from ..origins.debian_libraries import DebianLibraries, LockedPackage
 from ..origins.fetcher import Fetcher
 from ..toolchain import setup
 from ..toolchain.target import Target, ToolchainFacts
-from . import assembly, downloads, facts, farm, housekeeping, library, logs
+from . import assembly, downloads, facts, farm, housekeeping, imitation, library, logs, record
 from .jobs import Job, JobResult, wait_for_any
-from .planned import Library, Whereabouts
-from .project import record
-from .project.reads import Reads
+from .planned import Library
 from .shared_store import SharedStore
 from .signatures import read_keys
 from .store import Store
@@ -47,11 +45,9 @@ class Describe(Request[facts.Builder]):
     packages: List[str] = field(default_factory=list)
     targets: List[Target] = field(default_factory=list)
     peers: List[str] = field(default_factory=list)
-    for_apps: bool = False
 
     def answer(self, call: Call) -> facts.Builder:
-        builder = facts.describe(_absolute(self.cache_dir), self.packages, self.targets, self.peers)
-        return replace(builder, imitated=facts.imitated(builder.cache, self.targets)) if self.for_apps else builder
+        return facts.describe(_absolute(self.cache_dir), self.packages, self.targets, self.peers)
 
 
 @dataclass(frozen=True)
@@ -63,14 +59,12 @@ class ExamineBuilder(Request[facts.Condition]):
 
 
 @dataclass(frozen=True)
-class ReadsHold(Request[bool]):
-    """Whether what an app's last build read beside its bundle is still the same."""
+class TryImitating(Request[Optional[imitation.Obstacle]]):
+    cache: Path
+    targets: List[Target]
 
-    reads: Reads
-    whereabouts: Whereabouts
-
-    def answer(self, call: Call) -> bool:
-        return self.reads.hold(self.whereabouts)
+    def answer(self, call: Call) -> Optional[imitation.Obstacle]:
+        return imitation.obstacle(self.cache, self.targets)
 
 
 @dataclass(frozen=True)
@@ -113,15 +107,11 @@ class FindMissing(Request[List[str]]):
         store = Store(self.cache)
         shared = self.sharing.open(store, call)
         if call.check_mode:
-            offered = [each for each in self.libraries if store.has(each.entry) or shared.offers(each.entry)]
-            return [each.entry for each in self.libraries if each not in offered or downloads.is_outdated(store, each)]
+            return [each.entry for each in self.libraries if not (store.has(each.entry) or shared.offers(each.entry))]
         missing = [each for each in self.libraries if not downloads.is_sound(store, each.entry, call.warn)]
         downloads.check_room(self.cache, missing)
         for each in missing:
             shared.pull(each.entry)
-        for each in self.libraries:
-            if downloads.is_outdated(store, each):
-                store.discard(each.entry)
         return [each.entry for each in self.libraries if not store.has(each.entry)]
 
 
@@ -144,6 +134,7 @@ class Progress:
     share: float = 0  # of the work that is done, roughly
     result: Optional[JobResult] = None  # once it has ended
     excerpt: str = ""  # of the log, if it failed
+    lookups: record.Lookups = field(default_factory=record.Lookups)  # of a user's build, if it failed
 
 
 @dataclass(frozen=True)
@@ -188,22 +179,28 @@ def _progress(job: Job, result: Optional[JobResult]) -> Progress:
     if result is None:
         text = logs.progress(job.log)
         return Progress(job.log, text, logs.share(text))
-    return Progress(job.log, result=result, excerpt=logs.first_error(job.log) if result.error else "")
+    if not result.error:
+        return Progress(job.log, result=result)
+    return Progress(job.log, result=result, excerpt=logs.first_error(job.log), lookups=record.read(job.folder).lookups)
 
 
 @dataclass(frozen=True)
-class Pack(Request[record.ProjectRecord]):
-    """The reply is the record of the app's entry, if one is named."""
+class ReadRecords(Request[Dict[str, record.ProjectRecord]]):
+    entries: List[str]
+    cache: Path
 
+    def answer(self, call: Call) -> Dict[str, record.ProjectRecord]:
+        return {entry: record.read(Store(self.cache).use(entry)) for entry in self.entries}
+
+
+@dataclass(frozen=True)
+class Pack(Request[None]):
     layouts: Dict[str, assembly.Layout]  # by the archive's path
     cache: Path
-    app_entry: str = ""
 
-    def answer(self, call: Call) -> record.ProjectRecord:
-        store = Store(self.cache)
+    def answer(self, call: Call) -> None:
         for archive, layout in self.layouts.items():
-            assembly.assemble(store, layout, Path(archive))
-        return record.read(store.use(self.app_entry)) if self.app_entry else record.ProjectRecord()
+            assembly.assemble(Store(self.cache), layout, Path(archive))
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,20 @@ from __future__ import annotations
 import contextlib
 import os
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
+from ansible import constants, context
 from ansible.errors import AnsibleUndefinedVariable
 
+from ...module_utils.builder.record import ProjectRecord
 from ...module_utils.builder.requests import Call, Request
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.plain import from_plain, to_plain
 from ..manifest import Manifest
+from ..planning import outside_files
+from ..planning.libraries import PlannedLibrary
 from ..planning.progress import PLAN, Plan
 from ..run import builds, holds
 from ..run.builds import Provenance
@@ -61,6 +65,29 @@ class BuildAction(Action[Arguments]):
                 found[name] = native(self._templar.resolve_variable_expression(name))
         return BuildVariables.read(found)
 
+    def files_of_ansible(self) -> list[Path]:
+        """The run's inventories and variable files, and its files of passwords."""
+        options = context.CLIARGS
+        identities = [*options.get("vault_ids", []), *constants.DEFAULT_VAULT_IDENTITY_LIST]
+        names = [
+            *native(self.task_vars.get("ansible_inventory_sources") or []),
+            *(word[1:] for word in options.get("extra_vars", []) if word.startswith("@")),
+            *(identity.rpartition("@")[2] for identity in identities),
+            *options.get("vault_password_files", []),
+            constants.DEFAULT_VAULT_PASSWORD_FILE,
+            *(options.get(f"{kind}_password_file") for kind in ("become", "connection")),
+            options.get("private_key_file"),
+        ]
+        return [
+            Path(name).expanduser().resolve() for name in names if name and os.path.exists(os.path.expanduser(name))
+        ]
+
+    def check_lookups(self, libraries: list[PlannedLibrary], records: Mapping[str, ProjectRecord]) -> None:
+        """Raise if one of the user's builds has reached for a file that it was not given."""
+        for each in libraries:
+            for note in outside_files.require_none(each, records[each.entry].lookups) if each.entry in records else []:
+                self.warn(f"{each.name.removesuffix('_app')}: {note}")
+
     def choose_build(self, latest: Path, manifest: Manifest, provenance: Provenance) -> bool:
         """Keep the build in dist, and make it the one that this run ships. Say whether the output folder changed."""
         holds.hold(latest, manifest.release)
@@ -76,13 +103,18 @@ class BuildAction(Action[Arguments]):
 
     def _answer_here(self, request: Request[Reply]) -> Reply:
         """With a module's folder and environment, and without the second that it takes to pack and start one."""
+        with self.task_environment(), contextlib.chdir(self._connection.cwd or "."):
+            return request.answer(Call(self.check_mode, self.warn))
+
+    @contextlib.contextmanager
+    def task_environment(self) -> Iterator[None]:
+        """What the keyword `environment` gives the task is this process's too, within this block."""
         own: dict[str, object] = {}
         self._compute_environment_string(own)
         before = dict(os.environ)
         os.environ.update({name: str(value) for name, value in native(own).items()})
         try:
-            with contextlib.chdir(self._connection.cwd or "."):
-                return request.answer(Call(self.check_mode, self.warn))
+            yield
         finally:
             os.environ.clear()
             os.environ.update(before)

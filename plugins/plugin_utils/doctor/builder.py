@@ -5,6 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from ...module_utils.builder.facts import MB_PER_JOB, Builder, Condition
+from ...module_utils.builder.imitation import Obstacle
+from ...module_utils.builder.planned import SystemStep
+from ...module_utils.toolchain.target import Target
 from ..fleet.profile import Profile
 from ..planning import built_in, projects
 from ..planning.catalog import Catalog
@@ -23,8 +26,25 @@ def packages(profiles: list[Profile], variables: BuildVariables, catalog: Catalo
     return [*built_in.toolchain_packages(), *compilers, *of_apps]
 
 
-def examine(builder: Builder, condition: Condition) -> list[Finding]:
+def imitated_targets(
+    profiles: list[Profile], variables: BuildVariables, catalog: Catalog, output_dir: Path
+) -> list[Target]:
+    """Those whose boards a build would imitate. Where no board's target is known, the most common stands in."""
+    by_apps = any(projects.imitates_board(name, app, output_dir) for name, app in variables.apps.items())
+    steps = [step for name in variables.libraries if name in catalog.builds for step in catalog.builds[name].steps]
+    by_libraries = any(isinstance(step, SystemStep) and step.imitates_board for step in steps)
+    names = {each.target for each in profiles if each.target in catalog.targets} or {"armhf"}
+    return [catalog.targets[name] for name in sorted(names)] if by_apps or by_libraries else []
+
+
+def examine(builder: Builder, condition: Condition, obstacle: Obstacle | None) -> list[Finding]:
     found = []
+    if obstacle and obstacle.user_to_exempt >= 0 and condition.has_sudo:
+        found.append(
+            Finding("The first build will add an AppArmor profile for user namespaces, with sudo.", is_fault=False)
+        )
+    elif obstacle:
+        found.append(Finding(obstacle.message))
     if builder.missing:
         names = " ".join(builder.missing)
         if condition.has_sudo:

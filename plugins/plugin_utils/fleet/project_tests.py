@@ -11,7 +11,7 @@ import uuid
 from pathlib import Path
 
 from ...module_utils.builder.planned import TESTS
-from ...module_utils.builder.project.tests import LIST, Suite, Test
+from ...module_utils.builder.systems.tests import LIST, Suite, Test
 from ...module_utils.plain import from_plain
 from ...module_utils.test_output.lines import without_colour
 from ...module_utils.test_output.reader import Outcome

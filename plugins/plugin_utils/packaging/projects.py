@@ -1,4 +1,4 @@
-"""What the output folder keeps of an app's build beside its archive: what it read, its tests and its debug symbols."""
+"""What the output folder keeps of users' builds beside an archive: their records, and an app's debug symbols."""
 
 from __future__ import annotations
 
@@ -8,27 +8,27 @@ from pathlib import Path
 
 from ...module_utils import archives
 from ...module_utils.builder.planned import SYMBOLS
-from ...module_utils.builder.project.reads import Reads
+from ...module_utils.builder.record import ProjectRecord
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.plain import from_plain, to_plain
-from ..manifest import read_manifest
 from ..run import builds
 from ..run.stored import read_stored, write_stored
 
-_READS = ".reads.json"
+
+def records_path(manifest: Path) -> Path:
+    return manifest.with_suffix(".project.json")
 
 
-def write_reads(manifest: Path, release: str, reads: Reads) -> None:
-    write_stored(manifest.with_suffix(_READS), {"release": release, "reads": to_plain(reads)})
+def write_records(manifest: Path, records: dict[str, ProjectRecord]) -> None:
+    write_stored(records_path(manifest), {"records": to_plain(records)})
 
 
-def read_reads(manifest: Path) -> Reads | None:
-    """None if they are not known for the release that the manifest has."""
+def read_records(manifest: Path) -> dict[str, ProjectRecord]:
+    """By their store entries. If the file is lost, the distribution is packed again."""
     try:
-        stored = read_stored(manifest.with_suffix(_READS))
+        return from_plain(dict[str, ProjectRecord], read_stored(records_path(manifest))["records"])
     except (CrossfleetError, FileNotFoundError):
-        return None
-    return from_plain(Reads, stored["reads"]) if stored["release"] == read_manifest(manifest).release else None
+        return {}
 
 
 def keep_symbols(archive: Path, manifest: Path, release: str) -> None:

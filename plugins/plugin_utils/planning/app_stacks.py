@@ -5,18 +5,17 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 
-from ...module_utils.builder.planned import HIDDEN, PackagesStep, ProjectStep
+from ...module_utils.builder.planned import HIDDEN, PackagesStep, ProjectStep, SystemStep, placeholder_prefix
 from ...module_utils.origins.debian_libraries import DebianLibraries
 from ..manifest import Check, Judge
-from ..schema.apps import App, BuildSystem
+from ..schema.apps import App
 from ..schema.checks import AppCheck
-from . import project_options, sdks
-from .builds import RECIPES, Build, Source
+from . import sdks
+from .builds import Build, Source
 from .catalog import Catalog
 from .projects import Project
 from .stacks import Shipped, Stack
 
-_FILES = RECIPES / "project/files"
 _NO_LICENSE = "NOASSERTION"
 # A check has the launchers on its PATH, and a data folder that is not the live release's.
 _BEFORE_A_CHECK = 'export PATH="$CROSSFLEET_RELEASE/bin:$PATH" CROSSFLEET_DATA="$PWD/data"\n'
@@ -81,14 +80,13 @@ def _build(name: str, project: Project, under: Stack | None) -> Build:
     }
     runner = under.models.runner if under and under.models else ""
     needs = [*filter(None, [*settings.values(), runner]), *app.libraries]
-    system = project.build_system
+    system = project.system
+    arguments = system.arguments(app.options, placeholder_prefix(name))
     step = ProjectStep(
         app=name,
-        system=system.value,
-        arguments=[],
-        targets=app.targets,
-        asked_prefix=project_options.asked_prefix(system, app.options),
-        imitates_board=app.imitate_board and system not in (BuildSystem.BAZEL, BuildSystem.NONE),
+        build=SystemStep(system.name, arguments, app.targets, app.imitate_board and system.can_imitate_board),
+        inputs=project.inputs,
+        asked_prefix=system.asked_prefix(app.options),
         runs_tests=any(check.tests_of for check in app.checks),
         programs=app.programs,
         needs_main=bool(app.service),
@@ -96,17 +94,16 @@ def _build(name: str, project: Project, under: Stack | None) -> Build:
         board_libraries=app.board_libraries,
         plugins=under.compile.loads if under and under.compile else [],
         runner=runner,
-        private_files=project.private_files,
     )
     return Build(
-        steps=[dataclasses.replace(step, arguments=project_options.arguments(system, app.options, step.prefix))],
-        files=_FILES,
+        steps=[step],
         source=Source(version=app.version if app.git else "local", license=_NO_LICENSE, bundle=project.bundle),
         needs=needs,
         searched=app.libraries,
         settings=settings,
         is_own=True,
-        whereabouts=project.whereabouts,
+        is_supervised=True,
+        left_out=project.left_out,
     )
 
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...module_utils.builder import planned
+from ...module_utils.builder.systems.table import SYSTEMS
 from ...module_utils.origins.kinds import AnyOrigin
 from ..schema import COLLECTION, recipes, sources
 
 # The scripts and other files of the builds that have no role.
 RECIPES = COLLECTION / "recipes"
+SUPPORT = RECIPES / "project/files"  # for the builds that are the user's
 
 
 @dataclass(frozen=True)
@@ -22,9 +24,17 @@ class Bundle:
     source: Path | None = None  # a folder or a tar file
     patches: tuple[Path, ...] = ()
     files: tuple[Path, ...] = ()  # to ship as they are
-    skip: tuple[Path, ...] = ()  # within the source
+    support: Path | None = None  # our own files, if the build is the user's
+    # The rest is for an app.
+    inputs: tuple[Path, ...] = ()  # beside its source
+    typed_inputs: tuple[str, ...] = ()
+    top: Path | None = None  # the lowest folder that holds the source, the inputs and their repositories
+    skip: tuple[Path, ...] = ()
     is_checkout: bool = False  # whether the source was cloned, so that its links are a stranger's
-    is_project: bool = False  # whether it is an app's
+
+    @property
+    def is_project(self) -> bool:
+        return self.top is not None
 
 
 @dataclass(frozen=True)
@@ -74,7 +84,8 @@ class Build:
     builder_packages: list[str] = field(default_factory=list)
     from_source: str = ""
     is_own: bool = False  # whether the user wrote it. Then it is not shared, and is tuned only if it asks
-    whereabouts: planned.Whereabouts = field(default_factory=planned.Whereabouts)
+    is_supervised: bool = False  # whether its commands are the user's
+    left_out: list[str] = field(default_factory=list)  # of an app's files, since git ignores them
 
     @property
     def has_batches(self) -> bool:
@@ -84,8 +95,9 @@ class Build:
 
 
 def of_built_in(recipe: recipes.Recipe) -> Build:
+    steps = recipe.steps_or_default
     build = Build(
-        steps=[_step(step) for step in recipe.steps] or [planned.CMakeStep()],
+        steps=[_step(step) for step in steps],
         files=recipe.files,
         exclude=recipe.exclude,
         needs=recipe.needs,
@@ -98,8 +110,9 @@ def of_built_in(recipe: recipes.Recipe) -> Build:
         needs_option=recipe.needs_option,
         otherwise=recipe.otherwise,
         fallback=recipe.fallback,
-        builder_packages=recipe.builder_packages,
+        builder_packages=[*recipe.builder_packages, *(name for step in steps for name in _packages(step))],
         from_source=recipe.from_source,
+        is_supervised=any(step.system for step in steps),
     )
     if isinstance(recipe.source, str):
         return dataclasses.replace(build, source_of=recipe.source)
@@ -115,6 +128,7 @@ def of_users(recipe: recipes.Recipe) -> Build:
         source=dataclasses.replace(build.source, is_own=True),
         searched=build.needs,
         is_own=True,
+        is_supervised=True,
     )
 
 
@@ -137,7 +151,20 @@ def _pins(origins: list[AnyOrigin]) -> set[str]:
     return {pin for origin in origins for pin in origin.pins()}
 
 
+def _packages(step: recipes.Step) -> list[str]:
+    if not step.system:
+        return []
+    return [*SYSTEMS[step.system].builder_packages, *(["qemu-user"] if _imitates_board(step) else [])]
+
+
+def _imitates_board(step: recipes.Step) -> bool:
+    return step.system_settings.imitate_board and SYSTEMS[step.system].can_imitate_board
+
+
 def _step(step: recipes.Step) -> planned.Step:
+    if step.system:
+        arguments = SYSTEMS[step.system].arguments(step.system_settings.options, "$PREFIX")
+        return planned.SystemStep(step.system, arguments, step.system_settings.targets, _imitates_board(step))
     if step.cmake:
         cmake = step.cmake
         rules = [planned.BatchRule(rule.size, rule.folders, rule.targets) for rule in cmake.batches]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Collection
 from pathlib import Path
 
 from ...module_utils.builder.facts import Builder
@@ -27,7 +28,9 @@ from .catalog import Catalog
 from .progress import Goal, Want
 
 
-def catalog(goal: Goal, wants: list[Want], variables: BuildVariables, output_dir: Path) -> Catalog:
+def catalog(
+    goal: Goal, wants: list[Want], variables: BuildVariables, output_dir: Path, of_ansible: Collection[Path] = ()
+) -> Catalog:
     """With the wanted apps and their models, and with only the wanted targets."""
     known = users.extended(built_in.catalog(), variables)
     used = {name: targets.pinned(known.targets[name]) for name in sorted({want.target for want in wants})}
@@ -36,7 +39,7 @@ def catalog(goal: Goal, wants: list[Want], variables: BuildVariables, output_dir
         return known
     names = list(dict.fromkeys(want.name for want in wants))
     wanted = {name: app for name, app in variables.apps.items() if name in names}
-    apps = {name: projects.read(name, app, output_dir, variables.lock_path) for name, app in wanted.items()}
+    apps = {name: projects.read(name, app, output_dir, variables.lock_path, of_ansible) for name, app in wanted.items()}
     known = app_stacks.extended(known, apps)
     return model_stacks.extended(known, names, variables.models, output_dir)
 

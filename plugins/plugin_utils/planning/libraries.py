@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...module_utils.builder.facts import Builder
-from ...module_utils.builder.planned import Library, ProjectStep, Step
+from ...module_utils.builder.planned import Library
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.origins.debian import DebianPackages
 from ...module_utils.origins.debian_libraries import LockedPackages
 from ...module_utils.toolchain.target import Target
 from ..schema.sources import SourceOverride
 from . import keys, options, origins, sdks
-from .builds import Build, Bundle
+from .builds import SUPPORT, Build, Bundle
 from .catalog import Catalog
 
 
@@ -38,6 +38,7 @@ class PlannedLibrary:
     license: str
     leaves_out: list[str]  # what its options would give a stack's programs to link, but are off
     is_own: bool  # whether it may hold something of the user's, and so stays out of a shared store
+    left_out: list[str] = field(default_factory=list)  # of an app's files, since git ignores them
 
     @property
     def name(self) -> str:
@@ -100,7 +101,9 @@ def _resolved(catalog: Catalog, sources: Mapping[str, SourceOverride], name: str
 
 
 def _bundle(build: Build) -> Bundle:
-    return dataclasses.replace(build.source.bundle, recipe=build.files)
+    return dataclasses.replace(
+        build.source.bundle, recipe=build.files, support=SUPPORT if build.is_supervised else None
+    )
 
 
 def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, PlannedLibrary]) -> PlannedLibrary:
@@ -116,7 +119,7 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
         name=name,
         version=build.source.version,
         target=target,
-        steps=[_as_allowed(step, inputs.builder, target) for step in build.steps],
+        steps=build.steps,
         for_host=build.host,
         source_name=build.source_of,
         origins=[locked] if locked else suitable,
@@ -130,7 +133,7 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
         compiler=keys.compiler(target, toolchain, build.host),
         own_toolchain=toolchain.own,
         disk_mb=build.disk_mb,
-        whereabouts=build.whereabouts,
+        is_supervised=build.is_supervised,
     )
     return PlannedLibrary(
         library=dataclasses.replace(library, entry=keys.entry(library, inputs.builder.architecture)),
@@ -139,13 +142,8 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
         leaves_out=[option.gives for key, option in build.options.items() if option.gives and not chosen[key]],
         # A library can take in the headers and code of those that it needs.
         is_own=build.is_own or build.source.is_own or any(needed.is_own for needed in needs),
+        left_out=build.left_out,
     )
-
-
-def _as_allowed(step: Step, builder: Builder, target: Target) -> Step:
-    if isinstance(step, ProjectStep) and target.name not in builder.imitated:
-        return dataclasses.replace(step, imitates_board=False)
-    return step
 
 
 def _searched(catalog: Catalog, build: Build) -> list[str]:

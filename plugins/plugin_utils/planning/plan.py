@@ -47,6 +47,11 @@ class Distribution:
         return next((each.library for each in self.libraries if each.bundle.is_project), None)
 
     @property
+    def supervised(self) -> list[str]:
+        """The entries of the builds that are the user's."""
+        return [each.entry for each in self.libraries if each.library.is_supervised]
+
+    @property
     def has_tests(self) -> bool:
         return any(check.judge == Judge.PROJECT for check in self.checks)
 

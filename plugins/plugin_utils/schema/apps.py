@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from enum import StrEnum
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from ...module_utils.builder.systems.table import SYSTEMS
+from .build_options import Options, TargetNames
 from .checks import AppCheck, with_unique_names
 from .releases import BuildName
 from .repositories import Repository
@@ -21,7 +22,6 @@ from .values import (
     Many,
     Name,
     Names,
-    Scalar,
     Switch,
     Trimmed,
     optional_choice,
@@ -29,52 +29,21 @@ from .values import (
     split_words,
 )
 
-
-class BuildSystem(StrEnum):
-    CMAKE = "cmake"
-    BAZEL = "bazel"
-    MESON = "meson"
-    AUTOTOOLS = "autotools"
-    MAKE = "make"
-    NONE = "none"
+if TYPE_CHECKING:
+    BuildSystem = str
+else:
+    BuildSystem = Literal[tuple(SYSTEMS)]
 
 
 def _check(typed: object) -> object:
     return typed if isinstance(typed, Mapping) else {"run": typed}
 
 
-def _option_name(typed: object) -> str:
-    return str(typed).strip().removeprefix("-D").removeprefix("--")
-
-
-def _option_values(typed: object) -> list[str | bool]:
-    values: list[str | bool] = []
-    for each in typed if isinstance(typed, list) else [typed]:
-        if isinstance(each, (list, Mapping)) or "\n" in str(each):
-            raise ValueError(f"an option's value is one line, or a list of such, and cannot be {typed!r}.")
-        if isinstance(each, bool):
-            values.append(each)
-        else:
-            values.append("" if each is None else str(each))
-    return values
-
-
-def _options(typed: object) -> object:
-    if typed and not isinstance(typed, Mapping):
-        raise ValueError("it must map names to values, such as {WITH_GUI: false}.")
-    return typed or {}
-
-
 def _first_word(typed: object) -> str | None:
     return next(iter(split_words(typed)), None)
 
 
-OptionName = Annotated[str, BeforeValidator(_option_name), rule(r"\w[\w.:+-]*", "It is no name of an option.")]
-OptionValues = Annotated[
-    list[str | bool], BeforeValidator(_option_values, json_schema_input_type=Scalar | list[Scalar] | None)
-]
 FileNames = Annotated[list[Annotated[str, rule(r"\w[\w.+-]*", "Give a file's plain name.")]], AS_WORDS]
-TargetNames = Annotated[list[Annotated[str, rule(r"[\w@/:.][\w@/:.+-]*", "Give a target's plain name.")]], AS_WORDS]
 Packages = Annotated[list[DebianName], AS_WORDS, AfterValidator(lambda names: sorted(set(names)))]
 Paths = Annotated[list[Trimmed], ONE_OR_MANY, AfterValidator(lambda paths: list(filter(None, paths)))]
 Checks = Annotated[
@@ -104,17 +73,18 @@ class App(BoardApp):
         None, description="The Debian release of those packages. By default, the newest that suits the toolchain."
     )
     repositories: Many[Repository] = Field([], description="The apt repositories beside Debian's that have them.")
-    options: Annotated[dict[OptionName, OptionValues], BeforeValidator(_options)] = Field(
-        {}, description="The build system's variables or flags, by name."
-    )
+    options: Options = Field({}, description="The build system's variables or flags, by name.")
     imitate_board: Switch = Field(
-        True, description="Whether to build in what looks like the board, where the builder allows that."
+        True, description="Whether to build in what looks like the board. If not, it is a plain cross build."
     )
     targets: TargetNames = Field([], description="What to build, if not all.")
     programs: FileNames = Field([], description="The programs to ship, the main one first.")
     board_libraries: FileNames = Field([], description="Libraries never to ship, by their sonames.")
     files: Paths = Field([], description="Files and folders to ship. A relative path starts at the project.")
-    exclude: Paths = Field([], description="Paths in the project that the build does not need.")
+    inputs: Paths = Field(
+        [], description="What the build needs beside the project's files: paths outside it, or ones that git ignores."
+    )
+    exclude: Paths = Field([], description="Paths that the build is to do without.")
     checks: Checks = Field([], description="Commands that a release must pass.")
 
     @model_validator(mode="after")

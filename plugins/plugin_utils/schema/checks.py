@@ -7,6 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from ...module_utils.builder.systems.table import SYSTEMS
 from ..manifest import Judge
 from .base import Model
 from .values import Count, Lines, Many, Text, Trimmed, optional_choice, rule
@@ -50,7 +51,7 @@ class _Check(Model):
         return self
 
 
-_PROJECT_TESTS = {"ctest": "cmake", "meson": "meson", "meson test": "meson"}
+_PROJECT_TESTS = {command: system.name for system in SYSTEMS.values() for command in system.test_commands}
 _OWN_NAME = rule(
     r"(?!loads$|service$|model_)[\w-]{1,40}",
     "A check needs a name of its own: one word, and not loads, service or model_*.",

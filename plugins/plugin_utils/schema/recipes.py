@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, create_model, model_validator
 
+from ...module_utils.builder.systems import table
 from .base import Model
+from .build_options import Options, TargetNames
 from .sources import Source
 from .values import BY_NAME, Count, ExistingFolder, Lines, Many, Name, Names, Scalar, Switch, Text, by_shape, rule
 
@@ -61,13 +63,41 @@ class SCons(Model):
     alone: Many[Text] = Field([], description="The names of files to keep out of batches.")
 
 
-class Step(Model):
+class SystemSettings(Model):
+    EXAMPLE = "{options: {default_library: shared}}"
+
+    options: Options = Field(
+        {}, description="As an app's options. They may use the build's variables, and `$$` is a dollar sign."
+    )
+    targets: TargetNames = Field([], description="What to build, if not all. A later step must then install.")
+    imitate_board: Switch = Field(True, description="Whether to build in what looks like the board.")
+
+
+# CMake's step is the collection's own, which has unity batches and serves a tool for the builder too.
+_SYSTEMS = [name for name in table.SYSTEMS if name != "cmake"]
+_SYSTEM_FIELDS: dict[str, Any] = {
+    name: (SystemSettings | None, Field(None, description=f"Build and install as for an app with `build: {name}`."))
+    for name in _SYSTEMS
+}
+_SystemSteps: type[Model] = create_model("_SystemSteps", __base__=Model, **_SYSTEM_FIELDS)
+
+
+class Step(_SystemSteps):
     EXAMPLE = "{run: make install}"
 
     cmake: CMake | None = Field(None, description="Configure, build and install with CMake and Ninja.")
     scons: SCons | None = Field(None, description="Build with SCons.")
     run: Lines = Field("", description="Commands for bash, with all of the target's flags in the usual variables.")
     script: Text = Field("", description="A bash script among the recipe's files.")
+
+    @property
+    def system(self) -> str:
+        """The build system that it names, if that is built as an app is."""
+        return next((name for name in _SYSTEMS if getattr(self, name)), "")
+
+    @property
+    def system_settings(self) -> SystemSettings:
+        return cast("SystemSettings", getattr(self, self.system))
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -78,9 +108,10 @@ class Step(Model):
 
 
 def _step(typed: object) -> object:
-    """CMake needs no settings, so its step may be written with none."""
-    if typed == "cmake" or (isinstance(typed, Mapping) and dict(typed) == {"cmake": None}):
-        return {"cmake": {}}
+    """A build system needs no settings, so its step may be written with none."""
+    for name in table.SYSTEMS:
+        if typed == name or (isinstance(typed, Mapping) and dict(typed) == {name: None}):
+            return {name: {}}
     return typed
 
 
@@ -111,7 +142,9 @@ class Recipe(Model):
     source: SourceOrName | None = Field(None, description="Its source, or the library whose source it shares.")
     exclude: Many[Text] = Field([], description="Patterns, for tar, of what need not be unpacked.")
     needs: Names = Field([], description="The libraries to build first. Each appears as `$DEPS/NAME`.")
-    steps: Steps = Field([], description="What builds it, in order. By default, one step of CMake.")
+    steps: Steps = Field(
+        [], description="What builds it, in order. By default, one step of CMake or, for a folder, of its build system."
+    )
     files: ExistingFolder | None = Field(None, description="A folder of scripts and other files. It is `$RECIPE`.")
     host: Switch = Field(False, description="Whether it is a tool that runs on the builder.")
     disk_mb: Count = Field(200, ge=0, description="The room that the build needs.")
@@ -129,6 +162,12 @@ class Recipe(Model):
         "", description="For binary packages: the recipe that builds a source given in their place."
     )
 
+    @property
+    def steps_or_default(self) -> list[Step]:
+        folder = self.source.path if isinstance(self.source, Source) and not self.host else None
+        found = table.find(folder) if folder and not self.steps else None
+        return self.steps or [Step.model_validate({found.name if found else "cmake": {}})]
+
     @model_validator(mode="after")
     def _has_its_parts(self) -> Self:
         if not self.source and not self.steps:
@@ -137,6 +176,8 @@ class Recipe(Model):
             script = step.scons.script if step.scons else step.script
             if script and not (self.files and (self.files / script).is_file()):
                 raise ValueError(f"the script {script} is not in its files. Set files to the folder that holds it.")
+            if step.system and self.host:
+                raise ValueError(f"a tool for the builder cannot have a step of {step.system}. Give it a run step.")
         for name in self.needs_one_of:
             if name not in self.options:
                 raise ValueError(f"needs_one_of names {name}, which is none of its options.")

@@ -7,7 +7,7 @@ if ! command -v bazel >/dev/null; then
 fi
 
 cp -r "$TOOLCHAIN/bazel" crossfleet_toolchain
-[ -z "$OPTION_SDK" ] || cp -al "$DEPS/$OPTION_SDK/." crossfleet_sdk
+[ -z "${OPTION_SDK:-}" ] || cp -al "$DEPS/$OPTION_SDK/." crossfleet_sdk
 if [ -f MODULE.bazel ]; then
     case $(bazel --version) in
     *' '[1-5].*) touch WORKSPACE ;; # it knows no modules, and so builds only a project that needs none
@@ -19,19 +19,13 @@ fi
 
 mkdir -p "$CACHE/bazel/disk"
 touch "$CACHE/bazel/disk" # pruning spares what was used last
-bazel --batch --output_user_root="$CACHE/bazel" --output_base="$HOME/bazel" build \
+# Bazel does not hash a compiler outside the workspace, so each action is given its hash.
+bazel --batch --nohome_rc --output_user_root="$CACHE/bazel" --output_base="$TMPDIR/bazel" build \
     --incompatible_enable_cc_toolchain_resolution --extra_toolchains=//crossfleet_toolchain:toolchain \
     --platforms=//crossfleet_toolchain:platform --compilation_mode=opt --jobs="$JOBS" --curses=no --color=no \
-    --copt=-g --copt=-funwind-tables --linkopt=-Wl,--build-id --strip=never \
-    --disk_cache="$CACHE/bazel/disk" --repository_cache="$CACHE/bazel/downloads" --symlink_prefix="$HOME/link-" \
+    --copt=-g --copt=-funwind-tables --linkopt=-Wl,--build-id --strip=never --action_env="CROSSFLEET_COMPILER=$COMPILER_HASH" \
+    --disk_cache="$CACHE/bazel/disk" --repository_cache="$CACHE/bazel/downloads" --symlink_prefix="$TMPDIR/link-" \
     "$@"
 
-# What Bazel and its actions read is not seen. So read each repository that is a folder of this machine, to have it noted.
-find "$HOME/bazel/external" -mindepth 1 -maxdepth 2 -type l ! -xtype l -exec realpath -z {} + |
-    while IFS= read -r -d '' path; do
-        case $path in "$CACHE"/* | /usr/*) continue ;; esac
-        find "$path" -name .git -prune -o -type d -exec ls {} + -o -type f -exec cat {} + >/dev/null
-    done
-
-tar -C "$HOME/link-bin" --create --dereference --mode=u+w --exclude='*.runfiles' --exclude=_objs . |
+tar -C "$TMPDIR/link-bin" --create --dereference --mode=u+w --exclude='*.runfiles' --exclude=_objs . |
     tar -C "$BUILD" --extract --touch

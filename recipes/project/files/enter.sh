@@ -1,43 +1,48 @@
 #!/bin/sh
-# enter.sh VIEW CACHE LAYERS COMMAND...: run a command in what looks like the board. unshare has made the namespaces.
+# enter.sh VIEW LAYERS COMMAND...: run a command in what looks like the board. unshare has made the namespaces.
 #
-# LAYERS go over /usr, the topmost first. What the command writes to the system's folders ends in VIEW/installed,
-# and never in the builder's own.
+# The root is new. It has the builder's /etc, /usr and /var, with LAYERS over /usr, the topmost first. What the command
+# writes there ends in VIEW/installed, and never in the builder's own. VIEW/mounts lists all else that the root has,
+# each as a line with what to mount and a line with where.
 set -eu
-view=$1 cache=$2 layers=$3 folder=$PWD
-shift 3
+view=$1 layers=$2 folder=$(pwd -P)
+shift 2
 mount() { /bin/mount --no-canonicalize --no-mtab "$@"; }
 
 cd "$view"
 mount -t tmpfs tmpfs changes
-# The mounts below may cover the cache. This stays the working folder, by which it is found again.
-cd "$cache"
+mount -t tmpfs tmpfs root
 
 # From Linux 6.7 a user namespace has a binfmt_misc of its own. Before, the builder's registration of QEMU serves.
-if mount -t binfmt_misc binfmt_misc /proc/sys/fs/binfmt_misc 2>/dev/null; then
-    cat "$view/binfmt" >/proc/sys/fs/binfmt_misc/register
+if [ -e binfmt ] && mount -t binfmt_misc binfmt_misc /proc/sys/fs/binfmt_misc 2>/dev/null; then
+    cat binfmt >/proc/sys/fs/binfmt_misc/register
 fi
-mount --bind "$view/cpuinfo" /proc/cpuinfo 2>/dev/null || :
+mount --bind cpuinfo /proc/cpuinfo 2>/dev/null || :
 
 cover() {
-    mkdir -p "$view/changes/new/$1" "$view/changes/work/$1" "$view/installed/$1"
-    mount -t overlay -o "lowerdir=$view/installed/$1:$2/$1,upperdir=$view/changes/new/$1,workdir=$view/changes/work/$1" overlay "/$1"
+    mkdir -p "changes/new/$1" "changes/work/$1" "installed/$1" "root/$1"
+    mount -t overlay -o "lowerdir=installed/$1:$2/$1,upperdir=changes/new/$1,workdir=changes/work/$1" overlay "root/$1"
 }
-for top in etc opt srv var; do
-    [ -d "/$top" ] || continue
+for top in etc var; do
     # An overlay is refused if the folder has mounts of its own, or holds the cache.
-    cover "$top" "" 2>/dev/null || { mount --rbind "/$top" "/$top" && mount -o remount,bind,ro "/$top"; }
-    case $cache in
-    "/$top"/*) mount --rbind . "$cache" ;;
-    esac
+    cover "$top" "" 2>/dev/null || { mount --rbind "/$top" "root/$top" && mount -o remount,bind,ro "root/$top"; }
 done
 cover usr "$layers:"
+find / -mindepth 1 -maxdepth 1 -type l -lname '*usr/*' -exec cp -P -t root {} +
 
-cd "$folder"
+while IFS= read -r source && IFS= read -r place; do
+    if [ -d "$source" ]; then
+        [ -d "root$place" ] || mkdir -p "root$place"
+    elif [ ! -e "root$place" ]; then
+        mkdir -p "root${place%/*}" && : >"root$place"
+    fi
+    mount --rbind "$source" "root$place"
+done <mounts
+
 status=0
-"$@" || status=$?
+unshare --root=root --wd="$folder" "$@" || status=$?
 
-find "$view/changes/new" -type c -delete # the overlay's marks of deleted files
-rm -rf "$view/changes/new/var/tmp" "$view/changes/new/var/cache"
-cp -dR --preserve=mode --remove-destination "$view/changes/new/." "$view/installed"
+find changes/new -type c -delete # the overlay's marks of deleted files
+rm -rf changes/new/var/cache
+cp -dR --preserve=mode --remove-destination changes/new/. installed
 exit "$status"

@@ -4,6 +4,10 @@
   delegate_to: "{{ builder_host }}"
   register: __builder_fetched
 
+- name: Let the builder imitate a board, where AppArmor forbids that
+  ansible.builtin.include_tasks: namespaces.yml
+  when: __builder_fetched.user_to_exempt is defined
+
 - name: Build the libraries
   when: __builder_fetched.must_build
   block:

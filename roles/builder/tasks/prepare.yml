@@ -1,16 +1,4 @@
 ---
-- name: Fetch each app that is in git
-  ansible.builtin.git:
-    repo: "{{ item.repo }}"
-    version: "{{ item.version }}"
-    dest: "{{ item.dest }}"
-    force: true
-  delegate_to: localhost
-  check_mode: false  # the plan needs its files
-  loop: "{{ __builder_wanted.checkouts }}"
-  loop_control:
-    label: "{{ item.dest | basename }}"
-
 - name: Set up each target's toolchain
   ansible.builtin.include_role:
     name: crossfleet.arm.toolchain

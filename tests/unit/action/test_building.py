@@ -11,6 +11,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.topics import (
     BoardWants,
 )
 from support.actions import Tasks, run_module
+from support.apps import commit, write
 
 
 @pytest.fixture
@@ -42,9 +43,11 @@ def test_each_distribution_is_wanted_once(tasks, tmp_path):
 
 
 def test_with_no_board_the_apps_are_the_default_and_those_in_git_are_cloned(tasks, tmp_path):
-    tasks.hosts["localhost"] |= {"crossfleet_target": "ARMHF ", "crossfleet_apps": {"Mine": {"git": "u"}}}
-    [checkout] = want(tasks, tmp_path, {})["checkouts"]
-    assert checkout == {"repo": "u", "version": "HEAD", "dest": str(tmp_path / "out/checkouts/mine")}
+    write(tmp_path / "mine", {"meson.build": ""})
+    commit(tmp_path / "mine")
+    apps = {"Mine": {"git": str(tmp_path / "mine")}}
+    tasks.hosts["localhost"] |= {"crossfleet_target": "ARMHF ", "crossfleet_apps": apps}
+    assert "meson" in want(tasks, tmp_path, {})["packages"]
     assert tasks.record.get(WANTS, "localhost") == [Want("mine", "armhf")]
 
 

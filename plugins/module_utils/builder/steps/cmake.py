@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import collections
 import re
-import string
 from pathlib import Path
 from typing import Mapping, Sequence
 
-from ...errors import CrossfleetError
 from ...files import without_comments
 from ...unity import cmake_targets, grouping
 from ...unity.planner import Planner, Pool
 from ...unity.preprocessor import Command
-from .. import logs
+from .. import environment, logs
 from ..directory import BuildDirectory, StepFailed
 from ..planned import Batching, CMakeStep
 from . import batches
@@ -116,14 +114,7 @@ def _arguments(step: CMakeStep, variables: Mapping[str, str]) -> list[str]:
     }
     words = ["-G", "Ninja", "-Wno-dev", "--no-warn-unused-cli", "-B", "$BUILD", "-S", step.source]
     words += [f"-D{name}={value}" for name, value in options.items()]
-    return [_substituted(word, variables) for word in words]
-
-
-def _substituted(word: str, variables: Mapping[str, str]) -> str:
-    try:
-        return string.Template(word).substitute(variables)
-    except (KeyError, ValueError):
-        raise CrossfleetError(f"{word} names no variable of the build. For a dollar sign, write $$.") from None
+    return [environment.substituted(word, variables) for word in words]
 
 
 def _plan_batches(directory: BuildDirectory, step: CMakeStep) -> Batches:

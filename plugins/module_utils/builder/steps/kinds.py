@@ -5,10 +5,19 @@ from __future__ import annotations
 from ...plain import to_plain
 from .. import environment
 from ..directory import BuildDirectory
-from ..planned import CMakeStep, PackagesStep, ProjectStep, RelocateStep, RunStep, SConsStep, ScriptStep, Step
-from ..project import packages
-from ..project import step as project
-from . import cmake, relocation, scons
+from ..planned import (
+    CMakeStep,
+    PackagesStep,
+    ProjectStep,
+    RelocateStep,
+    RunStep,
+    SConsStep,
+    ScriptStep,
+    Step,
+    SystemStep,
+)
+from ..sandbox import packages
+from . import cmake, project, relocation, scons
 
 _BASH = ("bash", "-e", "-o", "pipefail", "-c")
 _TITLES = {CMakeStep: "cmake", SConsStep: "scons", RunStep: "run", PackagesStep: "packages", RelocateStep: "relocate"}
@@ -16,6 +25,8 @@ _TITLES = {CMakeStep: "cmake", SConsStep: "scons", RunStep: "run", PackagesStep:
 
 def title(step: Step) -> str:
     if isinstance(step, ProjectStep):
+        return step.build.system
+    if isinstance(step, SystemStep):
         return step.system
     return step.script if isinstance(step, ScriptStep) else _TITLES[type(step)]
 
@@ -40,7 +51,9 @@ def run(step: Step, directory: BuildDirectory) -> None:
         variables = environment.for_plain_commands(directory.environment)
         directory.run([*_BASH, step.commands], name="its commands", env=variables)
     elif isinstance(step, ProjectStep):
-        project.run(directory, step)
+        project.build_app(directory, step)
+    elif isinstance(step, SystemStep):
+        project.build_library(directory, step)
     elif isinstance(step, PackagesStep):
         packages.unpack(directory)
     else:

@@ -1,7 +1,7 @@
 import subprocess
 
 import pytest
-from ansible_collections.crossfleet.arm.plugins.module_utils.builder.project import tests
+from ansible_collections.crossfleet.arm.plugins.module_utils.builder.systems import tests
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import backtraces
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.project_tests import judge, script
 from hypothesis import given, settings

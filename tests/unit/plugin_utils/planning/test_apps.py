@@ -1,10 +1,13 @@
 import random
+import shutil
 
 import pytest
+from ansible_collections.crossfleet.arm.plugins.module_utils.builder.planned import placeholder_prefix
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils import inventory
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import (
     bundles,
+    checkouts,
     inputs,
     users,
 )
@@ -84,7 +87,7 @@ def test_a_link_to_a_folder_that_holds_it_is_refused(project, links):
 
 
 def test_a_checkout_cannot_take_files_of_the_controller(project):
-    checkout = project / "out/checkouts/mine"
+    checkout = checkouts.folder_of("mine", App(git="u"), project / "out")
     checkout.mkdir(parents=True)
     (checkout / "CMakeLists.txt").touch()
     (checkout / "key").symlink_to("../../../a/model")
@@ -126,7 +129,7 @@ def test_options_are_given_in_the_words_of_the_build_system(project, build_file,
     for name in ("Makefile", build_file):  # a Makefile is often only a front
         (project / "a" / name).touch()
     [step] = planned(project, {"path": "a", "options": options}).app.steps
-    assert (step.arguments, step.asked_prefix) == (arguments, "")
+    assert (step.build.arguments, step.asked_prefix) == (arguments, "")
 
 
 @pytest.mark.parametrize(
@@ -137,13 +140,27 @@ def test_a_prefix_in_the_options_gives_way_to_the_placeholder(project, build_fil
     (project / "a" / build_file).touch()
     [step] = planned(project, {"path": "a", "options": {name: "/opt/mine"}}).app.steps
     assert step.asked_prefix == "/opt/mine"
-    assert [argument.partition("=")[2] for argument in step.arguments] == [step.prefix]
+    assert [argument.partition("=")[2] for argument in step.build.arguments] == [placeholder_prefix("mine")]
 
 
 def test_making_a_file_private_changes_the_build(project):
     before = planned(project, {"path": "outer/inner", "files": "../../a"}).inputs
     (project / "a/model").chmod(0o600)
     assert planned(project, {"path": "outer/inner", "files": "../../a"}).inputs != before
+
+
+def test_the_key_is_the_hash_of_the_inputs_wherever_they_lie(project):
+    def key(folder, inputs="../../a"):
+        return planned(project, {"path": f"{folder}/outer/inner", "inputs": inputs}).app.entry
+
+    for name in ("outer", "a", "b"):
+        shutil.copytree(project / name, project / "elsewhere" / name)
+    before = key(".")
+    assert key("elsewhere") == key(".", [" ../../a/ ", "", "../../a"]) == before
+    (project / "b/model").write_text("no input")
+    assert key(".") == before
+    (project / "a/model").write_text("retrained")
+    assert key(".") != before == key("elsewhere")
 
 
 def test_a_changed_check_compiles_nothing(project):
@@ -204,7 +221,11 @@ def test_tensorflow_on_32_bits_is_built_unless_the_user_has_libraries(project):
         ({"path": ".", "files": "model"}, "starts at the project"),
         ({"path": ".", "files": ["a/model", "b/model"]}, "two of its files are named model"),
         ({"path": ".", "exclude": "*.mp4"}, "cannot stand in exclude"),
-        ({"path": ".", "exclude": "../other"}, "within the project"),
+        ({"path": ".", "exclude": "."}, "cannot stand in exclude"),
+        ({"path": ".", "inputs": "../nothing"}, "there is no file or folder .*starts at the project"),
+        ({"path": ".", "inputs": "a/*"}, r"with no \* or"),
+        ({"path": ".", "inputs": "a", "exclude": "a"}, "is excluded too"),
+        ({"path": "a", "build": "none", "inputs": "../b"}, "move it to files"),
         ({"path": ".", "checks": [{"name": "x"}]}, "it has no run"),
         ({"path": ".", "checks": [{"name": "loads", "run": "x"}]}, "a name of its own"),
         ({"path": ".", "checks": [{"run": "x", "expect": True}]}, "Put it in quotes"),

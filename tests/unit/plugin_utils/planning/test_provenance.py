@@ -1,7 +1,7 @@
 import subprocess
 
 import pytest
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import provenance
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import checkouts, provenance
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.builds import Provenance
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.apps import App
 
@@ -39,6 +39,7 @@ def test_a_folder_that_is_no_repository_has_only_the_users_version(tmp_path):
 
 @pytest.mark.parametrize(("asked", "branch"), [("main", "main"), ("v1", ""), ("HEAD", "")])
 def test_a_branch_is_no_version(repository, tmp_path, asked, branch):
-    git(tmp_path, "clone", "-q", repository, "out/checkouts/camera")
-    found = provenance.of_app("camera", App(git=str(repository), version=asked), tmp_path / "out")
+    app = App(git=str(repository), version=asked)
+    checkouts.fetch("camera", app, tmp_path / "out")
+    found = provenance.of_app("camera", app, tmp_path / "out")
     assert (found.version, found.branch) == ("v1", branch)

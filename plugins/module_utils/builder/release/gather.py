@@ -1,0 +1,132 @@
+"""From what a user's project has built and installed to the files of its release."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+from typing import Iterable
+
+from ... import trees
+from ..planned import HIDDEN, PRIVATE, SYMBOLS, TESTS, ProjectStep
+from ..record import Lookups, ProjectRecord
+from ..sandbox.folders import Folders
+from ..sandbox.withheld import Withheld
+from ..systems.table import SYSTEMS
+from ..systems.tests import Test
+from . import duplicates, installed, linking, package_data, programs, tests
+from .libraries import Libraries
+from .programs import Program
+from .project_files import ProjectFiles
+
+_SCRIPTS = ("loads.sh", "relocation.sh", "start.sh")
+
+
+def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> ProjectRecord:
+    directory = folders.directory
+    top = directory.prefix
+    (directory.entry / SYMBOLS).mkdir(parents=True)
+    notes = installed.lay_out(folders, step.asked_prefix)
+    notes += _special_modes(top)
+    chosen = programs.place(folders, step, {Path(test.command[0]) for test in found_tests})
+    uninstalled = ProjectFiles(folders)
+    if SYSTEMS[step.build.system].ships_its_folder:
+        uninstalled.check_ready_made({program.path.resolve() for program in chosen.values()})
+    libraries = _take_libraries(folders, step, chosen.values())
+    notes += package_data.take(folders, libraries, step.packages, step.board_libraries)
+    _drop_dangling_links(top / installed.ROOT)
+
+    has_root = (top / installed.ROOT).exists()
+    helpers = [linking.build_helper(folders, linking.CRASH)]
+    if has_root:
+        helpers.append(linking.build_helper(folders, linking.PATHS))
+    linking.finish(folders, libraries, helpers)
+    uninstalled.take_neighbours(chosen.values())
+    uninstalled.take_named(libraries.binaries)
+    notes += _take_files(folders)
+    duplicates.link(top)
+
+    _write_lists(folders, libraries, chosen.values())
+    if found_tests:
+        _gather_tests(folders, step, found_tests, helpers, uninstalled.withheld)
+    if step.runner:
+        shutil.copy(directory.deps / step.runner / "bin/crossfleet-model", top / "bin")
+    notes += uninstalled.withheld.notes()
+    return ProjectRecord(Lookups(named=sorted(uninstalled.lacking)), notes, sorted(uninstalled.shipped))
+
+
+def _take_files(folders: Folders) -> list[str]:
+    """The app's `files`. Return what the user should know."""
+    withheld, given = Withheld(folders), folders.directory.bundle / "files"
+    if given.exists():
+        withheld.copy_folder(given, folders.directory.prefix / "files", with_source_code=True)
+    return withheld.notes("files")
+
+
+def _take_libraries(folders: Folders, step: ProjectStep, chosen: Iterable[Program]) -> Libraries:
+    directory = folders.directory
+    for name in step.board_libraries:
+        (directory.prefix / "lib" / name).unlink(missing_ok=True)
+    libraries = Libraries(folders, directory.prefix, step.board_libraries)
+    for program in chosen:
+        if not programs.is_script(program.path):
+            libraries.add(program.path.resolve(), program.built_at or program.path.resolve())
+    for name in step.plugins:
+        libraries.add_by_name(name)
+    if step.runner:
+        libraries.add_needs_of(directory.deps / step.runner / "bin/crossfleet-model")
+    libraries.add_all()
+    return libraries
+
+
+def _gather_tests(
+    folders: Folders, step: ProjectStep, found: list[Test], helpers: list[str], withheld: Withheld
+) -> None:
+    """The release has only their hash, so that it changes when they do."""
+    top = folders.directory.entry / TESTS
+    originals = tests.copy_files(folders, found, withheld)
+    libraries = Libraries(folders, top, step.board_libraries)
+    libraries.add_all(originals)
+    linking.finish(folders, libraries, helpers)
+    tests.write_list(folders, found)
+    (folders.directory.prefix / HIDDEN / TESTS).write_text(f"{trees.digest(trees.listing(top))}\n")
+
+
+def _special_modes(top: Path) -> list[str]:
+    names = [name for name, path in trees.listing(top).items() if path.is_file() and path.stat().st_mode & 0o6000]
+    return [f"{', '.join(names)} lose their setuid or setgid bit: a release belongs to the login."] if names else []
+
+
+def _drop_dangling_links(root: Path) -> None:
+    """Those that we made, to what then proved to be only for building."""
+    for path in trees.listing(root).values() if root.exists() else []:
+        if path.is_symlink() and not path.exists() and "/lib/" in os.readlink(path):
+            path.unlink()
+
+
+def _write_lists(folders: Folders, libraries: Libraries, chosen: Iterable[Program]) -> None:
+    """What relocation.sh, start.sh and loads.sh read."""
+    directory = folders.directory
+    top = directory.prefix
+    files = {name: path for name, path in trees.listing(top).items() if path.is_file() and not path.is_symlink()}
+    built = {name: path for name, path in files.items() if not name.startswith("files/")}
+    launched = [program.path for program in chosen]
+    with_a_loader = {path for path, binary in libraries.binaries.items() if binary.facts.has_loader}
+    linked = [path for path in launched if path.resolve() in with_a_loader]
+    lists = {
+        "relocated": [name for name, path in built.items() if folders.prefix.encode() in path.read_bytes()],
+        "linked": [_name(top, path) for path in linked],
+        PRIVATE: [name for name, path in files.items() if not path.stat().st_mode & 0o044],
+    }
+    (top / HIDDEN).mkdir()
+    for name, paths in lists.items():
+        (top / HIDDEN / name).write_bytes(b"".join(os.fsencode(path) + b"\0" for path in paths))
+    scripts = [_name(top, path) for path in launched if programs.is_script(path)]
+    (top / HIDDEN / "scripts").write_text("".join(f"{name}\n" for name in scripts))
+    (top / HIDDEN / "placeholder").write_text(f"{folders.prefix} {directory.library.target.loader}\n")
+    for name in _SCRIPTS:
+        shutil.copyfile(directory.support / name, top / HIDDEN / name)
+
+
+def _name(top: Path, path: Path) -> str:
+    return str(path.relative_to(top))

@@ -1,0 +1,225 @@
+"""The files of the project and of its build folder that a program opens at run time, though nothing installs them.
+
+They are shipped in the release's `project`, laid out as in the build.
+"""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Iterable
+
+from ... import trees
+from ...commands import capture
+from ...errors import CrossfleetError
+from ..sandbox.folders import Folders
+from ..sandbox.withheld import SOURCE_CODE, Withheld, is_for_building, is_of_a_tool, is_source_code
+from . import elf
+from .programs import Program, is_script
+
+FOLDER = "project"
+_SCRIPT_ENDINGS = (".py", ".sh", ".bash", ".pl", ".pm", ".rb", ".lua", ".js", ".ts", ".tcl", ".php")
+_RELATIVE_PATH = re.compile(r"(?:%s)?/?((?:[\w.+-]+/)*[\w+-][\w.+-]*|(?:[\w.+-]+/)*\.\w[\w.+-]*)(?:/|/%.*)?")
+_PATH_IN_A_SCRIPT = re.compile(r"(?<![\w$])(?:\./|(?<=[\w)}\"])/)?(\.?\w[\w+-]*[./][\w./+-]*\w|\.\w[\w.-]*)")
+
+
+@dataclass(frozen=True)
+class Strings:
+    """What a program's text says of files."""
+
+    names: frozenset[str]  # each part of what may be a path
+    paths: frozenset[str]  # those that may be relative paths, or be added to a folder's
+
+    @classmethod
+    def of(cls, program: Path) -> Strings:
+        if is_script(program):
+            lines = [line for line in program.read_text(errors="replace").splitlines() if not line.startswith("#")]
+            texts = _PATH_IN_A_SCRIPT.findall(re.sub(r"\$\w+/", " ", "\n".join(lines)))
+        else:  # not from its debug symbols, which name the folders of its source
+            texts = re.findall(r"(?m)^ +\[ *\w+\]  (.*)$", capture(["readelf", "--string-dump=.rodata", program]))
+        paths = (found[1] for found in map(_RELATIVE_PATH.fullmatch, texts) if found)
+        return cls(frozenset(name for text in texts for name in text.split("/")), frozenset(paths))
+
+
+class ProjectFiles:
+    def __init__(self, folders: Folders) -> None:
+        self.withheld = Withheld(folders)
+        self.shipped: set[str] = set()  # by the user's names for them
+        self.lacking: set[str] = set()  # what the programs name and the build lacks. The user may have it
+        self._folders = folders
+
+    def take_neighbours(self, programs: Iterable[Program]) -> None:
+        """What lies beside a program that was not installed, if the program holds its name."""
+        for program in programs:
+            if not program.built_at:
+                continue
+            folder, strings = program.built_at.parent, Strings.of(program.path)
+            self._note_lacking(folder, (path for path in strings.paths if not path.startswith("..")))
+            for name in sorted(strings.names - {"", ".", ".."}):
+                path, link = folder / name, program.path.parent / name
+                if os.path.lexists(path) and not os.path.lexists(link) and not self._is_code(path):
+                    self._take(path, strings)
+                    if self._copy_of(path).exists():
+                        link.symlink_to(os.path.relpath(self._copy_of(path), link.parent))
+
+    def check_ready_made(self, programs: Iterable[Path]) -> None:
+        """For programs that are shipped with their folder. They may name a file there that is not."""
+        for program in programs:
+            strings = Strings.of(program)
+            paths = [path for path in strings.paths if not path.startswith("..")]
+            for folder in (self._folders.source, self._folders.source / "bin"):
+                self._note_lacking(folder, paths)
+                for path in (folder / path for path in paths):
+                    if os.path.isfile(path) and not is_of_a_tool(path):
+                        self._require_not_private(path)
+
+    def take_named(self, binaries: Iterable[Path]) -> None:
+        """What a binary names by its path in the build, which is replaced by the path of the copy."""
+        tree = os.fsencode(self._folders.tree)
+        placeholder = f"{self._folders.prefix}/{FOLDER}".ljust(len(tree), "/").encode()
+        for binary in binaries:
+            data = binary.read_bytes()
+            if tree not in data:
+                continue
+            strings = Strings.of(binary)
+            for written in sorted(set(re.findall(re.escape(tree) + rb"/[^\0%\"]*", data))):
+                self._take_written(Path(os.fsdecode(written)), strings)
+            binary.write_bytes(data.replace(tree, placeholder))
+
+    def _take_written(self, path: Path, strings: Strings) -> None:
+        """The end of a path may be the start of a name that is put together at run time."""
+        if os.path.isdir(path):
+            self._take(path, strings)
+            folder = path.resolve()
+            self._note_lacking(folder, strings.paths)
+            for name in sorted(strings.paths):
+                if ".." in PurePosixPath(name).parts and os.path.exists(folder / name):
+                    self._take(path / name, strings)
+        elif os.path.exists(path):
+            self._take(path, strings)
+        else:
+            self._note(Path(os.path.realpath(path)), "*")
+            for each in sorted(glob.glob(f"{glob.escape(str(path))}*")):
+                if not self._is_code(Path(each)):
+                    self._take(Path(each), strings)
+
+    def _note_lacking(self, folder: Path, paths: Iterable[str]) -> None:
+        for path in (os.path.normpath(folder / name) for name in paths):
+            if not os.path.exists(path):
+                self._note(Path(path))
+
+    def _note(self, path: Path, ending: str = "") -> None:
+        name = self._folders.users_name(path) if self._folders.tree in path.parents else ""
+        if name:
+            self.lacking.add(name + ending)
+
+    def _take(self, written: Path, strings: Strings) -> None:
+        """A file or a folder that a program names."""
+        path = self._lead_to(written)
+        if not path or not path.exists() or is_of_a_tool(path):
+            return
+        if self._is_code(path):
+            if is_source_code(path):
+                self.withheld.keep_back(path, SOURCE_CODE)
+            return
+        self._require_not_private(path)
+        if path.is_dir():
+            self._take_data(path, strings)
+        else:
+            self._copy(path)
+
+    def _is_code(self, path: Path) -> bool:
+        if elf.is_for(self._folders.directory.library.target, path):  # which is shipped as a program or a library
+            return True
+        return (is_source_code(path) or is_for_building(path)) and not self.withheld.is_named(path)
+
+    def _require_not_private(self, path: Path) -> None:
+        for each in (path, *path.parents):
+            if self.withheld.is_named(each) or self._holds_the_project(each):
+                return
+            if reason := self.withheld.why_private(each):
+                name = self._folders.as_at_home(str(path))
+                raise CrossfleetError(
+                    f"its programs name {name}, which is {reason}, and so is shipped only if you say so. "
+                    f"To ship it, install it or add to the app: inputs: [{name}]. To do without it: exclude: [{name}]"
+                )
+
+    def _holds_the_project(self, folder: Path) -> bool:
+        return any(folder in (each, *each.parents) for each in (self._folders.source, self._folders.build))
+
+    def _take_data(self, folder: Path, strings: Strings) -> None:
+        """A folder that holds the whole project says little of what is needed, so its scripts must be named too."""
+        is_wide = self._holds_the_project(folder)
+        if not is_wide:
+            self._note(folder, "/*")
+
+        def stays(path: Path) -> bool:
+            if path == self._folders.build.parent or is_of_a_tool(path):
+                return True
+            if path.name in strings.names and self.withheld.is_named(path):
+                return False
+            if is_source_code(path) or is_for_building(path):
+                return True
+            reason = "" if self._holds_the_project(path) else self.withheld.why_private(path)
+            if reason and path.name in strings.names:
+                self._require_not_private(path)
+            if is_wide and _is_a_script(path) and not self._is_in_strings(path, strings):
+                reason = reason or SOURCE_CODE
+            if reason:
+                self.withheld.keep_back(path, reason)
+            return bool(reason)
+
+        self._copy_of(folder).mkdir(parents=True, exist_ok=True)
+        for path in trees.listing(folder, stays).values():
+            if path.is_symlink():
+                self._follow(path, strings)
+            elif path.is_file() and not self._is_code(path):
+                self._copy(path)
+
+    def _is_in_strings(self, path: Path, strings: Strings) -> bool:
+        """By its own name, or that of a folder of the project."""
+        return any(each.name in strings.names and not self._holds_the_project(each) for each in (path, *path.parents))
+
+    def _follow(self, link: Path, strings: Strings) -> None:
+        """A link in a folder of data. What it leads to counts as lying there."""
+        real = Path(os.path.realpath(link))
+        is_new = not os.path.lexists(self._copy_of(link))
+        if is_new and not self._is_code(real) and not self._holds_the_project(real):
+            if reason := self.withheld.why_private(real):
+                self.withheld.keep_back(real, reason)
+            else:
+                self._take(link, strings)
+
+    def _lead_to(self, written: Path) -> Path | None:
+        """Make the links and folders that a path passes. Return where it ends, unless that is outside the tree."""
+        tree = self._folders.tree
+        path = tree
+        for name in written.relative_to(tree).parts:
+            step = path / name
+            after = Path(os.path.realpath(step))
+            if tree not in after.parents:
+                return None
+            if name == ".." or step.is_symlink():
+                self._copy_of(path).mkdir(parents=True, exist_ok=True)
+            if step.is_symlink() and not os.path.lexists(self._copy_of(step)):
+                self._copy_of(step).symlink_to(os.path.relpath(after, path))
+            path = after
+        return path
+
+    def _copy_of(self, path: Path) -> Path:
+        return self._folders.directory.prefix / FOLDER / path.relative_to(self._folders.tree)
+
+    def _copy(self, path: Path) -> None:
+        copy = self._copy_of(path)
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, copy)
+            self.shipped.add(self._folders.as_at_home(str(path)))
+
+
+def _is_a_script(path: Path) -> bool:
+    return path.is_file() and (path.suffix in _SCRIPT_ENDINGS or is_script(path))

@@ -1,0 +1,63 @@
+"""The files that a project's own tests need on a board."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from ... import trees
+from ...errors import CrossfleetError
+from ...files import write_json
+from ...plain import to_plain
+from ..planned import TESTS
+from ..sandbox.folders import Folders
+from ..sandbox.withheld import Withheld, is_source_code
+from ..systems.tests import LIST, Suite, Test
+
+MOST_BYTES = 1 << 30
+_LEFT_OUT = re.compile(
+    r".*\.(o|a|d|ninja|p)|\.ninja_.*|\.git|CMakeFiles|CMakeCache\.txt|meson-(logs|private|info|uninstalled)|Testing"
+)
+
+
+def copy_files(folders: Folders, tests: list[Test], withheld: Withheld) -> dict[Path, Path]:
+    """The inputs and the build folder, without what only a build needs. Return where each copy comes from."""
+    top = folders.directory.entry / TESTS
+    words = [word for test in tests for word in (*test.command, *test.environment.values())]
+    in_commands = {name for word in words for name in re.split(r"[/=:\s]", word)}
+    programs = {Path(test.command[0]) for test in tests if os.path.isfile(test.command[0])}
+
+    def is_used(path: Path) -> bool:
+        return path.name in in_commands or any(os.fsencode(path.name) in each.read_bytes() for each in programs)
+
+    def stays(path: Path) -> bool:
+        if _LEFT_OUT.fullmatch(path.name):
+            return True
+        if path in (folders.source, *folders.source.parents) or (withheld.is_named(path) and is_used(path)):
+            return False
+        if reason := withheld.why_private(path):
+            withheld.keep_back(path, reason)
+            return True
+        return is_source_code(path) and path.name not in in_commands
+
+    originals = {top / name: path for name, path in trees.listing(folders.tree, stays).items()}
+    if trees.size({str(copy): path for copy, path in originals.items()}) > MOST_BYTES:
+        raise CrossfleetError(f"its tests would take over {MOST_BYTES >> 30} GiB along. Exclude what they do not need")
+    for copy, path in originals.items():
+        if not path.is_symlink():
+            copy.mkdir(parents=True) if path.is_dir() else shutil.copy(path, copy)
+        elif not stays(target := path.parent / os.readlink(path)):
+            copy.symlink_to(os.path.relpath(target, path.parent) if folders.tree in target.parents else target)
+    return originals
+
+
+def write_list(folders: Folders, tests: list[Test]) -> None:
+    """With a placeholder in place of the build's folder, there and in all the files."""
+    top, tree = folders.directory.entry / TESTS, str(folders.tree)
+    placeholder = "/crossfleet_tests".ljust(len(tree), "_")
+    write_json(top / LIST, to_plain(Suite(placeholder, tests)))
+    for path in trees.listing(top).values():
+        if not path.is_symlink() and path.is_file() and tree.encode() in (data := path.read_bytes()):
+            path.write_bytes(data.replace(tree.encode(), placeholder.encode()))

@@ -1,0 +1,167 @@
+"""Where a user's project is built, so that its relative paths lead where they do at home.
+
+    WORK/TREE___/_/…/_/_source                    the lowest folder that holds all the inputs, and their repositories
+    WORK/TREE___/_/…/_/_source/PROJECT            the project, which may be that folder itself
+    WORK/TREE___/_/…/_/_source/PROJECT/../_beside    links to the project's files, and `build`, the build folder
+
+TREE___ is padded to a fixed length, so that its path can be replaced in a built file. The folders named _ are empty,
+so that a path which climbs out of the inputs finds nothing.
+"""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Iterator
+
+from ... import archives, trees
+from ...commands import capture
+from ..directory import BuildDirectory
+from ..planned import REPOSITORIES, UNKEYED, ProjectInputs
+
+TREE_LENGTH = 160
+_LEVELS = 7 * ("_",)
+_COMPILED = (b"\x7fELF", archives.DEB_MAGIC)  # the second starts a static library too
+_FIRST_TIME = archives.EPOCH + 1000
+_LAST_TIME = archives.EPOCH + 10**8
+
+
+@dataclass(frozen=True)
+class Folders:
+    directory: BuildDirectory
+    prefix: str  # which the project is told to install to
+    inputs: ProjectInputs = field(default_factory=ProjectInputs)
+
+    @property
+    def work(self) -> Path:
+        return self.directory.folder
+
+    @property
+    def tree(self) -> Path:
+        return Path(f"{self.work}/tree".ljust(TREE_LENGTH, "_"))
+
+    @property
+    def top(self) -> Path:
+        return self.tree.joinpath(*_LEVELS, "_source")
+
+    @property
+    def source(self) -> Path:
+        return self.top / self.inputs.project
+
+    @property
+    def build(self) -> Path:
+        return self.source.with_name("_beside") / "build"
+
+    @property
+    def home(self) -> Path:
+        return self.work / "home"
+
+    @property
+    def stage(self) -> Path:
+        """Stands for / when the project installs."""
+        return self.work / "stage"
+
+    @property
+    def unstripped(self) -> Path:
+        return self.work / "unstripped"
+
+    @property
+    def named_inputs(self) -> list[Path]:
+        return [self.top / name for name in self.inputs.named]
+
+    @property
+    def packages(self) -> Path | None:
+        """The root of the app's Debian packages."""
+        name = self.directory.library.options.get("packages")
+        return self.directory.deps / name if name else None
+
+    @property
+    def prefixes(self) -> list[Path]:
+        """Those of the app's stack and libraries."""
+        library = self.directory.library
+        return [self.directory.deps / name for name in (*library.searched, library.options.get("sdk")) if name]
+
+    def made(self) -> Iterator[Path]:
+        """The files that the build has written."""
+        for path in trees.listing(
+            self.tree, lambda path: path.name in ("CMakeFiles", "meson-private", ".git")
+        ).values():
+            if not path.is_symlink() and path.is_file() and path.stat().st_mtime > _LAST_TIME:
+                yield path
+
+    def users_name(self, path: Path) -> str:
+        """A path of the build as the controller would find it. Empty if it can only be the build's own."""
+        if _is_within(path, self.build):
+            return ""
+        if _is_within(path, self.build.parent):
+            return str(path.relative_to(self.build.parent))
+        if _is_within(path, self.home):
+            return str("~" / path.relative_to(self.home))
+        if _is_within(path, self.tree):
+            return os.path.relpath(path, self.source)
+        if _is_within(path, self.directory.cache):  # as a library's `run` step may reach from its source
+            return "" if self.tree.exists() else os.path.relpath(path, self.directory.source)
+        return str(path)
+
+    def as_at_home(self, text: str) -> str:
+        """For a message, with the project's files under their own names."""
+        text = text.replace(f"{self.source}/", "").replace(str(self.build), "BUILD")
+        for folder in (self.source, *list(self.source.parents)[: len(Path(self.inputs.project).parts)]):
+            text = text.replace(str(folder), os.path.relpath(folder, self.source))
+        return text
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    return f"{path}/".startswith(f"{folder}/")
+
+
+def arrange(folders: Folders) -> None:
+    directory = folders.directory
+    if folders.tree.exists():  # by an earlier step
+        return
+    _set_modes(directory, set(folders.inputs.owner_only))
+    folders.top.parent.mkdir(parents=True)
+    directory.source.rename(folders.top)
+    directory.source.symlink_to(folders.source)
+    _set_times(folders.top, folders.inputs.generations)
+    for folder in (folders.build.parent, folders.stage, folders.unstripped, folders.home / "bin"):
+        folder.mkdir(parents=True)
+    directory.build.rename(folders.build)
+    directory.build.symlink_to(folders.build)
+
+    for number, name in enumerate(folders.inputs.repositories):
+        _add_repository(directory.bundle / UNKEYED / REPOSITORIES / str(number), folders.top / name)
+    for path in folders.source.iterdir():
+        if not os.path.lexists(folders.build.parent / path.name):
+            (folders.build.parent / path.name).symlink_to(path)
+    for name, place in folders.inputs.at_home.items():
+        if not os.path.lexists(folders.home / name):
+            (folders.home / name).parent.mkdir(parents=True, exist_ok=True)
+            (folders.home / name).symlink_to(folders.top / place)
+
+
+def _add_repository(replica: Path, top: Path) -> None:
+    """Its work tree is named, so that git gives the same answers from the build folder."""
+    top.mkdir(parents=True, exist_ok=True)
+    replica.rename(top / ".git")
+    capture(["git", "config", "--file", top / ".git/config", "core.worktree", top])
+
+
+def _set_modes(directory: BuildDirectory, owner_only: set[str]) -> None:
+    """As the user has them, whatever the builder's umask."""
+    for top, folder in (("source/", directory.source), ("", directory.bundle)):
+        for name, path in trees.listing(folder).items():
+            if not path.is_symlink():
+                mode = 0o755 if path.stat().st_mode & 0o100 else 0o644
+                path.chmod(mode & 0o700 if top + name in owner_only else mode)
+
+
+def _set_times(top: Path, generations: dict[str, int]) -> None:
+    """Make redoes what is older than its inputs: what the user has not redone since an edit, and all compiled code."""
+    for name, path in trees.listing(top).items():
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as stream:
+                is_compiled = stream.read(8).startswith(_COMPILED)
+            when = archives.EPOCH if is_compiled else _FIRST_TIME + 10 * generations.get(name, 0)
+            os.utime(path, (when, when))

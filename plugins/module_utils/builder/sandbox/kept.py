@@ -1,0 +1,198 @@
+"""An app's build folder, kept from one build to the next, so that only what an edit touches is compiled.
+
+A clean build must give the same release, and the supervisor's logs show when it would. The build must have run
+nothing but compilers and linkers, and written only in its build folder. All that differs must be the text of C or C++
+files that the compiler alone has read. In every other case the build starts from nothing, and ccache has the rest.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import re
+import shutil
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Dict
+
+from ... import trees
+from ...commands import capture
+from ...files import read_json, value_sha256, write_json
+from ...plain import from_plain, to_plain
+from ...unity.grouping import HEADERS, SOURCES
+from .. import record
+from ..planned import UNKEYED, ProjectStep
+from ..supervisor import Access, Supervisor, Use
+from . import view
+from .folders import Folders
+
+FORMAT = 2
+# The supervisor keeps a log for each phase of a build.
+CONFIGURE, COMPILE, FINISH = "configure", "compile", "finish"
+_NOT_BUILT = (UNKEYED, "files")
+_COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")  # the last two hash what the first two read
+_PLAIN_RULE = re.compile(r"_(COMPILER|LINKER|PCH)(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM|VERIFY_GLOBS|RERUN_CMAKE|phony)$")
+# A command beside a link, or a flag that leaves headers out of what Ninja is told.
+_UNTRACKED = re.compile(r"(?m)^ +(PRE_LINK|POST_BUILD) = (?!:$)|-MMD\b")
+_ONLY_LOGS = re.compile(r"install_manifest.*|meson-logs|Testing")
+
+
+@dataclass(frozen=True)
+class KeptState:
+    setting: str  # a hash of all the build's inputs but these two
+    code: Dict[str, str]  # the hash of each C or C++ file
+    repositories: Dict[str, str]  # which count only if the build has looked at one
+
+
+class KeptBuild:
+    def __init__(self, folders: Folders) -> None:
+        """For a project that has been put in place, and not yet built."""
+        self._folders = folders
+        self._shelf = folders.work.with_name(f"{folders.work.name}.kept")
+        files = trees.listing(folders.top, lambda path: path.name == ".git" or path == folders.build.parent)
+        code = {name: trees.digest({"": path}) for name, path in files.items() if _is_code(path)}
+        others = {name: path for name, path in files.items() if name not in code}
+        self._state = KeptState(_setting(folders, others), code, folders.inputs.repositories)
+        self._can_be_kept = False
+
+    def take_up(self) -> bool:
+        """Put the last build's folder in place of the new one, if it serves. The shelf is empty afterwards."""
+        supervisor = self._folders.directory.supervisor
+        last = self._last_state()
+        edited = self._edited(last) if last else None
+        if edited is not None and (objects := self._objects_to_redo(edited)) is not None:
+            names = ", ".join(self._folders.users_name(path) for path in sorted(edited))
+            print(f"The last build's folder is taken up again. Edited: {names or 'nothing'}", flush=True)
+            (self._shelf / "state.json").unlink()
+            # Meson links a program again only if its libraries' lists of symbols are new.
+            for path in (*objects, *(self._shelf / "build").rglob("*.p/*.symbols")):
+                path.unlink(missing_ok=True)
+            (self._shelf / "build").replace(self._folders.build)
+            for phase in (CONFIGURE, COMPILE):
+                (self._shelf / supervisor.log(phase).name).replace(supervisor.log(phase))
+            self._can_be_kept = True
+        shutil.rmtree(self._shelf, ignore_errors=True)
+        return self._can_be_kept
+
+    def note_configured(self) -> None:
+        """What the configure step installs would be lacking next time."""
+        roots = [root for root in (view.installed(self._folders), self._folders.stage) if root.exists()]
+        self._can_be_kept = all(path.is_dir() for root in roots for path in trees.listing(root).values())
+
+    def put_away(self) -> None:
+        """Also after a failed build, since the next edit is likely to mend it."""
+        folders, supervisor = self._folders, self._folders.directory.supervisor
+        if not (self._can_be_kept and _only_compiles_and_links(folders) and _stays_in_its_folder(folders)):
+            return
+        self._shelf.mkdir()
+        folders.build.rename(self._shelf / "build")
+        for phase in (CONFIGURE, COMPILE):
+            records = set(supervisor.log(phase).read_bytes().split(b"\0")[:-1])
+            (self._shelf / supervisor.log(phase).name).write_bytes(b"".join(each + b"\0" for each in records))
+        write_json(self._shelf / "state.json", to_plain(self._state))
+
+    def _last_state(self) -> KeptState | None:
+        try:
+            return from_plain(KeptState, read_json(self._shelf / "state.json"))
+        except (OSError, ValueError, TypeError, KeyError):
+            return None
+
+    def _edited(self, last: KeptState) -> set[Path] | None:
+        """The C and C++ files that differ from the last build's. None if anything else does."""
+        now = self._state
+        if last.setting != now.setting or last.code.keys() != now.code.keys():
+            return None
+        if last.repositories != now.repositories and any(_is_gits(each) for each in self._last_accesses("*")):
+            return None
+        return {self._folders.top / name for name, digest in now.code.items() if last.code[name] != digest}
+
+    def _objects_to_redo(self, edited: set[Path]) -> set[Path] | None:
+        """None if an edited file has reached the build in another way than by these."""
+        readers = {phase: _readers(self._last_accesses(phase), edited) for phase in (CONFIGURE, COMPILE)}
+        if readers[CONFIGURE] or any(program not in _COMPILERS for program, _ in readers[COMPILE]):
+            return None
+        objects = _objects_by_file(self._shelf / "build", self._folders)
+        if any(path not in objects for _, path in readers[COMPILE]):
+            return None
+        return {each for path in edited for each in objects.get(path, [])}
+
+    def _last_accesses(self, phase: str) -> set[Access]:
+        return Supervisor(self._folders.directory.supervisor.program, self._shelf).accesses(phase)
+
+
+def _is_code(path: Path) -> bool:
+    return path.suffix in SOURCES + HEADERS and path.is_file() and not path.is_symlink()
+
+
+def _is_gits(access: Access) -> bool:
+    return access.exists and ".git" in access.path.parts and access.use != Use.LOOK
+
+
+def _readers(accesses: set[Access], files: set[Path]) -> set[tuple[str, Path]]:
+    return {(each.program, each.path) for each in accesses if each.use == Use.READ and each.path in files}
+
+
+def _objects_by_file(shelved: Path, folders: Folders) -> dict[Path, list[Path]]:
+    """For each source and header, the objects that Ninja has noted as made from it."""
+    listed = capture(["ninja", "-C", shelved, "-t", "deps"], env=folders.directory.environment)
+    by_name = defaultdict(list)
+    for name, files in re.findall(r"(?m)^(\S.*): #deps .*\n((?:    .*\n)*)", listed):
+        for file in files.splitlines():
+            by_name[file[4:]].append(shelved / name)
+    objects: dict[Path, list[Path]] = defaultdict(list)
+    for name, own in by_name.items():
+        objects[Path(os.path.realpath(folders.build / name))] += own
+    return objects
+
+
+def _setting(folders: Folders, other_files: dict[str, Path]) -> str:
+    directory = folders.directory
+    steps = [_without_git(step) if isinstance(step, ProjectStep) else step for step in directory.library.steps]
+    same = dataclasses.replace(directory.library, entry="", bundle_digest="", version="", steps=steps)
+    bundle = trees.listing(directory.bundle, lambda path: path.parent == directory.bundle and path.name in _NOT_BUILT)
+    return value_sha256([FORMAT, to_plain(same), trees.digest(bundle), trees.digest(other_files), _tools(folders)])
+
+
+def _without_git(step: ProjectStep) -> ProjectStep:
+    """With only where its repositories lie."""
+    places = dict.fromkeys(step.inputs.repositories, "")
+    return dataclasses.replace(step, inputs=dataclasses.replace(step.inputs, repositories=places))
+
+
+def _tools(folders: Folders) -> list[object]:
+    """A build folder belongs to the CMake or Meson that made it."""
+    found = [shutil.which(name, path=folders.directory.environment["PATH"]) for name in ("cmake", "meson", "ninja")]
+    return [[path, os.stat(path).st_ctime_ns] for path in found if path]
+
+
+def _only_compiles_and_links(folders: Folders) -> bool:
+    """Ninja is not told all that a project's own commands read and write."""
+    log = folders.build / ".ninja_log"
+    if not log.exists() or _UNTRACKED.search((folders.build / "build.ninja").read_text(errors="replace")):
+        return False
+    listed = capture(["ninja", "-C", folders.build, "-t", "targets", "all"], env=folders.directory.environment)
+    rules = dict(line.rpartition(": ")[::2] for line in listed.splitlines())
+    outputs = [line.split("\t")[3] for line in log.read_text(errors="replace").splitlines()[1:]]
+    return all(_PLAIN_RULE.search(rules.get(output, "")) for output in outputs)
+
+
+def _stays_in_its_folder(folders: Folders) -> bool:
+    """Whether the build folder holds all that configuring and compiling have done, and nothing that came later."""
+    supervisor = folders.directory.supervisor
+    compiling = supervisor.accesses(COMPILE)
+    written = _written(supervisor.accesses(CONFIGURE) | compiling)
+    if any(folders.build not in (path, *path.parents) for path in written):
+        return False
+    later = [path for path in _written(supervisor.accesses(FINISH)) if folders.build in path.parents]
+    if not all(_ONLY_LOGS.fullmatch(path.relative_to(folders.build).parts[0]) for path in later):
+        return False
+    # An edit may end the search for a file outside the inputs, and the log would still have it.
+    inputs = tuple(f"{folders.users_name(path)}/" for path in folders.named_inputs)
+    missed = record.lookups(compiling, folders.users_name).missed
+    return not any(name.startswith(("..", "/", "~")) and not name.startswith(inputs) for name in missed)
+
+
+def _written(accesses: set[Access]) -> set[Path]:
+    """Making a folder that exists changes nothing."""
+    return {each.path for each in accesses if each.use == Use.WRITE and not (each.exists and each.path.is_dir())}

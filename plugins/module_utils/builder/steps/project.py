@@ -1,0 +1,58 @@
+"""The steps that run one of the build systems: that of an app, and that of a user's library."""
+
+from __future__ import annotations
+
+import dataclasses
+
+from ...errors import CrossfleetError
+from .. import environment
+from ..directory import BuildDirectory
+from ..planned import ProjectStep, SystemStep, placeholder_prefix
+from ..record import ProjectRecord
+from ..release import installed
+from ..release.gather import gather
+from ..sandbox.folders import Folders, arrange
+from ..sandbox.shell import Shell
+from ..systems.table import SYSTEMS
+
+
+def folders_of(directory: BuildDirectory) -> Folders:
+    for step in directory.library.steps:
+        if isinstance(step, ProjectStep):
+            return Folders(directory, placeholder_prefix(step.app), step.inputs)
+    return Folders(directory, str(directory.prefix))
+
+
+def build_app(directory: BuildDirectory, step: ProjectStep) -> None:
+    shell = _prepare(directory, step.build)
+    try:
+        record = _build_and_gather(shell, step)
+    finally:
+        if shell.kept:
+            shell.kept.put_away()
+    dataclasses.replace(record, notes=[*shell.notes, *record.notes]).write(directory.entry)
+
+
+def _build_and_gather(shell: Shell, step: ProjectStep) -> ProjectRecord:
+    system = SYSTEMS[step.build.system]
+    system.build(shell, step.build)
+    tests = system.tests(shell) if step.runs_tests else []
+    if step.runs_tests and not tests:
+        raise CrossfleetError("its checks ask for its own tests, and it has none. Turn them on in its options")
+    try:
+        return gather(shell.folders, step, tests)
+    except CrossfleetError as error:
+        raise CrossfleetError(shell.folders.as_at_home(str(error))) from None
+
+
+def build_library(directory: BuildDirectory, step: SystemStep) -> None:
+    arguments = [environment.substituted(word, directory.environment) for word in step.arguments]
+    shell = _prepare(directory, step)
+    SYSTEMS[step.system].build(shell, dataclasses.replace(step, arguments=arguments))
+    installed.move_to_prefix(shell.folders)
+
+
+def _prepare(directory: BuildDirectory, step: SystemStep) -> Shell:
+    folders = folders_of(directory)
+    arrange(folders)
+    return SYSTEMS[step.system].shell(folders, step)

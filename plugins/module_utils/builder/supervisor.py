@@ -1,0 +1,144 @@
+"""Running a user's build so that it sees only its inputs and the builder's own tools.
+
+supervise.c enforces the rules that are made here. All else is absent to the build, as on another builder, so the result
+depends on the key alone. Its log tells the controller what the build looked for, which may exist there.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import enum
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator, Mapping, NamedTuple
+
+from ..commands import capture
+from ..files import file_sha256, replacing
+
+
+class Rule(enum.Enum):
+    """For a path and all below it. The longest path that has a rule counts."""
+
+    HIDDEN = "h"
+    ON_THE_WAY = "o"  # a folder that leads to what is visible. Its other entries stay hidden
+    READ_ONLY = "r"
+    SYSTEM = "s"  # may be written, and its links may lead anywhere
+    SCRATCH = "w"  # may be written
+    LOGGED = "l"  # may be written, and each use is logged
+
+
+class Use(enum.Enum):
+    LOOK = "l"
+    READ = "r"
+    WRITE = "w"
+    LIST = "d"
+
+
+class Access(NamedTuple):
+    use: Use
+    exists: bool  # for the build, just before
+    program: str
+    path: Path
+
+
+SYSTEM_FOLDERS = tuple(map(Path, ("/usr", "/etc", "/var", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32")))
+KERNEL_FOLDERS = tuple(map(Path, ("/dev", "/proc", "/sys", "/run")))
+TEMPORARY_FOLDERS = (Path("/tmp"), Path("/var/tmp"))
+# Where people keep projects of their own among the system's folders.
+_USERS_FOLDERS = ("/usr/src", "/usr/local/src", "/var/www", "/run/media", "/run/user")
+_SIGNS_OF_AN_INSTALLATION = ("lib", "lib64", "libexec", "share")
+
+
+@dataclass(frozen=True)
+class Supervisor:
+    program: Path
+    folder: Path  # of its rules and logs
+
+    @classmethod
+    def prepare(cls, source: Path, cache: Path, folder: Path) -> Supervisor:
+        program = cache / "bin" / f"supervise-{file_sha256(source)[:16]}"
+        if not program.exists():
+            with replacing(program) as scratch:
+                capture(["gcc", "-O2", "-w", "-o", scratch, source])
+        folder.mkdir(exist_ok=True)
+        return cls(program, folder)
+
+    def command(self, rules: Mapping[Path, Rule], log: str, machine: str = "") -> list[str]:
+        """The words that go before a command. With `machine`, that is what uname says."""
+        visible = [path for path, rule in rules.items() if rule != Rule.HIDDEN]
+        leading = {parent: Rule.ON_THE_WAY for path in visible for parent in path.parents if _is_hidden(parent, rules)}
+        records = (f"{rule.value}{path}\0" for path, rule in {**rules, **leading}.items())
+        (self.folder / "rules").write_bytes(os.fsencode("".join(records)))
+        return [str(self.program), str(self.folder / "rules"), str(self.log(log)), machine]
+
+    def log(self, name: str) -> Path:
+        return self.folder / f"{name}.log"
+
+    def accesses(self, name: str = "*") -> set[Access]:
+        """Those in one log, or in all."""
+        records = {record for log in self.folder.glob(f"{name}.log") for record in log.read_bytes().split(b"\0")[:-1]}
+        return set(map(_access, map(os.fsdecode, records)))
+
+
+def _access(record: str) -> Access:
+    program, _, path = record[2:].partition("\n")
+    return Access(Use(record[0]), record[1] == "1", program, Path(os.path.normpath(path)))
+
+
+def _is_hidden(path: Path, rules: Mapping[Path, Rule]) -> bool:
+    return next((rules[each] for each in (path, *path.parents) if each in rules), Rule.HIDDEN) == Rule.HIDDEN
+
+
+def system_rules() -> dict[Path, Rule]:
+    rules = dict.fromkeys((*SYSTEM_FOLDERS, *KERNEL_FOLDERS), Rule.READ_ONLY)
+    rules.update({Path("/dev"): Rule.SYSTEM, Path("/proc"): Rule.SYSTEM})
+    rules.update({Path(folder): Rule.HIDDEN for folder in (*_USERS_FOLDERS, *TEMPORARY_FOLDERS)})
+    if Path("/var") in Path.home().parents:  # as a CI server's is
+        rules[Path.home()] = Rule.HIDDEN
+    return rules
+
+
+def tool_folders(toolchain: Path) -> list[Path]:
+    """The builder's tools outside the system's folders: what is on its PATH, and a user's own toolchain."""
+    on_the_path = [Path(folder) for folder in os.environ["PATH"].split(":") if os.path.isabs(folder)]
+    on_the_path = [folder for folder in on_the_path if os.path.isdir(folder) and os.access(folder, os.R_OK)]
+    searched = [folder for folder in on_the_path if folder.resolve().parent != Path("/usr")]
+    linked = [Path(entry.path) for folder in searched for entry in os.scandir(folder) if entry.is_symlink()]
+    folders = {*on_the_path, *(link.resolve().parent for link in linked if os.path.isfile(link))}
+    found = {_installation(each) for folder in folders for each in (Path(os.path.normpath(folder)), folder.resolve())}
+    if toolchain.is_symlink():
+        found.add(toolchain.resolve())
+    rules = system_rules()
+    homes = (Path.home(), *Path.home().parents, *TEMPORARY_FOLDERS)
+    return sorted(folder for folder in found if _is_hidden(folder, rules) and folder not in homes)
+
+
+def _installation(programs: Path) -> Path:
+    """The folder that holds a folder of programs, if that has their libraries too and is nobody's home."""
+    top = programs.parent
+    has_libraries = any(os.path.isdir(top / name) for name in _SIGNS_OF_AN_INSTALLATION)
+    return top if has_libraries and top not in (Path.home(), *Path.home().parents) else programs
+
+
+def temporary_rules() -> dict[Path, Rule]:
+    """For a build that shares /tmp with the builder. It sees only what it puts there itself."""
+    rules = dict.fromkeys(TEMPORARY_FOLDERS, Rule.LOGGED)
+    rules.update({path: Rule.HIDDEN for folder in TEMPORARY_FOLDERS for path in folder.glob("*")})
+    return rules
+
+
+@contextlib.contextmanager
+def clearing_temporary_files(supervisor: Supervisor) -> Iterator[None]:
+    """What a build leaves in the builder's /tmp would be in the way of the next."""
+    before = temporary_rules()
+    try:
+        yield
+    finally:
+        made = {each.path for each in supervisor.accesses() if each.use == Use.WRITE and not each.exists}
+        for path in made.intersection(temporary_rules()).difference(before):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)

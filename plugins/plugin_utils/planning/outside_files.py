@@ -1,0 +1,209 @@
+"""Whether a user's build has reached for a file that exists on the controller, and is none of its inputs.
+
+The build saw no such file, so its result is right for its key. But it is not what the user meant. Such a file may also
+appear later, so this is asked at every run, whether or not anything is built.
+"""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from ...module_utils.builder.record import Lookups
+from ...module_utils.errors import CrossfleetError, some_of
+from .builds import Bundle
+from .libraries import PlannedLibrary
+
+# Tools look for these in every folder above the one that they run in.
+_OF_TOOLS = (
+    ".git",
+    ".hg",
+    ".svn",
+    ".python-version",
+    ".tool-versions",
+    ".clang-format",
+    ".clang-tidy",
+    ".editorconfig",
+)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a build lacked. Each is written as the build wrote it."""
+
+    outside: list[str]  # its inputs
+    named: list[str]  # by its programs
+    ignored: list[str]  # by git
+    remade: list[str]  # ignored by git, and then made by the build
+
+
+def require_none(planned: PlannedLibrary, lookups: Lookups) -> list[str]:
+    """Raise if the build may not be used. Return what the user should know."""
+    wanted = find(planned, lookups)
+    if wanted.outside or wanted.named:
+        raise CrossfleetError(_refusal(planned, wanted.outside, wanted.named))
+    if not wanted.ignored:
+        return []
+    return [
+        f"Its build looked for {some_of(wanted.ignored)}, which git ignores, and went on without. "
+        f"To give it those: {_line(planned, wanted.ignored)}"
+    ]
+
+
+def advice(planned: PlannedLibrary, lookups: Lookups) -> list[str]:
+    """For a build that has failed."""
+    wanted = find(planned, lookups)
+    if wanted.outside:
+        return [_refusal(planned, wanted.outside, [])]
+    ignored = wanted.ignored or wanted.remade
+    if ignored:
+        return [f"It looked for {some_of(ignored)}, which git ignores. If it needs those: {_line(planned, ignored)}"]
+    if planned.left_out and not lookups.missed:
+        return [f"If it needs what git ignores: {_line(planned, planned.left_out[:20])}"]
+    return []
+
+
+def find(planned: PlannedLibrary, lookups: Lookups) -> Wanted:
+    files = _Files(planned.bundle, planned.left_out)
+    missed = [name for name in lookups.missed if files.exists(name)]
+    ignored = [name for name in missed if files.is_ignored(name)]
+    outside = [name for name in missed if files.is_outside(name)]
+    outside += [name for folder in lookups.listed for name in files.unseen_in(folder)]
+    matches = [name for pattern in lookups.named for name in files.matching(pattern)]
+    named = [name for name in matches if files.is_ignored(name) or files.is_outside(name)]
+    remade = set(lookups.remade)
+    return Wanted(
+        outside=_deepest(outside),
+        named=sorted(set(named)),
+        ignored=_deepest(name for name in ignored if name not in remade),
+        remade=[name for name in ignored if name in remade],
+    )
+
+
+class _Files:
+    """The controller's files, by the names that a build has for them."""
+
+    def __init__(self, bundle: Bundle, left_out: list[str]) -> None:
+        self._bundle = bundle
+        self._folder = bundle.source if bundle.source and bundle.source.is_dir() else None
+        self._inputs = {*bundle.inputs, *filter(None, [self._folder])}
+        self._ignored = set(map(self.path, left_out))
+
+    def path(self, name: str) -> Path:
+        return Path(os.path.normpath(os.path.join(self._folder or "", os.path.expanduser(name))))
+
+    def exists(self, name: str) -> bool:
+        """What lies beside a download or a clone is nothing of the user's, and nor are the settings of tools."""
+        if not name.startswith(("/", "~")) and (not self._folder or (self._bundle.is_checkout and _climbs(name))):
+            return False
+        path = self.path(name)
+        is_a_setting = not _climbs(name) and str(path).startswith(f"{Path.home()}/.") and name.startswith(("/", "~"))
+        is_a_setting = is_a_setting and self._nearest_input(path) is None
+        return (
+            os.path.exists(path)
+            and not is_a_setting
+            and set(_OF_TOOLS).isdisjoint(path.parts)
+            and not self._is_excluded(path)
+        )
+
+    def _is_excluded(self, path: Path) -> bool:
+        """A folder above an input excludes only the rest of what it holds."""
+        skip = self._bundle.skip
+        nearest = next((each for each in (path, *path.parents) if each in skip or each in self._inputs), None)
+        return nearest in skip
+
+    def _nearest_input(self, path: Path) -> Path | None:
+        return next((each for each in (path, *path.parents) if each in self._inputs), None)
+
+    def is_ignored(self, name: str) -> bool:
+        path = self.path(name)
+        return not name.startswith(("/", "~")) and not self._ignored.isdisjoint([path, *path.parents])
+
+    def is_outside(self, name: str) -> bool:
+        """An input counts too if the build wanted it by another way than it was given."""
+        if name.startswith(("/", "~")):
+            return True
+        path = self.path(name)
+        if not _climbs(name):
+            return False
+        is_given = self._bundle.top is not None and self.path("../" * Path(name).parts.count("..")).is_relative_to(
+            self._bundle.top
+        )
+        return not (is_given and self._nearest_input(path))
+
+    def unseen_in(self, folder: str) -> list[str]:
+        """What a listing lacked. Make lists the folder of each file that it needs, so there only its like count."""
+        if (
+            not self.exists(folder)
+            or self._nearest_input(self.path(folder))
+            or not os.access(self.path(folder), os.R_OK)
+        ):
+            return []
+        endings = {path.suffix for path in self._inputs if path.parent == self.path(folder) and path.is_file()}
+        leading = {parent for path in self._inputs for parent in (path, *path.parents)}
+        unseen = [path for path in sorted(self.path(folder).iterdir()) if path not in leading]
+        alike = [path for path in unseen if not endings or (path.is_file() and path.suffix in endings)]
+        names = [f"{folder}/{path.name}" for path in alike if not path.name.startswith(".")]
+        return list(filter(self.exists, names))
+
+    def matching(self, pattern: str) -> list[str]:
+        """A * at the end takes in all below each match."""
+        if not pattern.endswith("*"):
+            return [pattern] if self.exists(pattern) else []
+        folder, start = os.path.split(pattern[:-1])
+        names = [os.path.join(folder, name) for name in glob.glob(f"{glob.escape(start)}*", root_dir=self.path(folder))]
+        matches = set(map(self.path, names))
+        below = [
+            path for path in self._ignored if not matches.isdisjoint(path.parents) and not path.name.startswith(".")
+        ]
+        return list(filter(self.exists, [*names, *(os.path.relpath(path, self._folder) for path in below)]))
+
+
+def _climbs(name: str) -> bool:
+    return name == ".." or name.startswith("../")
+
+
+def _deepest(names: Iterable[str]) -> list[str]:
+    """Without the folders that were only on the way."""
+    every = set(names)
+    return sorted(every - {str(parent) for name in every for parent in Path(name).parents})
+
+
+def _refusal(planned: PlannedLibrary, reached: list[str], named: list[str]) -> str:
+    what = f"The build of {planned.library.title} reaches for {some_of(reached)}"
+    if not reached:
+        what = f"The programs of {planned.library.title} name {some_of(named)}"
+    if not planned.bundle.is_project:
+        return f"{what}, outside its source. Put that, or a link to it, in its source or in its recipe's files."
+    names = [*reached, *named]
+    lines = [f"{what}, outside its inputs. {_line(planned, names)}"]
+    if any(map(os.path.isabs, reached)) and not any(step.imitates_board for step in planned.library.system_steps):
+        lines.append(
+            "Only a build that imitates the board finds an input by an absolute path. Give this one a relative path."
+        )
+    lines.append("To build without a file, put its path in the app's exclude.")
+    return "\n".join(lines)
+
+
+def _line(planned: PlannedLibrary, names: list[str]) -> str:
+    files = _Files(planned.bundle, planned.left_out)
+    entries = [*planned.bundle.typed_inputs, *sorted({_to_name(name, files, planned.bundle) for name in names})]
+    listed = yaml.safe_dump(list(dict.fromkeys(entries)), default_flow_style=True, width=1 << 20, allow_unicode=True)
+    return f"Add this line to the app:\n    inputs: {listed.strip()}"
+
+
+def _to_name(name: str, files: _Files, bundle: Bundle) -> str:
+    """For a file outside the project, its folder, unless that holds much more than the build can need."""
+    if files.is_ignored(name):
+        return name
+    for each in (Path(name), *Path(name).parents):
+        if files.path(str(each)) == bundle.source and _climbs(str(each)):  # the project, by its own folder's name
+            return str(each)
+    path = files.path(name)
+    is_wide = any(each and each.is_relative_to(path.parent) for each in (bundle.source, Path.home()))
+    return name if path.is_dir() or is_wide or len(path.parts) < 4 else os.path.dirname(name)

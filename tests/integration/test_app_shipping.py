@@ -1,0 +1,117 @@
+"""Only inputs are shipped, private ones only if the user names them, and the run says why."""
+
+from pathlib import Path
+
+import pytest
+from support.apps import PRINT, AppBuilder, commit
+
+CMAKE = """cmake_minimum_required(VERSION 3.16)
+project(mine C)
+add_executable(mine main.c)
+target_compile_definitions(mine PRIVATE SOURCE="${CMAKE_SOURCE_DIR}" BUILD="${CMAKE_BINARY_DIR}")
+"""
+SCRIPT = "#!/bin/sh\necho ready\n"
+PRIVATE = {
+    ".env": "TOKEN=SECRET",
+    ".config/token": "SECRET",
+    "data/.netrc": "password SECRET",
+    "data/deploy": "-----BEGIN OPENSSH PRIVATE KEY-----\nSECRET\n",
+    "data/account.json": '{"private_key": "-----BEGIN PRIVATE KEY-----\\nSECRET"}',
+    "data/client.p12": "\0SECRET",
+    "data/pi7.yml": "$ANSIBLE_VAULT;1.1;AES256\nSECRET",
+    "data/inline.yml": "wifi: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  SECRET",
+    "data/innocent": Path("../.env"),
+    "vault_pass.txt": "SECRET",
+    "host_vars/pi7.yml": "wifi: SECRET",
+    "staging": "pi7 ansible_host=SECRET",
+    "boards.ini": "[boards]\nSECRET",
+}
+SOURCES = dict.fromkeys(("old.cpp", "data/kernel.cu", "data/old.c~", "tool.rs", "data/table.ipp"), "SECRET")
+
+
+@pytest.fixture
+def app(tmp_path, tmp_path_factory):
+    builder = AppBuilder(tmp_path, cache=tmp_path_factory.getbasetemp() / "apps")
+    builder.variables["ansible_inventory_sources"] = [str(builder.project / "boards.ini")]
+    return builder
+
+
+@pytest.mark.parametrize("named", ['SOURCE "/.."', "SOURCE", 'BUILD "/.."', 'BUILD "/../.."', 'SOURCE "/data/"'])
+def test_a_folder_that_a_program_names_brings_only_its_data(app, named):
+    beside = {"../.netrc": "SECRET", "../.vault_pass": "SECRET", "../taxes.txt": "SECRET", "deploy.py": "SECRET"}
+    files = {"CMakeLists.txt": CMAKE, "main.c": PRINT.format(named), "data/words.txt": "plum"}
+    built = app.build(files | PRIVATE | SOURCES | beside)
+    assert (built.holding("SECRET"), built.holding("plum")) == ([], ["words.txt"])
+    assert "are shipped since its programs name them: data/words.txt." in built.said
+    assert "data/deploy (a private key)" in built.said
+
+
+def test_ready_programs_come_without_what_is_ignored_or_private(app):
+    app.write({"mine": SCRIPT, ".gitignore": "notes.txt\n", "notes.txt": "SECRET", "helper.py": "plum"})
+    commit(app.project)
+    built = app.build(PRIVATE | SOURCES, build="none")
+    assert (built.holding("SECRET"), built.holding("plum")) == ([], ["helper.py"])
+    assert "boards.ini (Ansible's)" in built.said
+    named = app.build(build="none", inputs=[".config/token", "notes.txt", "old.cpp"])
+    assert sorted(named.holding("SECRET")) == ["notes.txt", "old.cpp", "token"]
+
+
+@pytest.mark.parametrize("name", [".env", "model.bin"])
+def test_a_ready_script_that_names_what_stays_behind_stops(app, name):
+    app.write({"mine": f'#!/bin/sh\ncat "$(dirname "$0")/{name}"\n', ".gitignore": "*.bin\n", name: "plum"})
+    commit(app.project)
+    assert f"inputs: [{name}]" in app.build(build="none").error
+    assert app.build(build="none", inputs=name).holding("plum") == [name]
+
+
+def test_a_folder_in_files_keeps_back_what_is_private(app):
+    app.write({"mine": SCRIPT, "data/words.txt": "plum", "data/kernel.c": "plum", **PRIVATE})
+    built = app.build(build="none", exclude="data", files="data")
+    assert (built.holding("SECRET"), built.holding("plum")) == ([], ["kernel.c", "words.txt"])
+    assert "name it in the app's files" in built.said
+
+
+@pytest.mark.parametrize("path", ['SOURCE "/.env"', 'SOURCE "/.config/token"', 'SOURCE "/data/deploy"'])
+def test_a_program_that_names_a_private_file_stops_until_the_user_does(app, path):
+    name = path.split('"')[1][1:]
+    error = app.build({"CMakeLists.txt": CMAKE, "main.c": PRINT.format(path), **PRIVATE}).error
+    assert f"inputs: [{name}]" in error
+    assert app.build(inputs=name).holding("SECRET") == [Path(name).name]
+    assert app.build(exclude=name).holding("SECRET") == []
+
+
+def test_a_key_that_only_the_build_needs_stays_behind(app):
+    files = {"CMakeLists.txt": CMAKE, "main.c": PRINT.format('SOURCE "/.."'), "../.keys/a": "SECRET", **PRIVATE}
+    assert app.build(files, inputs=[".env", "data/deploy", "../.keys"]).holding("SECRET") == []
+
+
+def test_tests_take_along_no_private_file_and_no_source(app):
+    rules = CMAKE + "enable_testing()\nadd_test(NAME reads COMMAND mine ${CMAKE_SOURCE_DIR}/sample.c)\n"
+    files = {"CMakeLists.txt": rules, "main.c": PRINT.format('"hello"'), "sample.c": "plum", "data/words.txt": "plum"}
+    built = app.build(files | PRIVATE | SOURCES, checks="ctest")
+    tests = app.output / "dist/mine-armhf.tests.tar.gz"
+    assert (built.holding("SECRET", tests), built.holding("plum", tests)) == ([], ["words.txt", "sample.c"])
+
+
+def test_what_is_installed_is_shipped_and_each_file_once(app):
+    rules = CMAKE + "install(TARGETS mine)\ninstall(FILES .env model.bin DESTINATION share)\n"
+    rules += 'install(CODE "file(CREATE_LINK mine \\$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/other SYMBOLIC)")\n'
+    main = "#include <stdio.h>\nint main(int count, char **words) {\n"
+    main += 'puts(fopen(SOURCE "/model.bin", "r") ? words[0] : BUILD "/../model.bin"); }'
+    app.write({"CMakeLists.txt": rules, "main.c": main, ".env": "SECRET", "model.bin": "plum"})
+    built = app.build(files="model.bin")
+    assert (built.holding("SECRET"), built.holding("plum"), built.holding("/../model.bin")) == (
+        [".env"],
+        ["model.bin"],
+        ["mine"],
+    )
+    assert ((built.folder / "files/model.bin").read_text(), built.prints("other")) == ("plum", "libexec/other")
+
+
+def test_what_is_not_shipped_of_a_named_package_is_said(app):
+    files = {"CMakeLists.txt": CMAKE, "main.c": PRINT.format('"hello"')}
+    built = app.build(files, packages=["python3", "tree", "zlib1g-dev", "libbz2-1.0"])
+    assert "Nothing is shipped of python3" in built.said
+    assert "tree (/usr/bin/tree)" in built.said
+    assert "No library of zlib1g-dev is shipped" in built.said
+    assert ((built.folder / "lib/libbz2.so.1.0").exists(), "libbz2" in built.said) == (True, False)

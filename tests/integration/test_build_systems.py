@@ -1,0 +1,89 @@
+"""Each build system builds an app, and a user's library. molecule/bazel has Bazel."""
+
+import pytest
+from support.apps import PRINT, AppBuilder, write
+
+LIBRARY = {"word.c": "const char *word(void) { return WORD; }\n", "word.h": "const char *word(void);\n"}
+APP = {"main.c": "#include <word.h>\n" + PRINT.format("word()")}
+RULES = {
+    "cmake": (
+        {
+            "CMakeLists.txt": "project(word C)\nadd_library(word SHARED word.c)\ninstall(TARGETS word)\n"
+            'target_compile_definitions(word PRIVATE WORD="${word}")\ninstall(FILES word.h DESTINATION include)\n'
+        },
+        {"CMakeLists.txt": "project(mine C)\nadd_executable(mine main.c)\ntarget_link_libraries(mine word)\n"},
+    ),
+    "meson": (
+        {
+            "meson.build": "project('word', 'c')\ninstall_headers('word.h')\n"
+            "library('word', 'word.c', install: true, c_args: '-DWORD=\"' + get_option('word') + '\"')\n",
+            "meson_options.txt": "option('word', type: 'string')\n",
+        },
+        {"meson.build": "project('mine', 'c')\nexecutable('mine', 'main.c', link_args: '-lword', install: true)\n"},
+    ),
+    "autotools": (
+        {
+            "configure.ac": "AC_INIT([word], [1])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CC\nAC_PROG_RANLIB\n"
+            'AC_ARG_WITH([word], [], [AC_DEFINE_UNQUOTED([WORD], ["$withval"])])\n'
+            "AC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n",
+            "Makefile.am": "lib_LIBRARIES = libword.a\nlibword_a_SOURCES = word.c\ninclude_HEADERS = word.h\n",
+        },
+        {
+            "configure.ac": "AC_INIT([mine], [1])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CC\n"
+            "AC_CHECK_LIB([word], [word])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n",
+            "Makefile.am": "bin_PROGRAMS = mine\nmine_SOURCES = main.c\n",
+        },
+    ),
+    "make": (
+        {
+            "Makefile": "libword.so: word.c ; gcc -DWORD='\"$(word)\"' -shared -fPIC -o $@ $<\n"
+            "install: ; install -D libword.so /usr/local/lib/libword.so && "
+            "install -D word.h /usr/local/include/word.h\n"
+        },
+        {"Makefile": "mine: main.c ; gcc -o $@ $< -lword\n"},
+    ),
+}
+
+
+@pytest.fixture
+def app(tmp_path, tmp_path_factory):
+    return AppBuilder(tmp_path, cache=tmp_path_factory.getbasetemp() / "apps")
+
+
+def with_library(app, files, **recipe):
+    write(app.home / "word", files)
+    return {"crossfleet_libraries": {"word": {"source": {"path": str(app.home / "word")}, **recipe}}}
+
+
+@pytest.mark.parametrize("system", RULES)
+def test_an_app_and_its_library_are_built(app, system):
+    of_library, of_app = RULES[system]
+    options = {"with-word" if system == "autotools" else "word": f"{system}-$ARCHITECTURE"}
+    variables = with_library(app, LIBRARY | of_library, steps=[{system: {"options": options}}])
+    assert app.build(APP | of_app, libraries="word", variables=variables).prints() == f"{system}-armhf"
+
+
+@pytest.mark.parametrize(
+    ("files", "recipe"),
+    [
+        ({"word.h": '#define word() "found"\n', "meson.build": "project('w')\ninstall_headers('word.h')\n"}, {}),
+        ({"include/word.h": '#define word() "found"\n'}, {"steps": ["none"]}),
+    ],
+)
+def test_a_library_needs_no_settings(app, files, recipe):
+    variables = with_library(app, files, **recipe)
+    rules = {"Makefile": "mine: main.c ; gcc -o $@ $<\n"}
+    assert app.build(APP | rules, libraries="word", variables=variables).prints() == "found"
+
+
+@pytest.mark.parametrize("text", ["int main( {", '#include "lacking.h"', "#error no"])
+def test_make_runs_once_after_a_compile_error(app, text):
+    built = app.build({"Makefile": "mine:\n", "mine.c": text}, variables={"crossfleet_jobs": 2})
+    assert (built.log.count("make: ***"), "mine.c:1:" in built.error) == (1, True)
+
+
+def test_make_runs_again_in_series_for_a_dependency_that_is_left_out(app):
+    rules = "all: made.h mine\nmade.h: ; until [ -e tried ]; do sleep 0.1; done; echo >$@\n"
+    rules += "mine: ; cc -o $@ mine.c || { touch tried; false; }\n"
+    files = {"Makefile": rules, "mine.c": '#include "made.h"\n' + PRINT.format('"made"')}
+    assert app.build(files, variables={"crossfleet_jobs": 2}).prints() == "made"
