@@ -97,6 +97,7 @@ class Project:
     def create(self):
         first = {"table.c": TABLE, "local/README": "", "one.h": "#define CHOSEN 1\n", "two.h": "#define CHOSEN 2\n"}
         write(self.folder, first | {"../outside.h": "#define CHOSEN 3\n", ".gitignore": "*.log\n"})
+        write(self.folder, {"data/limits.txt": "0\n"})
         for edit in (self.source, self.header, self.assembly, self.included, self.embedded, self.embedded_header):
             edit()
         for edit in (self.linker_script, self.link, self.data, self.outside):

@@ -41,4 +41,4 @@ def held_releases(latest: Path) -> set[str]:
 
 
 def _folder(latest: Path) -> Path:
-    return latest.parents[1] / "builds/.held" / latest.stem
+    return latest.parents[1] / ".held" / latest.stem

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from pathlib import Path
 from typing import Sequence
@@ -40,9 +41,9 @@ def build_helper(folders: Folders, name: str) -> str:
 def finish(folders: Folders, libraries: Libraries, helpers: Sequence[str]) -> None:
     """All are stripped first, since strip spoils a file that patchelf has changed."""
     for binary in libraries.binaries.values():
+        binary.path.chmod(binary.path.stat().st_mode | 0o200)
         _keep_symbols(folders, binary, libraries)
     for binary in libraries.binaries.values():
-        binary.path.chmod(binary.path.stat().st_mode | 0o200)
         if binary.facts.has_debug_info or (binary.facts.has_symbols and binary.facts.is_program):
             capture([tools.real(folders, "strip"), "--strip-unneeded", binary.path])
         if binary.facts.needed:
@@ -52,11 +53,32 @@ def finish(folders: Folders, libraries: Libraries, helpers: Sequence[str]) -> No
 def _keep_symbols(folders: Folders, binary: Binary, libraries: Libraries) -> None:
     facts = binary.facts
     is_the_projects = binary.origin == binary.path or folders.tree in binary.origin.parents
-    whole = binary.path if facts.has_debug_info else is_the_projects and libraries.twin(facts)
-    if whole and facts.build_id:
-        kept = folders.directory.entry / SYMBOLS / facts.build_id[:2] / f"{facts.build_id[2:]}.debug"
+    whole = binary.path if facts.has_debug_info else None
+    if is_the_projects and not whole:
+        whole = libraries.twin(facts)
+    if not facts.build_id:
+        return
+    build_id = _lasting_build_id(folders, whole or binary.path, facts.build_id)
+    if whole:
+        kept = folders.directory.entry / SYMBOLS / build_id[:2] / f"{build_id[2:]}.debug"
         kept.parent.mkdir(parents=True, exist_ok=True)
         capture([tools.real(folders, "objcopy"), "--only-keep-debug", whole, kept])
+        _set_build_id(kept, facts.build_id, build_id)
+    _set_build_id(binary.path, facts.build_id, build_id)
+
+
+def _lasting_build_id(folders: Folders, linked: Path, build_id: str) -> str:
+    """The linker has hashed the build's own path too, if a program holds it. That differs from builder to builder."""
+    data, tree = linked.read_bytes(), os.fsencode(folders.tree)
+    if tree not in data:
+        return build_id
+    without_either = data.replace(tree, b"").replace(bytes.fromhex(build_id), b"")
+    return hashlib.shake_256(without_either).hexdigest(len(build_id) // 2)
+
+
+def _set_build_id(path: Path, old: str, new: str) -> None:
+    if new != old:
+        path.write_bytes(path.read_bytes().replace(bytes.fromhex(old), bytes.fromhex(new), 1))
 
 
 def _relink(folders: Folders, binary: Binary, helpers: Sequence[str]) -> None:
