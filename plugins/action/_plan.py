@@ -93,7 +93,7 @@ class ActionModule(BuildAction[JobArguments]):
         for stack, names in {
             each.stack: app.left_out for each in every for app in each.libraries if app.left_out
         }.items():
-            self.show(f"{stack}: left out, since git ignores them: {some_of(names, 10)}")
+            self.show(f"{stack}: left out, as ignored by git or made by a tool: {some_of(names, 10)}")
 
     def _lock(
         self, asked: dict[Want, DebianLibraries], variables: BuildVariables, settings: Settings

@@ -1,14 +1,12 @@
 """A build sees only its inputs, and says which line to add when it wants more."""
 
 import os
-import re
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-import yaml
-from support.apps import PRINT, AppBuilder, commit, git, write
+from support.apps import PRINT, AppBuilder, commit, git, line_in, write
 
 WORD = '#define WORD "{}"\n'
 MAKE = "mine: main.c ; $(CC) $(FLAGS) -o $@ main.c\n"
@@ -24,10 +22,6 @@ STATIC = '#include <unistd.h>\nint main(void) { return access("../common/word.h"
 @pytest.fixture
 def app(tmp_path, tmp_path_factory):
     return AppBuilder(tmp_path, cache=tmp_path_factory.getbasetemp() / "apps")
-
-
-def line_in(text):
-    return yaml.safe_load(re.search(r"inputs: \[.*\]", text)[0])
 
 
 @pytest.mark.parametrize(
@@ -106,7 +100,7 @@ def test_what_git_ignores_is_absent_and_the_run_says_so(app):
     commit(app.project)
     built = app.build({"word.h": WORD.format("ignored")})
     assert built.prints() == "default"
-    assert "left out, since git ignores them: vendor, word.h" in built.said
+    assert "left out, as ignored by git or made by a tool: vendor, word.h" in built.said
     assert line_in(built.said) == line_in(app.build().said) == {"inputs": ["word.h"]}
 
     failed = app.build({"main.c": '#include "word.h"\n' + PRINT.format("WORD")})

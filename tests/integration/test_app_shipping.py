@@ -115,3 +115,38 @@ def test_what_is_not_shipped_of_a_named_package_is_said(app):
     assert "tree (/usr/bin/tree)" in built.said
     assert "No library of zlib1g-dev is shipped" in built.said
     assert ((built.folder / "lib/libbz2.so.1.0").exists(), "libbz2" in built.said) == (True, False)
+
+
+def test_a_plugin_and_a_helper_that_a_program_names_are_shipped_ready_to_run(app):
+    rules = CMAKE + "add_executable(helper helper.c)\nadd_library(plugin MODULE plugin.c)\ninstall(TARGETS mine)\n"
+    main = "#include <dlfcn.h>\n#include <stdio.h>\nint main(void) {\n"
+    main += 'char *word = dlsym(dlopen(BUILD "/libplugin.so", RTLD_NOW), "word");\n'
+    main += 'printf("%s %d", word, !fopen(BUILD "/helper", "r")); }'
+    files = {"helper.c": PRINT.format('"quince"'), "plugin.c": 'char word[] = "plum";'}
+    built = app.build({"CMakeLists.txt": rules, "main.c": main, **files})
+    assert (built.prints(), built.holding("quince"), built.holding(".debug_info")) == ("plum 0", ["helper"], [])
+
+
+def test_data_is_not_taken_for_code_by_its_ending(app):
+    rules = CMAKE + "enable_testing()\nadd_test(NAME reads COMMAND mine)\n"
+    data = {"etc/conf.d/10.conf": "plum", "etc/header.inc": "plum", "etc/table.def": "// SECRET", "etc/a.c": "SECRET"}
+    main = '#include "etc/table.def"\n' + PRINT.format('SOURCE "/etc"')
+    built = app.build({"CMakeLists.txt": rules, "main.c": main, **data}, checks="ctest")
+    for archive in (built.archive, app.output / "dist/mine-armhf.tests.tar.gz"):
+        assert (built.holding("plum", archive), built.holding("SECRET", archive)) == (["10.conf", "header.inc"], [])
+    assert "etc/a.c (source code), etc/table.def (source code)" in built.said
+
+
+def test_a_link_does_not_bring_what_lies_in_a_hidden_folder(app):
+    rules = CMAKE + "enable_testing()\nadd_test(NAME reads COMMAND mine)\n"
+    files = {"aws": Path("../.aws"), "again": app.home / ".aws", "../.aws/credentials": "SECRET"}
+    files |= {"token": Path("../.config/gh/hosts.yml"), "../.config/gh/hosts.yml": "SECRET", "main.c.save": "SECRET"}
+    built = app.build({"CMakeLists.txt": rules, "main.c": PRINT.format("SOURCE"), **files}, checks="ctest")
+    assert (built.holding("SECRET"), built.holding("SECRET", app.output / "dist/mine-armhf.tests.tar.gz")) == ([], [])
+
+
+def test_a_key_that_the_build_has_made_must_be_installed(app):
+    rules = CMAKE + 'file(WRITE ${CMAKE_BINARY_DIR}/device.key "SECRET")\n'
+    error = app.build({"CMakeLists.txt": rules, "main.c": PRINT.format('BUILD "/device.key"')}).error
+    assert "name BUILD/device.key, which is a private key" in error
+    assert "To ship it, install it" in error

@@ -2,11 +2,14 @@
 
 import functools
 import json
+import re
 import shutil
 import subprocess
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
+
+import yaml
 
 from support.actions import Tasks
 
@@ -39,6 +42,11 @@ def commit(folder, tag=None):
     git(folder, "commit", "-qm.", "--allow-empty")
     if tag:
         git(folder, "tag", tag)
+
+
+def line_in(text):
+    """The setting that a message asks for."""
+    return yaml.safe_load(re.search(r"inputs: \[.*\]", text)[0])
 
 
 @dataclass

@@ -76,15 +76,16 @@ class ProjectInputs:
 
     project: str = "."
     named: List[str] = field(default_factory=list)  # by the app's `inputs`
-    absolute: Dict[str, str] = field(default_factory=dict)  # those of them with absolute paths, by those
-    at_home: Dict[str, str] = field(default_factory=dict)  # those of them whose paths start with ~, by the rest
+    linked: List[str] = field(default_factory=list)  # the folders that are inputs since a link leads to them
+    absolute: Dict[str, str] = field(default_factory=dict)  # the named ones with absolute paths, by those
+    at_home: Dict[str, str] = field(default_factory=dict)  # the named ones that start with ~, by the rest
     repositories: Dict[str, str] = field(default_factory=dict)  # for each git repository's top, a hash of its state
     generations: Dict[str, int] = field(default_factory=dict)  # the order in which the files were changed, for Make
     # These have paths from the bundle's top.
     owner_only: List[str] = field(default_factory=list)  # the files that only their owner may read
     named_files: List[str] = field(default_factory=list)  # what the app's `files` names, in each place where it lies
     of_ansible: List[str] = field(default_factory=list)  # the run's inventories, and its files of passwords
-    real_names: Dict[str, str] = field(default_factory=dict)  # of the files that stand in place of links to them
+    real_names: Dict[str, str] = field(default_factory=dict)  # of what stands in place of a link to it
 
 
 @dataclass(frozen=True)

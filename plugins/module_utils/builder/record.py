@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import glob
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Collection, List
@@ -12,6 +14,12 @@ from ..plain import from_plain, to_plain
 from .supervisor import Access, Use
 
 NAME = "record.json"
+_MAKES = ("make", "gmake")
+_GLOBBING = (*_MAKES, "cmake", "sh", "bash")
+_MOST_BYTES = 1 << 20  # of a build file
+_VARIABLE = re.compile(r"\$[({]\w+[)}]|\$+\w+")
+_WORD = re.compile(r"(?:\$[({]\w+[)}]|[\w./*?+~$@-])+")
+_AFTER_A_CLIMB = re.compile(r"(?:\.\.|[)}~]|\$\w+)/((?!\.\./)[^/]*[*?].*)")
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,7 @@ class Lookups:
 
     missed: List[str] = field(default_factory=list)  # the build looked for these, and did not find them
     remade: List[str] = field(default_factory=list)  # those of them that it then made itself
-    listed: List[str] = field(default_factory=list)  # the folders outside the project whose entries it listed
+    listed: List[str] = field(default_factory=list)  # glob patterns for what it listed outside the project
     named: List[str] = field(default_factory=list)  # its programs name these, and the build lacks them. * ends a prefix
 
 
@@ -52,5 +60,30 @@ def lookups(accesses: Collection[Access], users_name: Callable[[Path], str]) -> 
             missed.add(name)
             if path in written:
                 remade.add(name)
-    listed = {users_name(each.path) for each in own if each.use == Use.LIST and each.path not in written}
-    return Lookups(sorted(missed), sorted(remade), sorted(name for name in listed if name.startswith(("..", "~"))))
+    listings = [each for each in own if each.use == Use.LIST and each.path not in written]
+    return Lookups(sorted(missed), sorted(remade), _patterns(listings, own, users_name))
+
+
+def _patterns(listings: list[Access], accesses: list[Access], users_name: Callable[[Path], str]) -> list[str]:
+    """Make lists the folder of every file that it needs, so its listing counts only for the patterns in its files."""
+    outside = {(users_name(each.path), each.program) for each in listings}
+    outside = {(folder, program) for folder, program in outside if folder.startswith(("..", "~", "/"))}
+    written = _written_patterns(accesses) if outside else []
+    found: set[str] = set()
+    for folder, program in outside:
+        if os.path.isabs(folder):  # such as /opt, which CMake lists for every package
+            ends = [pattern[len(folder) + 1 :] for pattern in written if pattern.startswith(f"{folder}/")]
+        else:
+            ends = (
+                [end for pattern in written for end in _AFTER_A_CLIMB.findall(pattern)] if program in _GLOBBING else []
+            )
+            if not ends and program not in _MAKES:
+                ends = ["*"]
+        found.update(f"{glob.escape(folder)}/{_VARIABLE.sub('*', end)}" for end in ends)
+    return sorted(found)
+
+
+def _written_patterns(accesses: list[Access]) -> list[str]:
+    read = {each.path for each in accesses if each.use == Use.READ and each.program in _GLOBBING}
+    texts = (path.read_text(errors="replace") for path in read if path.is_file() and path.stat().st_size < _MOST_BYTES)
+    return sorted({word for text in texts for word in _WORD.findall(text) if "*" in word or "?" in word})

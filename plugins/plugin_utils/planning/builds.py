@@ -26,7 +26,7 @@ class Bundle:
     files: tuple[Path, ...] = ()  # to ship as they are
     support: Path | None = None  # our own files, if the build is the user's
     # The rest is for an app.
-    inputs: tuple[Path, ...] = ()  # beside its source
+    inputs: tuple[Path, ...] = ()  # beside its source: the typed ones, and then those that links lead to
     typed_inputs: tuple[str, ...] = ()
     top: Path | None = None  # the lowest folder that holds the source, the inputs and their repositories
     skip: tuple[Path, ...] = ()
@@ -85,7 +85,7 @@ class Build:
     from_source: str = ""
     is_own: bool = False  # whether the user wrote it. Then it is not shared, and is tuned only if it asks
     is_supervised: bool = False  # whether its commands are the user's
-    left_out: list[str] = field(default_factory=list)  # of an app's files, since git ignores them
+    left_out: list[str] = field(default_factory=list)  # of an app's files, as ignored by git or made by a tool
 
     @property
     def has_batches(self) -> bool:

@@ -20,7 +20,8 @@ RECORDED_BATCHES = RECIPES / "batches"
 
 def gather(bundle: Bundle) -> SourceFiles:
     checkout = bundle.source if bundle.is_checkout else None
-    found = SourceFiles(bundle.skip, checkout, keeps_dangling_links=bundle.is_project)
+    in_place = [path for path in bundle.inputs if path == path.resolve()]
+    found = SourceFiles(bundle.skip, checkout, keeps_dangling_links=bundle.is_project, in_place=in_place)
     for name, folder in (("recipe", bundle.recipe), ("support", bundle.support)):
         if folder:
             found.add_source(name, folder)
@@ -29,7 +30,7 @@ def gather(bundle: Bundle) -> SourceFiles:
     elif bundle.source:
         found.add_source("source", bundle.source)
     for path in bundle.files:
-        found.entries["files"] = path.parent.resolve()
+        found.entries["files"] = Path(os.path.realpath(path.parent))
         found.add_as_it_is(f"files/{path.name}", path)
     for number, patch in enumerate(bundle.patches):
         found.entries.update({"patches": patch.parent, f"patches/{number:03}-{patch.name}": patch})

@@ -39,7 +39,7 @@ def _run(
 
 def top_of(folder: Path) -> Path | None:
     """That of the repository which holds a folder. One that ignores the whole folder does not count."""
-    top = next((each for each in (folder, *folder.parents) if _is_a_top(each)), None)
+    top = next((each for each in (folder, *folder.parents) if is_a_top(each)), None)
     if top in (None, folder):
         return top
     has_files = run(
@@ -48,8 +48,11 @@ def top_of(folder: Path) -> Path | None:
     return top if has_files else None
 
 
-def _is_a_top(folder: Path) -> bool:
-    return os.path.isfile(folder / ".git") or os.path.isfile(folder / ".git/HEAD")
+def is_a_top(folder: Path) -> bool:
+    """A submodule that was copied out of its repository has a .git that leads nowhere."""
+    if os.path.isfile(folder / ".git"):
+        return bool(answer(Path("/"), "rev-parse", "--resolve-git-dir", str(folder / ".git")))
+    return os.path.isfile(folder / ".git/HEAD")
 
 
 def ignored(folder: Path) -> set[Path]:

@@ -38,7 +38,7 @@ class PlannedLibrary:
     license: str
     leaves_out: list[str]  # what its options would give a stack's programs to link, but are off
     is_own: bool  # whether it may hold something of the user's, and so stays out of a shared store
-    left_out: list[str] = field(default_factory=list)  # of an app's files, since git ignores them
+    left_out: list[str] = field(default_factory=list)  # of an app's files, as ignored by git or made by a tool
 
     @property
     def name(self) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import glob
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,8 @@ from pathlib import Path
 import yaml
 
 from ...module_utils.builder.record import Lookups
+from ...module_utils.builder.sandbox.folders import COMPILED
+from ...module_utils.builder.sandbox.withheld import is_source_code
 from ...module_utils.errors import CrossfleetError, some_of
 from .builds import Bundle
 from .libraries import PlannedLibrary
@@ -30,6 +33,7 @@ _OF_TOOLS = (
     ".clang-tidy",
     ".editorconfig",
 )
+_A_SETTING = re.compile(r"\.(?!\./|\.?$|local/(include|opt|src)\b)")  # by its path from home
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,8 @@ class Wanted:
 
     outside: list[str]  # its inputs
     named: list[str]  # by its programs
-    ignored: list[str]  # by git
-    remade: list[str]  # ignored by git, and then made by the build
+    ignored: list[str]  # by git, or as made by a tool
+    remade: list[str]  # ignored, and then made by the build
 
 
 def require_none(planned: PlannedLibrary, lookups: Lookups) -> list[str]:
@@ -50,8 +54,8 @@ def require_none(planned: PlannedLibrary, lookups: Lookups) -> list[str]:
     if not wanted.ignored:
         return []
     return [
-        f"Its build looked for {some_of(wanted.ignored)}, which git ignores, and went on without. "
-        f"To give it those: {_line(planned, wanted.ignored)}"
+        f"Its build looked for {some_of(wanted.ignored)}, which was left out, and went on without. "
+        f"If it needs that, {_line(planned, wanted.ignored)}"
     ]
 
 
@@ -62,9 +66,11 @@ def advice(planned: PlannedLibrary, lookups: Lookups) -> list[str]:
         return [_refusal(planned, wanted.outside, [])]
     ignored = wanted.ignored or wanted.remade
     if ignored:
-        return [f"It looked for {some_of(ignored)}, which git ignores. If it needs those: {_line(planned, ignored)}"]
-    if planned.left_out and not lookups.missed:
-        return [f"If it needs what git ignores: {_line(planned, planned.left_out[:20])}"]
+        return [f"It looked for {some_of(ignored)}, which was left out. If it needs that, {_line(planned, ignored)}"]
+    # It may have listed a folder for its sources. With no lookups, it has run no command.
+    likely = [name for name in planned.left_out if is_source_code(Path(name)) or not lookups.missed]
+    if likely:
+        return [f"If it needs what was left out, {_line(planned, likely[:20])}"]
     return []
 
 
@@ -72,11 +78,11 @@ def find(planned: PlannedLibrary, lookups: Lookups) -> Wanted:
     files = _Files(planned.bundle, planned.left_out)
     missed = [name for name in lookups.missed if files.exists(name)]
     ignored = [name for name in missed if files.is_ignored(name)]
-    outside = [name for name in missed if files.is_outside(name)]
-    outside += [name for folder in lookups.listed for name in files.unseen_in(folder)]
+    remade = set(lookups.remade)
+    outside = [name for name in missed if files.is_outside(name) and not (name in remade and files.is_an_output(name))]
+    outside += [name for pattern in lookups.listed for name in files.unseen(pattern)]
     matches = [name for pattern in lookups.named for name in files.matching(pattern)]
     named = [name for name in matches if files.is_ignored(name) or files.is_outside(name)]
-    remade = set(lookups.remade)
     return Wanted(
         outside=_deepest(outside),
         named=sorted(set(named)),
@@ -102,14 +108,10 @@ class _Files:
         if not name.startswith(("/", "~")) and (not self._folder or (self._bundle.is_checkout and _climbs(name))):
             return False
         path = self.path(name)
-        is_a_setting = not _climbs(name) and str(path).startswith(f"{Path.home()}/.") and name.startswith(("/", "~"))
-        is_a_setting = is_a_setting and self._nearest_input(path) is None
-        return (
-            os.path.exists(path)
-            and not is_a_setting
-            and set(_OF_TOOLS).isdisjoint(path.parts)
-            and not self._is_excluded(path)
-        )
+        if not os.path.exists(path) or not set(_OF_TOOLS).isdisjoint(path.parts) or self._is_excluded(path):
+            return False
+        at_home = os.path.relpath(path, Path.home())
+        return not (name.startswith(("/", "~")) and _A_SETTING.match(at_home) and not self._nearest_input(path))
 
     def _is_excluded(self, path: Path) -> bool:
         """A folder above an input excludes only the rest of what it holds."""
@@ -136,20 +138,23 @@ class _Files:
         )
         return not (is_given and self._nearest_input(path))
 
-    def unseen_in(self, folder: str) -> list[str]:
-        """What a listing lacked. Make lists the folder of each file that it needs, so there only its like count."""
-        if (
-            not self.exists(folder)
-            or self._nearest_input(self.path(folder))
-            or not os.access(self.path(folder), os.R_OK)
-        ):
-            return []
-        endings = {path.suffix for path in self._inputs if path.parent == self.path(folder) and path.is_file()}
-        leading = {parent for path in self._inputs for parent in (path, *path.parents)}
-        unseen = [path for path in sorted(self.path(folder).iterdir()) if path not in leading]
-        alike = [path for path in unseen if not endings or (path.is_file() and path.suffix in endings)]
-        names = [f"{folder}/{path.name}" for path in alike if not path.name.startswith(".")]
-        return list(filter(self.exists, names))
+    def unseen(self, pattern: str) -> list[str]:
+        """What a listing lacked."""
+        found = glob.glob(os.path.expanduser(pattern), root_dir=self._folder)
+        names = [name.replace(str(Path.home()), "~", 1) for name in found] if pattern.startswith("~") else found
+        on_the_way = {parent for path in self._inputs for parent in (path, *path.parents)}
+        unseen = [
+            name for name in names if self.path(name) not in on_the_way and not self._nearest_input(self.path(name))
+        ]
+        return list(filter(self.exists, unseen))
+
+    def is_an_output(self, name: str) -> bool:
+        """For a file that the build went on to make: whether the user's is likely from a build at home."""
+        path = self.path(name)
+        if name.startswith("~") or not path.is_file():
+            return True
+        with path.open("rb") as stream:
+            return stream.read(8).startswith(COMPILED)
 
     def matching(self, pattern: str) -> list[str]:
         """A * at the end takes in all below each match."""
@@ -181,7 +186,7 @@ def _refusal(planned: PlannedLibrary, reached: list[str], named: list[str]) -> s
     if not planned.bundle.is_project:
         return f"{what}, outside its source. Put that, or a link to it, in its source or in its recipe's files."
     names = [*reached, *named]
-    lines = [f"{what}, outside its inputs. {_line(planned, names)}"]
+    lines = [f"{what}, outside its inputs. To mend that, {_line(planned, names)}"]
     if any(map(os.path.isabs, reached)) and not any(step.imitates_board for step in planned.library.system_steps):
         lines.append(
             "Only a build that imitates the board finds an input by an absolute path. Give this one a relative path."
@@ -194,7 +199,7 @@ def _line(planned: PlannedLibrary, names: list[str]) -> str:
     files = _Files(planned.bundle, planned.left_out)
     entries = [*planned.bundle.typed_inputs, *sorted({_to_name(name, files, planned.bundle) for name in names})]
     listed = yaml.safe_dump(list(dict.fromkeys(entries)), default_flow_style=True, width=1 << 20, allow_unicode=True)
-    return f"Add this line to the app:\n    inputs: {listed.strip()}"
+    return f"add this line to the app:\n    inputs: {listed.strip()}"
 
 
 def _to_name(name: str, files: _Files, bundle: Bundle) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...module_utils.builder.planned import ProjectInputs
 from ...module_utils.errors import CrossfleetError
-from . import git
+from . import bundles, git
 from .builds import Bundle
 from .bundles import name_in_bundle
 from .git_replica import RepositoryState
@@ -24,13 +24,20 @@ def from_project(folder: Path, typed: str) -> Path:
     return Path(os.path.abspath(folder / os.path.expanduser(typed)))
 
 
-def with_inputs(bundle: Bundle, folder: Path, typed: list[str]) -> Bundle:
+def with_inputs(bundle: Bundle, folder: Path, typed: list[str], *, follows_links: bool) -> tuple[Bundle, SourceFiles]:
+    """With `follows_links`, a folder that a relative link leads to is an input, so that .. leads on as at home."""
     paths = [_input(folder, each) for each in typed]
     # A path that climbs out of the project needs the real names of the folders that it passes.
     climbed = [from_project(folder, "../" * Path(os.path.normpath(each)).parts.count("..")) for each in typed]
-    folders = [folder, *(path if path.is_dir() else path.parent for path in paths)]
-    top = Path(os.path.commonpath([*folders, *climbed, *_enclosing_repositories(folder, paths)]))
-    return dataclasses.replace(bundle, inputs=tuple(paths), typed_inputs=tuple(typed), top=top)
+    while True:
+        folders = [folder, *(path if path.is_dir() else path.parent for path in paths)]
+        top = Path(os.path.commonpath([*folders, *climbed, *_enclosing_repositories(folder, paths)]))
+        bundle = dataclasses.replace(bundle, inputs=tuple(paths), typed_inputs=tuple(typed), top=top)
+        found = bundles.gather(bundle)
+        linked = [path for path in sorted(found.linked_folders - {*paths}) if not path.is_relative_to(folder)]
+        if not (follows_links and linked):
+            return bundle, found
+        paths += linked
 
 
 def _input(folder: Path, typed: str) -> Path:
@@ -42,7 +49,7 @@ def _input(folder: Path, typed: str) -> Path:
         raise CrossfleetError(f"inputs names {typed}, and there is no file or folder {path}. {remedy}")
     if ".git" in path.parts[len(Path(os.path.commonpath([path, folder])).parts) :]:
         raise CrossfleetError(f"{typed} cannot stand in inputs. The build can ask git, which it has already.")
-    real_parent = path.parent.resolve()
+    real_parent = Path(os.path.realpath(path.parent))
     return real_parent / path.name if real_parent.is_relative_to(folder) else path
 
 
@@ -55,7 +62,7 @@ def describe(bundle: Bundle, found: SourceFiles, of_ansible: Collection[Path], *
     """`found` is the bundle's files. `of_ansible` has the run's inventories, and its files of passwords."""
     folder, top = Path(str(bundle.source)), Path(str(bundle.top))
     typed = bundle.typed_inputs
-    places = {each: str(path.relative_to(top)) for each, path in zip(typed, bundle.inputs, strict=True)}
+    places = {each: str(path.relative_to(top)) for each, path in zip(typed, bundle.inputs, strict=False)}
     absolute = {each: os.path.normpath(os.path.expanduser(each)) for each in typed}
     nested = [top / name.partition("/")[2] for name in found.repositories if name.partition("/")[0] == "source"]
     tops = {*_enclosing_repositories(folder, bundle.inputs), *(each for each in nested if git.top_of(each) == each)}
@@ -63,6 +70,7 @@ def describe(bundle: Bundle, found: SourceFiles, of_ansible: Collection[Path], *
     return ProjectInputs(
         project=str(folder.relative_to(top)),
         named=sorted(set(places.values())),
+        linked=[str(path.relative_to(top)) for path in bundle.inputs[len(typed) :]],
         absolute={absolute[each]: place for each, place in sorted(places.items()) if os.path.isabs(absolute[each])},
         at_home={os.path.normpath(each[2:]): place for each, place in sorted(places.items()) if each.startswith("~/")},
         repositories={str(each.relative_to(top)): RepositoryState.of(each).digest for each in sorted(tops)},
@@ -81,7 +89,7 @@ def _named_files(bundle: Bundle, entries: Mapping[str, Path]) -> list[str]:
 
 
 def _names_of(paths: Collection[Path], entries: Mapping[str, Path]) -> list[str]:
-    real = {path.resolve() for path in paths}
+    real = {Path(os.path.realpath(path)) for path in paths}
     return [name for name, path in entries.items() if path in real]
 
 

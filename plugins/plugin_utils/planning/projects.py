@@ -12,7 +12,7 @@ from ...module_utils.builder.systems import table
 from ...module_utils.builder.systems.base import BuildSystem
 from ...module_utils.errors import CrossfleetError
 from ..schema.apps import App
-from . import bundles, checkouts, project_inputs
+from . import checkouts, project_inputs
 from .builds import Bundle
 from .project_inputs import from_project
 
@@ -23,7 +23,7 @@ class Project:
     system: BuildSystem
     bundle: Bundle
     inputs: ProjectInputs
-    left_out: list[str]  # since git ignores them
+    left_out: list[str]  # as ignored by git or made by a tool
 
 
 def read(name: str, app: App, output_dir: Path, lock_file: Path, of_ansible: Collection[Path] = ()) -> Project:
@@ -34,9 +34,10 @@ def read(name: str, app: App, output_dir: Path, lock_file: Path, of_ansible: Col
         _check_keys(app, system)
         skip = (output_dir, lock_file, *_excluded(app, folder))
         bundle = Bundle(source=folder, files=_files(app, folder), skip=skip, is_checkout=not app.path)
-        bundle = project_inputs.with_inputs(bundle, folder, app.inputs)
+        bundle, found = project_inputs.with_inputs(
+            bundle, folder, app.inputs, follows_links=not system.ships_its_folder
+        )
         _check_inputs(bundle, folder, system)
-        found = bundles.gather(bundle)
         inputs = project_inputs.describe(bundle, found, of_ansible, with_times=system.goes_by_file_times)
     except CrossfleetError as error:
         raise CrossfleetError(f"crossfleet_apps.{name}: {error}") from None
@@ -115,5 +116,5 @@ def _excluded(app: App, folder: Path) -> list[Path]:
             raise CrossfleetError(
                 f"{typed!r} cannot stand in exclude. Give a file's or a folder's path, with no * or ?."
             )
-        paths.append(path.parent.resolve() / path.name)
+        paths.append(Path(os.path.realpath(path.parent), path.name))
     return paths

@@ -29,10 +29,12 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     notes = installed.lay_out(folders, step.asked_prefix)
     notes += _special_modes(top)
     chosen = programs.place(folders, step, {Path(test.command[0]) for test in found_tests})
-    uninstalled = ProjectFiles(folders)
-    if SYSTEMS[step.build.system].ships_its_folder:
-        uninstalled.check_ready_made({program.path.resolve() for program in chosen.values()})
     libraries = _take_libraries(folders, step, chosen.values())
+    uninstalled = ProjectFiles(folders, libraries, chosen.values())
+    if SYSTEMS[step.build.system].ships_its_folder:
+        uninstalled.check_ready_made()
+    uninstalled.take_neighbours()
+    uninstalled.take_absolute()
     notes += package_data.take(folders, libraries, step.packages, step.board_libraries)
     _drop_dangling_links(top / installed.ROOT)
 
@@ -40,9 +42,11 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     helpers = [linking.build_helper(folders, linking.CRASH)]
     if has_root:
         helpers.append(linking.build_helper(folders, linking.PATHS))
-    linking.finish(folders, libraries, helpers)
-    uninstalled.take_neighbours(chosen.values())
-    uninstalled.take_named(libraries.binaries)
+    finished: set[Path] = set()
+    while new := [path for path in libraries.binaries if path not in finished]:  # a program may name a plugin
+        linking.finish(folders, libraries, helpers, new)
+        uninstalled.take_named(new)
+        finished.update(new)
     notes += _take_files(folders)
     duplicates.link(top)
 
@@ -87,7 +91,7 @@ def _gather_tests(
     originals = tests.copy_files(folders, found, withheld)
     libraries = Libraries(folders, top, step.board_libraries)
     libraries.add_all(originals)
-    linking.finish(folders, libraries, helpers)
+    linking.finish(folders, libraries, helpers, list(libraries.binaries))
     tests.write_list(folders, found)
     (folders.directory.prefix / HIDDEN / TESTS).write_text(f"{trees.digest(trees.listing(top))}\n")
 

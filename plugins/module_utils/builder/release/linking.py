@@ -38,12 +38,13 @@ def build_helper(folders: Folders, name: str) -> str:
     return soname
 
 
-def finish(folders: Folders, libraries: Libraries, helpers: Sequence[str]) -> None:
+def finish(folders: Folders, libraries: Libraries, helpers: Sequence[str], paths: Sequence[Path]) -> None:
     """All are stripped first, since strip spoils a file that patchelf has changed."""
-    for binary in libraries.binaries.values():
+    binaries = [libraries.binaries[path] for path in paths]
+    for binary in binaries:
         binary.path.chmod(binary.path.stat().st_mode | 0o200)
         _keep_symbols(folders, binary, libraries)
-    for binary in libraries.binaries.values():
+    for binary in binaries:
         if binary.facts.has_debug_info or (binary.facts.has_symbols and binary.facts.is_program):
             capture([tools.real(folders, "strip"), "--strip-unneeded", binary.path])
         if binary.facts.needed:

@@ -11,7 +11,7 @@ import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Iterable
+from typing import Collection, Iterable, Sequence
 
 from ... import trees
 from ...commands import capture
@@ -19,10 +19,13 @@ from ...errors import CrossfleetError
 from ..sandbox.folders import Folders
 from ..sandbox.withheld import SOURCE_CODE, Withheld, is_for_building, is_of_a_tool, is_source_code
 from . import elf
+from .installed import ROOT
+from .libraries import Libraries
 from .programs import Program, is_script
 
 FOLDER = "project"
 _SCRIPT_ENDINGS = (".py", ".sh", ".bash", ".pl", ".pm", ".rb", ".lua", ".js", ".ts", ".tcl", ".php")
+_WRITTEN_AT_RUN_TIME = (".log", ".pid", ".lock", ".sock", ".tmp")
 _RELATIVE_PATH = re.compile(r"(?:%s)?/?((?:[\w.+-]+/)*[\w+-][\w.+-]*|(?:[\w.+-]+/)*\.\w[\w.+-]*)(?:/|/%.*)?")
 _PATH_IN_A_SCRIPT = re.compile(r"(?<![\w$])(?:\./|(?<=[\w)}\"])/)?(\.?\w[\w+-]*[./][\w./+-]*\w|\.\w[\w.-]*)")
 
@@ -31,8 +34,9 @@ _PATH_IN_A_SCRIPT = re.compile(r"(?<![\w$])(?:\./|(?<=[\w)}\"])/)?(\.?\w[\w+-]*[
 class Strings:
     """What a program's text says of files."""
 
+    texts: Sequence[str]
     names: frozenset[str]  # each part of what may be a path
-    paths: frozenset[str]  # those that may be relative paths, or be added to a folder's
+    paths: frozenset[str]  # those that look like relative paths, or like what is added to a folder's
 
     @classmethod
     def of(cls, program: Path) -> Strings:
@@ -41,41 +45,63 @@ class Strings:
             texts = _PATH_IN_A_SCRIPT.findall(re.sub(r"\$\w+/", " ", "\n".join(lines)))
         else:  # not from its debug symbols, which name the folders of its source
             texts = re.findall(r"(?m)^ +\[ *\w+\]  (.*)$", capture(["readelf", "--string-dump=.rodata", program]))
-        paths = (found[1] for found in map(_RELATIVE_PATH.fullmatch, texts) if found)
-        return cls(frozenset(name for text in texts for name in text.split("/")), frozenset(paths))
+        likely = (text for text in texts if ("/" in text or "." in text) and not text.endswith(_WRITTEN_AT_RUN_TIME))
+        paths = (found[1] for found in map(_RELATIVE_PATH.fullmatch, likely) if found)
+        return cls(texts, frozenset(name for text in texts for name in text.split("/")), frozenset(paths))
 
 
 class ProjectFiles:
-    def __init__(self, folders: Folders) -> None:
+    def __init__(self, folders: Folders, libraries: Libraries, programs: Collection[Program]) -> None:
         self.withheld = Withheld(folders)
         self.shipped: set[str] = set()  # by the user's names for them
         self.lacking: set[str] = set()  # what the programs name and the build lacks. The user may have it
         self._folders = folders
+        self._libraries = libraries
+        self._programs = programs
+        self._launched = {program.built_at: program.path for program in programs}
 
-    def take_neighbours(self, programs: Iterable[Program]) -> None:
+    def take_neighbours(self) -> None:
         """What lies beside a program that was not installed, if the program holds its name."""
-        for program in programs:
-            if not program.built_at:
-                continue
-            folder, strings = program.built_at.parent, Strings.of(program.path)
-            self._note_lacking(folder, (path for path in strings.paths if not path.startswith("..")))
-            for name in sorted(strings.names - {"", ".", ".."}):
-                path, link = folder / name, program.path.parent / name
-                if os.path.lexists(path) and not os.path.lexists(link) and not self._is_code(path):
-                    self._take(path, strings)
-                    if self._copy_of(path).exists():
-                        link.symlink_to(os.path.relpath(self._copy_of(path), link.parent))
+        for program in self._programs:
+            if program.built_at:
+                self._take_beside(program.path, program.built_at.parent)
 
-    def check_ready_made(self, programs: Iterable[Path]) -> None:
+    def _take_beside(self, program: Path, folder: Path) -> None:
+        strings = Strings.of(program)
+        self._note_lacking(folder, (path for path in strings.paths if not path.startswith("..")))
+        for name in sorted(strings.names - {"", ".", ".."}):
+            path, link = folder / name, program.parent / name
+            if not os.path.lexists(path) or os.path.lexists(link) or self._is_code(path):
+                continue
+            if path.is_dir() and (reason := self._why_private(path)):  # such as .cache, in a path from home
+                self.withheld.keep_back(path, reason)
+                continue
+            self._take(path, strings)
+            if self._copy_of(path).exists():
+                link.symlink_to(os.path.relpath(self._copy_of(path), link.parent))
+
+    def check_ready_made(self) -> None:
         """For programs that are shipped with their folder. They may name a file there that is not."""
-        for program in programs:
-            strings = Strings.of(program)
-            paths = [path for path in strings.paths if not path.startswith("..")]
+        for program in {program.path.resolve() for program in self._programs}:
+            paths = [path for path in Strings.of(program).paths if not path.startswith("..")]
             for folder in (self._folders.source, self._folders.source / "bin"):
                 self._note_lacking(folder, paths)
                 for path in (folder / path for path in paths):
                     if os.path.isfile(path) and not is_of_a_tool(path):
                         self._require_not_private(path)
+
+    def take_absolute(self) -> None:
+        """What a binary names by the absolute path of an input. The programs find that in the release's root."""
+        folders = self._folders
+        for binary in list(self._libraries.binaries) if folders.inputs.absolute else []:
+            strings = Strings.of(binary)
+            for path, name in folders.inputs.absolute.items():
+                for text in (text for text in strings.texts if f"{text}/".startswith(f"{path}/")):
+                    self._take_written(Path(f"{folders.top / name}{text[len(path) :].partition('%')[0]}"), strings)
+                copy, link = self._copy_of(folders.top / name), Path(f"{folders.directory.prefix}/{ROOT}{path}")
+                if copy.exists() and not os.path.lexists(link):
+                    link.parent.mkdir(parents=True, exist_ok=True)
+                    link.symlink_to(os.path.relpath(copy, link.parent))
 
     def take_named(self, binaries: Iterable[Path]) -> None:
         """What a binary names by its path in the build, which is replaced by the path of the copy."""
@@ -101,7 +127,7 @@ class ProjectFiles:
                     self._take(path / name, strings)
         elif os.path.exists(path):
             self._take(path, strings)
-        else:
+        elif not path.name.endswith(_WRITTEN_AT_RUN_TIME):
             self._note(Path(os.path.realpath(path)), "*")
             for each in sorted(glob.glob(f"{glob.escape(str(path))}*")):
                 if not self._is_code(Path(each)):
@@ -123,8 +149,7 @@ class ProjectFiles:
         if not path or not path.exists() or is_of_a_tool(path):
             return
         if self._is_code(path):
-            if is_source_code(path):
-                self.withheld.keep_back(path, SOURCE_CODE)
+            self.withheld.keep_back(path, SOURCE_CODE)
             return
         self._require_not_private(path)
         if path.is_dir():
@@ -133,64 +158,74 @@ class ProjectFiles:
             self._copy(path)
 
     def _is_code(self, path: Path) -> bool:
-        if elf.is_for(self._folders.directory.library.target, path):  # which is shipped as a program or a library
-            return True
         return (is_source_code(path) or is_for_building(path)) and not self.withheld.is_named(path)
 
-    def _require_not_private(self, path: Path) -> None:
+    def _why_private(self, path: Path) -> str:
+        """By itself, or by a folder that it lies in."""
         for each in (path, *path.parents):
-            if self.withheld.is_named(each) or self._holds_the_project(each):
-                return
+            if self.withheld.is_named(each) or self._is_wide(each):
+                break
             if reason := self.withheld.why_private(each):
-                name = self._folders.as_at_home(str(path))
-                raise CrossfleetError(
-                    f"its programs name {name}, which is {reason}, and so is shipped only if you say so. "
-                    f"To ship it, install it or add to the app: inputs: [{name}]. To do without it: exclude: [{name}]"
-                )
+                return reason
+        return ""
 
-    def _holds_the_project(self, folder: Path) -> bool:
-        return any(folder in (each, *each.parents) for each in (self._folders.source, self._folders.build))
+    def _require_not_private(self, path: Path) -> None:
+        if reason := self._why_private(path):
+            name = self._folders.users_name(path)
+            remedy = f"add it to the app's inputs, as in inputs: [{name}]. To do without it, add it to exclude"
+            raise CrossfleetError(
+                f"its programs name {path}, which is {reason}, and so is shipped only if you say so. "
+                f"To ship it, {remedy if name else 'install it, and give them the installed path'}"
+            )
+
+    def _is_wide(self, folder: Path) -> bool:
+        """Whether it holds the whole project, its build or a home, and so says little of what is needed."""
+        folders = self._folders
+        return any(folder in (each, *each.parents) for each in (folders.source, folders.build, folders.home))
 
     def _take_data(self, folder: Path, strings: Strings) -> None:
-        """A folder that holds the whole project says little of what is needed, so its scripts must be named too."""
-        is_wide = self._holds_the_project(folder)
+        is_wide = self._is_wide(folder)
         if not is_wide:
             self._note(folder, "/*")
-
-        def stays(path: Path) -> bool:
-            if path == self._folders.build.parent or is_of_a_tool(path):
-                return True
-            if path.name in strings.names and self.withheld.is_named(path):
-                return False
-            if is_source_code(path) or is_for_building(path):
-                return True
-            reason = "" if self._holds_the_project(path) else self.withheld.why_private(path)
-            if reason and path.name in strings.names:
-                self._require_not_private(path)
-            if is_wide and _is_a_script(path) and not self._is_in_strings(path, strings):
-                reason = reason or SOURCE_CODE
-            if reason:
-                self.withheld.keep_back(path, reason)
-            return bool(reason)
-
         self._copy_of(folder).mkdir(parents=True, exist_ok=True)
-        for path in trees.listing(folder, stays).values():
+        for path in trees.listing(folder, lambda path: self._stays_behind(path, strings, is_wide)).values():
             if path.is_symlink():
                 self._follow(path, strings)
-            elif path.is_file() and not self._is_code(path):
+            elif path.is_file():
                 self._copy(path)
+
+    def _stays_behind(self, path: Path, strings: Strings, is_in_a_wide_folder: bool) -> bool:
+        """For an entry of a folder of data. In a wide one, a script or a binary comes only if it is named too."""
+        if path == self._folders.build.parent or is_of_a_tool(path):
+            return True
+        if self._is_wide(path) or (path.name in strings.names and self.withheld.is_named(path)):
+            return False
+        is_binary = elf.is_for(self._folders.directory.library.target, path)
+        is_a_guess = is_in_a_wide_folder and not self._is_in_strings(path, strings)
+        is_code = is_source_code(path) or is_for_building(path) or self.withheld.is_compiled(path)
+        if (is_code and is_in_a_wide_folder) or (is_binary and is_a_guess):  # of which nobody need be told
+            return True
+        reason = self.withheld.why_private(path)
+        if reason and path.is_file() and path.name in strings.names:
+            self._require_not_private(path)
+        if not reason and (is_code or (is_a_guess and _is_a_script(path))):
+            reason = SOURCE_CODE
+        if reason:
+            self.withheld.keep_back(path, reason)
+        return bool(reason)
 
     def _is_in_strings(self, path: Path, strings: Strings) -> bool:
         """By its own name, or that of a folder of the project."""
-        return any(each.name in strings.names and not self._holds_the_project(each) for each in (path, *path.parents))
+        return any(each.name in strings.names and not self._is_wide(each) for each in (path, *path.parents))
 
     def _follow(self, link: Path, strings: Strings) -> None:
         """A link in a folder of data. What it leads to counts as lying there."""
         real = Path(os.path.realpath(link))
-        is_new = not os.path.lexists(self._copy_of(link))
-        if is_new and not self._is_code(real) and not self._holds_the_project(real):
-            if reason := self.withheld.why_private(real):
-                self.withheld.keep_back(real, reason)
+        if os.path.lexists(self._copy_of(link)) or self._folders.tree not in real.parents or self._is_wide(real):
+            return
+        if not self._stays_behind(real, strings, self._is_wide(link.parent)):
+            if reason := self._why_private(real):
+                self.withheld.keep_back(link, reason)
             else:
                 self._take(link, strings)
 
@@ -215,10 +250,16 @@ class ProjectFiles:
 
     def _copy(self, path: Path) -> None:
         copy = self._copy_of(path)
-        if not copy.exists():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, copy)
-            self.shipped.add(self._folders.as_at_home(str(path)))
+        if os.path.lexists(copy):
+            return
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if path in self._launched:
+            copy.symlink_to(os.path.relpath(self._launched[path], copy.parent))
+            return
+        shutil.copy(path, copy)
+        self.shipped.add(self._folders.users_name(path) or self._folders.as_at_home(str(path)))
+        if elf.is_for(self._folders.directory.library.target, path):  # a plugin or a helper
+            self._libraries.add(copy, path)
 
 
 def _is_a_script(path: Path) -> bool:

@@ -17,9 +17,8 @@ from ..sandbox.withheld import Withheld, is_source_code
 from ..systems.tests import LIST, Suite, Test
 
 MOST_BYTES = 1 << 30
-_LEFT_OUT = re.compile(
-    r".*\.(o|a|d|ninja|p)|\.ninja_.*|\.git|CMakeFiles|CMakeCache\.txt|meson-(logs|private|info|uninstalled)|Testing"
-)
+_LEFT_OUT = re.compile(r".*\.(o|a|d|ninja)|\.ninja_.*|CMakeCache\.txt")
+_FOLDERS_LEFT_OUT = re.compile(r".*\.p|\.git|CMakeFiles|meson-(logs|private|info|uninstalled)|Testing|_home")
 
 
 def copy_files(folders: Folders, tests: list[Test], withheld: Withheld) -> dict[Path, Path]:
@@ -33,14 +32,14 @@ def copy_files(folders: Folders, tests: list[Test], withheld: Withheld) -> dict[
         return path.name in in_commands or any(os.fsencode(path.name) in each.read_bytes() for each in programs)
 
     def stays(path: Path) -> bool:
-        if _LEFT_OUT.fullmatch(path.name):
+        if (_FOLDERS_LEFT_OUT if path.is_dir() else _LEFT_OUT).fullmatch(path.name):
             return True
         if path in (folders.source, *folders.source.parents) or (withheld.is_named(path) and is_used(path)):
             return False
         if reason := withheld.why_private(path):
             withheld.keep_back(path, reason)
             return True
-        return is_source_code(path) and path.name not in in_commands
+        return (is_source_code(path) or withheld.is_compiled(path)) and path.name not in in_commands
 
     originals = {top / name: path for name, path in trees.listing(folders.tree, stays).items()}
     if trees.size({str(copy): path for copy, path in originals.items()}) > MOST_BYTES:

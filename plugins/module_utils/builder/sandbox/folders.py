@@ -3,6 +3,7 @@
     WORK/TREE___/_/…/_/_source                    the lowest folder that holds all the inputs, and their repositories
     WORK/TREE___/_/…/_/_source/PROJECT            the project, which may be that folder itself
     WORK/TREE___/_/…/_/_source/PROJECT/../_beside    links to the project's files, and `build`, the build folder
+    WORK/TREE___/_home                            the build's $HOME
 
 TREE___ is padded to a fixed length, so that its path can be replaced in a built file. The folders named _ are empty,
 so that a path which climbs out of the inputs finds nothing.
@@ -22,7 +23,7 @@ from ..planned import REPOSITORIES, UNKEYED, ProjectInputs
 
 TREE_LENGTH = 160
 _LEVELS = 7 * ("_",)
-_COMPILED = (b"\x7fELF", archives.DEB_MAGIC)  # the second starts a static library too
+COMPILED = (b"\x7fELF", archives.DEB_MAGIC)  # the second starts a static library too
 _FIRST_TIME = archives.EPOCH + 1000
 _LAST_TIME = archives.EPOCH + 10**8
 
@@ -55,7 +56,7 @@ class Folders:
 
     @property
     def home(self) -> Path:
-        return self.work / "home"
+        return self.tree / "_home"
 
     @property
     def stage(self) -> Path:
@@ -69,6 +70,11 @@ class Folders:
     @property
     def named_inputs(self) -> list[Path]:
         return [self.top / name for name in self.inputs.named]
+
+    @property
+    def other_inputs(self) -> list[Path]:
+        """All but the project."""
+        return [*self.named_inputs, *(self.top / name for name in self.inputs.linked)]
 
     @property
     def packages(self) -> Path | None:
@@ -125,7 +131,7 @@ def arrange(folders: Folders) -> None:
     directory.source.rename(folders.top)
     directory.source.symlink_to(folders.source)
     _set_times(folders.top, folders.inputs.generations)
-    for folder in (folders.build.parent, folders.stage, folders.unstripped, folders.home / "bin"):
+    for folder in (folders.build.parent, folders.stage, folders.unstripped, folders.home):
         folder.mkdir(parents=True)
     directory.build.rename(folders.build)
     directory.build.symlink_to(folders.build)
@@ -139,6 +145,7 @@ def arrange(folders: Folders) -> None:
         if not os.path.lexists(folders.home / name):
             (folders.home / name).parent.mkdir(parents=True, exist_ok=True)
             (folders.home / name).symlink_to(folders.top / place)
+    (folders.home / "bin").mkdir(exist_ok=True)  # where a Makefile may install
 
 
 def _add_repository(replica: Path, top: Path) -> None:
@@ -162,6 +169,6 @@ def _set_times(top: Path, generations: dict[str, int]) -> None:
     for name, path in trees.listing(top).items():
         if path.is_file() and not path.is_symlink():
             with path.open("rb") as stream:
-                is_compiled = stream.read(8).startswith(_COMPILED)
+                is_compiled = stream.read(8).startswith(COMPILED)
             when = archives.EPOCH if is_compiled else _FIRST_TIME + 10 * generations.get(name, 0)
             os.utime(path, (when, when))

@@ -188,7 +188,7 @@ def _stays_in_its_folder(folders: Folders) -> bool:
     if not all(_ONLY_LOGS.fullmatch(path.relative_to(folders.build).parts[0]) for path in later):
         return False
     # An edit may end the search for a file outside the inputs, and the log would still have it.
-    inputs = tuple(f"{folders.users_name(path)}/" for path in folders.named_inputs)
+    inputs = tuple(f"{folders.users_name(path)}/" for path in folders.other_inputs)
     missed = record.lookups(compiling, folders.users_name).missed
     return not any(name.startswith(("..", "/", "~")) and not name.startswith(inputs) for name in missed)
 

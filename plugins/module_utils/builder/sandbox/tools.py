@@ -112,7 +112,7 @@ def _prefix_maps(folders: Folders) -> dict[Path, str]:
     """What a folder is called in __FILE__ and in debug symbols. Of several that match, GCC takes the last."""
     source = folders.source
     # GCC compares text, so the project's own map would match a folder beside it that has a longer name.
-    alike = [path for path in folders.named_inputs if str(path).startswith(str(source)) and source not in path.parents]
+    alike = [path for path in folders.other_inputs if str(path).startswith(str(source)) and source not in path.parents]
     above = [folder for folder in reversed(source.parents) if folders.top.parent in (folder, *folder.parents)]
     relative = {path: os.path.relpath(path, source) for path in (*above, source, *alike)}
     return {folders.directory.cache: "cache", folders.tree: "tree", **relative}

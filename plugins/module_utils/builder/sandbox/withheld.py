@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from ... import trees
 from ...errors import some_of
+from ..supervisor import Use
 from .folders import Folders
 
 HIDDEN_FILE = "hidden"
@@ -28,20 +30,21 @@ _BY_TEXT = {
     INVENTORY: re.compile(rb"""\b(ansible_(host|user|\w*pass(word)?)|crossfleet_(apps|stacks))["']? *[:=]"""),
 }
 _SOURCE_CODE = re.compile(
-    r"(?i)#?.*\.(c|cc|cp|cpp|cxx|c\+\+|cppm|ixx|cu|cuh|m|mm|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|inc|s|asm|ld|lds|y|yy|l|ll"
-    r"|f|f90|f95|rs|go|zig|java|kt|cs|swift|vala|ino|pyx|patch|diff)(\.(in|orig|bak|old|rej)|~|#)?"
+    r"(?i)#?.*\.(c|cc|cp|cpp|cxx|c\+\+|cppm|ixx|cu|cuh|m|mm|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|s|asm|ld|lds|y|yy|l|ll"
+    r"|f|f90|f95|rs|go|zig|java|kt|cs|swift|vala|ino|pyx|patch|diff)(\.(in|orig|bak|old|rej|save|tmp|\d+)|~|#)?"
 )
 _FOR_BUILDING = re.compile(
-    r".*\.(o|lo|a|la|d|gch|cmake|ninja|mk|mak|am|ac|m4|bzl|bazel)|CMake(Lists\.txt|Cache\.txt|Files)|Testing"
-    r"|(GNUm|[Mm])akefile.*|meson(\.build|\.options|_options\.txt|-.*)|compile_commands\.json|BUILD|WORKSPACE"
-    r"|configure(\.in)?|config\.(log|status)|autom4te\.cache|install_manifest\.txt"
+    r".*\.(o|lo|a|la|d|gch|cmake|ninja|mk|mak|am|ac|m4|bzl|bazel)|CMake(Lists|Cache)\.txt|(GNUm|[Mm])akefile.*"
+    r"|meson(\.build|\.options|_options\.txt)|compile_commands\.json|BUILD|WORKSPACE"
+    r"|configure(\.in)?|config\.(log|status)|install_manifest\.txt"
 )
+_FOLDERS_FOR_BUILDING = re.compile(r"CMakeFiles|Testing|meson-(logs|private|info|uninstalled)|autom4te\.cache")
 # No program needs these, so nobody is told that they stay behind.
 _OF_TOOLS = re.compile(r"\.(git.*|clang.*|ninja_.*|deps|dirstamp|cmake|editorconfig|vscode|idea|DS_Store|.*ignore)")
 
 
 def is_for_building(path: Path) -> bool:
-    return bool(_FOR_BUILDING.fullmatch(path.name))
+    return bool((_FOLDERS_FOR_BUILDING if path.is_dir() else _FOR_BUILDING).fullmatch(path.name))
 
 
 def is_of_a_tool(path: Path) -> bool:
@@ -88,6 +91,15 @@ class Withheld:
         if b"\0" in text or text.startswith(b"#!"):  # a program, which may well hold such words
             return ""
         return next((reason for reason, pattern in _BY_TEXT.items() if pattern.search(text)), "")
+
+    def is_compiled(self, path: Path) -> bool:
+        """Whether the compiler has read it, whatever it is called."""
+        return path in self._compiled
+
+    @functools.cached_property
+    def _compiled(self) -> set[Path]:
+        accesses = self._folders.directory.supervisor.accesses()
+        return {each.path for each in accesses if each.use == Use.READ and each.program in ("cc1", "cc1plus")}
 
     def keep_back(self, path: Path, reason: str) -> None:
         if not is_of_a_tool(path):

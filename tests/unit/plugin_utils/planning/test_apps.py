@@ -56,7 +56,7 @@ def bundled(project, **settings):
 
 
 def test_a_link_that_leaves_the_project_gives_way_to_what_it_leads_to(project):
-    links = {"inside": "CMakeLists.txt", "absolute": project / "outer/inner/CMakeLists.txt", "shared": "../../a"}
+    links = {"inside": "CMakeLists.txt", "absolute": project / "outer/inner/CMakeLists.txt", "shared": project / "a"}
     links |= {"out_and_in": "../inner/CMakeLists.txt", "dangling": "/nowhere/compile_commands.json"}
     for name, target in links.items():
         (project / "outer/inner" / name).symlink_to(target)
@@ -99,7 +99,7 @@ def test_a_checkout_cannot_take_files_of_the_controller(project):
 
 def test_what_is_excluded_is_left_out_and_can_still_be_shipped(project):
     (project / "outer/inner/data").symlink_to("../../a")
-    (project / "outer/inner/shared").symlink_to("../../b")
+    (project / "outer/inner/shared").symlink_to(project / "b")
     found = bundled(project, exclude=[" data/", "./shared/model", "absent", None], files="data/model")
     assert list(found) == ["source/CMakeLists.txt", "source/shared", "files/model"]
 
