@@ -13,4 +13,4 @@ class ActionModule(SessionAction):
             for stack, entry in session.result.stacks.items():
                 session.show(f"{stack} is at {entry.live_version or entry.live or 'no release'}.")
         compare_with_inventory(session, args.output_dir)
-        status(session)
+        status(session, is_dry_run=self.check_mode)

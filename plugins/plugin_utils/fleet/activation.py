@@ -50,13 +50,13 @@ def activate(
             state = states[stack]
             if revision != state.revision or state.pending is not None:
                 old = state.last_good
-                _switch(board, stack, revision, state, hooks, {} if back else state.history_after(revision))
+                _switch(board, stack, revision, state, hooks, back=back)
                 replaced[stack] = old
     except Unreachable:
         raise
     except BoardError:
         for stack, old in reversed(replaced.items()):
-            _switch(board, stack, old, states[stack], hooks, {})
+            _switch(board, stack, old, states[stack], hooks, back=True)
         raise
     return replaced
 
@@ -70,12 +70,13 @@ def restart(board: Board, stack: str, state: StackState, hooks: Hooks) -> None:
         raise BoardError(f"After a restart of the service: {_what_failed(outcome, stack, text)}.", text)
 
 
-def _switch(board: Board, stack: str, revision: str, state: StackState, hooks: Hooks, history: dict[str, str]) -> None:
+def _switch(board: Board, stack: str, revision: str, state: StackState, hooks: Hooks, *, back: bool) -> None:
+    history = {} if back else state.history_after(revision)
     hooks = hooks if revision else Hooks(timeout=hooks.timeout)
     pairs = [f"{later}:{earlier}" for later, earlier in history.items()]
     needs_job = hooks.files or settings_of(revision) or "needs_job" in board.run("activate", stack, revision, *pairs)
     if needs_job:
-        _switch_in_a_job(board, stack, revision, state, hooks, pairs)
+        _switch_in_a_job(board, stack, revision, state, hooks, "back" if back else "forward", pairs)
     state.revision, state.pending, state.settings_drifted = revision, None, False
     state.before |= history
     if needs_job and (state.service or settings_of(revision)):
@@ -83,7 +84,7 @@ def _switch(board: Board, stack: str, revision: str, state: StackState, hooks: H
 
 
 def _switch_in_a_job(
-    board: Board, stack: str, revision: str, state: StackState, hooks: Hooks, pairs: list[str]
+    board: Board, stack: str, revision: str, state: StackState, hooks: Hooks, way: str, pairs: list[str]
 ) -> None:
     fallback = state.last_good
     arguments = shlex.join(["-", "boot", stack, revision or "none", str(hooks.timeout)])
@@ -91,7 +92,7 @@ def _switch_in_a_job(
     outcome, log = run_job(
         board,
         "activate_job",
-        *(stack, revision, fallback, str(hooks.timeout), *pairs),
+        *(stack, revision, fallback, str(hooks.timeout), way, *pairs),
         seconds=hooks.most_seconds,
         files=hooks.files | recovery,
     )

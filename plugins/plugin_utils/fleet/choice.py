@@ -10,6 +10,9 @@ from ..run.builds import Build, is_named, kept_builds, kept_manifest
 from ..run.topics import ChosenBuild
 from .distribution import Distribution, read_distribution
 from .errors import Refused
+from .lineage import Lineage
+from .revisions import release_of
+from .state import StackState
 
 MOST_LISTED = 10
 
@@ -32,7 +35,8 @@ def chosen(path: Path, build: ChosenBuild) -> Distribution:
     distribution = read_distribution(kept if kept.exists() else path)
     if distribution.release != build.release:
         raise Refused(f"The build {build.release} of {path.stem} has left the output folder. Run the playbook again.")
-    return dataclasses.replace(distribution, version=build.version, latest=path)
+    lineage = Lineage.of(Build.at(distribution.path, build.release))
+    return dataclasses.replace(distribution, version=build.version, latest=path, lineage=lineage)
 
 
 def named(path: Path, stack: str, name: str) -> Distribution:
@@ -58,6 +62,16 @@ def all_builds(path: Path) -> list[Build]:
     return builds
 
 
+def is_ahead(state: StackState, wanted: Distribution) -> bool:
+    """Whether the board runs a newer build than the wanted one, and the output folder lacks that build."""
+    live = release_of(state.last_good)
+    if live in ("", wanted.release) or not (wanted.lineage and wanted.latest):
+        return False
+    # crossfleet 1.1.0 noted no lineage. Such a release was built, at the latest, when it arrived.
+    lineage = state.lineages.get(live) or Lineage(built=state.arrived.get(live, 0))
+    return wanted.lineage.is_older_than(lineage) and live not in [build.release for build in all_builds(wanted.latest)]
+
+
 def require_one_at_most(releases: Collection[str], stack: str, name: str) -> None:
     if len(releases) > 1:
         raise Refused(
@@ -67,4 +81,5 @@ def require_one_at_most(releases: Collection[str], stack: str, name: str) -> Non
 
 
 def _distribution(build: Build, name: str, latest: Path) -> Distribution:
-    return dataclasses.replace(read_distribution(build.manifest), version=build.version_for(name), latest=latest)
+    distribution = read_distribution(build.manifest)
+    return dataclasses.replace(distribution, version=build.version_for(name), latest=latest, lineage=Lineage.of(build))

@@ -12,12 +12,13 @@ from .checks import Checker, CheckOptions, known_results
 from .distribution import Distribution
 from .errors import Refused
 from .profile import Profile
+from .revisions import release_of
 from .room import make_room, prune
 from .services import require_well, settled
 from .session import BoardSession, require_acceptable
 from .shards import Share
 from .state import StackState
-from .upload import lacks_version, upload, upload_settings, upload_version
+from .upload import lacks_version, upload, upload_labels, upload_settings
 
 
 def assess(profile: Profile, output_dir: Path, result: BoardResult) -> list[Distribution]:
@@ -28,10 +29,11 @@ def assess(profile: Profile, output_dir: Path, result: BoardResult) -> list[Dist
         entry = result.stacks[each.stack]
         entry.release = entry.wanted = each.release
         entry.version = entry.wanted_version = each.version
+    _require_no_downgrade(profile, distributions, probe.stacks, result)
     if profile.lacks_access:
         raise Refused("\n".join(profile.lacks_access))
     known = {each.stack: _settled(each, probe.stacks[each.stack], profile.checks) for each in distributions}
-    if None not in known.values():
+    if probe.writable and None not in known.values():  # a read-only card cannot note the damage that status finds
         for stack, checks in known.items():
             result.stacks[stack].checks = checks or {}
         return []
@@ -61,12 +63,13 @@ def deploy(
             admit_libraries(board, each.manifest.needs)
 
     with session.locked() as states:
+        _require_no_downgrade(session.profile, distributions, states, session.result)  # it may have changed since
         with session.step("upload"):
             make_room(session, distributions, states, keep)
             for each in distributions:
                 session.changed |= upload(session, each, states[each.stack])
-                session.changed |= upload_version(board, each, states[each.stack])
-                session.changed |= upload_settings(board, each, states[each.stack])
+                session.changed |= upload_labels(board, each, states[each.stack])
+                session.changed |= upload_settings(session, each, states[each.stack])
                 prune(session, each.stack, states[each.stack], keep, each.revision)
 
         with session.step("check"):
@@ -109,6 +112,21 @@ def forecast(profile: Profile, distributions: list[Distribution]) -> str:
     return f"Would {'; '.join(plans) or 'clear the note of a recovery'}."
 
 
+def _require_no_downgrade(
+    profile: Profile, distributions: list[Distribution], states: dict[str, StackState], result: BoardResult
+) -> None:
+    for each in distributions:
+        state = states[each.stack]
+        if profile.is_ahead(state, each):
+            result.stacks[each.stack].ahead = True
+            live = release_of(state.last_good)
+            raise Refused(
+                f"The board is ahead: it runs {each.stack} {state.versions.get(live) or live}, which the output folder "
+                f"lacks, and {each.version or each.release} is older. Update the project and build it. "
+                f"To go back on purpose, add: -e crossfleet_release={each.stack}={each.release}"
+            )
+
+
 def _settled(distribution: Distribution, state: StackState, options: CheckOptions) -> dict[str, CheckResult] | None:
     is_live = state.revision == distribution.revision and state.pending is None
     if (
@@ -127,7 +145,8 @@ def _repair(session: BoardSession, stack: str, state: StackState, hooks: Hooks) 
     state.service, _ = settled(session.board, stack, state.service)
     if state.needs_repair and stack not in session.replaced:
         session.changed = True
-        why = state.service.damage or state.service.ending or "had settings that had drifted"
+        drifted = "ran from files that had drifted" if state.was_repaired else "had settings that had drifted"
+        why = state.service.damage or state.service.ending or drifted
         restart(session.board, stack, state, hooks)
         session.result.notes.append(f"The service of {stack} was restarted, because it {why}.")
     if state.service:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...module_utils.files import value_sha256
 from ..manifest import Check, Manifest, read_manifest
+from .lineage import Lineage
 from .revisions import revision_of
 from .services import SERVICE_CHECK
 from .settings import Settings
@@ -23,6 +24,7 @@ class Distribution:
     settings: Settings | None = None  # those of the board that it is for
     version: str = ""
     latest: Path | None = None  # the manifest in dist, by which the earlier builds are found
+    lineage: Lineage | None = None
 
     @property
     def stack(self) -> str:

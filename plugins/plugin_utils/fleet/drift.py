@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..manifest import Entry
@@ -27,11 +28,20 @@ class Difference:
     @property
     def paths(self) -> list[str]:
         """Fit to print, whatever bytes the names hold."""
-        return sorted({os.fsencode(path).decode(errors="replace") for path in (*self.lacking, *self.unwanted)})
+        return printable_paths([*self.lacking, *self.unwanted])
+
+
+def printable_paths(paths: Iterable[str]) -> list[str]:
+    return sorted({os.fsencode(path).decode(errors="replace") for path in paths})
+
+
+def path_list(paths: Iterable[str]) -> bytes:
+    """As the board's scripts read it."""
+    return b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
 
 
 def find_difference(board: Board, stack: str, release: str, files: dict[str, Entry]) -> Difference:
-    return compare(parse_listing(board.run("list_files", stack, release)), files)
+    return compare(parse_listing(board.run("list_files", stack, f"releases/{release}")), files)
 
 
 def compare(found: Tree, files: dict[str, Entry]) -> Difference:
@@ -60,5 +70,7 @@ def parse_listing(reply: Reply) -> Tree:
     for kind, mode, path, target in re.findall(rb"(\w)\0([0-7]+)\0([^\0]+)\0([^\0]*)\0", reply.get("entries", b"")):
         content = hashes.get(path, "") if kind == b"f" else os.fsdecode(target)
         bits = int(mode, 8) if kind == b"f" else 0o644
-        tree[os.fsdecode(path)] = (TYPES.get(kind, "other"), content, bool(bits & 0o100), not bits & 0o044)
+        is_closed_folder = kind == b"d" and int(mode, 8) & 0o500 != 0o500  # so what it holds is unknown
+        type_name = "other" if is_closed_folder else TYPES.get(kind, "other")
+        tree[os.fsdecode(path)] = (type_name, content, bool(bits & 0o100), not bits & 0o044)
     return tree

@@ -11,7 +11,6 @@ import copy
 import gzip
 import hashlib
 import io
-import os
 import shutil
 import tarfile
 import tempfile
@@ -24,13 +23,14 @@ from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import file_sha256, locked, replacing, value_sha256
 from ..run.record import Record, Topic
 from .distribution import Distribution
-from .drift import Difference
+from .drift import Difference, path_list
 from .patch_sources import PatchSources, find_sources, is_worth_a_patch
 
 CHUNK_BYTES = 8 << 20
 LEAST_SAVING_BYTES = 16 << 10  # less is sent sooner than a board applies a patch
 
 _CHUNKS = Topic("chunks", list[Path])
+_RELOCATION_FOLDER = ".crossfleet/"
 _LEVEL = 6
 _SAMPLE_BYTES = 16 << 20
 
@@ -95,7 +95,9 @@ def _write_difference(
     with _tar_on(stream) as tar, tempfile.TemporaryDirectory() as scratch:
         old_manifest = _Old(sources.manifest, f"../records/{base}.json") if sources else None
         _add_or_patch(tar, tarfile.TarInfo(".manifest"), distribution.path.read_bytes(), old_manifest, whole)
-        _add(tar, tarfile.TarInfo(".drop"), _path_list(difference.unwanted))
+        _add(tar, tarfile.TarInfo(".drop"), path_list(difference.unwanted))
+        patched_from = sources.paths.values() if sources else []
+        _add(tar, tarfile.TarInfo(".skip"), path_list(_not_to_copy(difference, [*moved.values(), *patched_from])))
         if moved:
             _add(tar, tarfile.TarInfo(".moves"), _hard_links(moved, folder))
         olds = _old_files(sources, Path(scratch)) if sources else {}
@@ -110,8 +112,10 @@ def _write_difference(
                     tar.addfile(member, content)
 
 
-def _path_list(paths: Iterable[str]) -> bytes:
-    return b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
+def _not_to_copy(difference: Difference, sources: Iterable[str]) -> list[str]:
+    """The unwanted paths of the base release, but for those that the board reads before it drops them."""
+    needed = {*sources, *(path for path in difference.held if path.startswith(_RELOCATION_FOLDER))}
+    return [path for path in difference.unwanted if path not in needed]
 
 
 def _hard_links(moved: dict[str, str], folder: str) -> bytes:

@@ -84,6 +84,10 @@ class Profile:
             return choice.chosen(path, self.chosen[stack])
         return choice.latest(path, self.apps.get(stack, DeclaredApp()).version)
 
+    def is_ahead(self, state: StackState, wanted: Distribution) -> bool:
+        """A build that is asked for by name may be older than the live one."""
+        return wanted.stack not in self.pins and choice.is_ahead(state, wanted)
+
     def _settings(self, manifest: Manifest) -> Settings | None:
         if manifest.stack in self.apps:
             return self.apps[manifest.stack].settings

@@ -10,13 +10,15 @@ from ..run.builds import is_named
 from ..run.history import Move
 from .activation import activate
 from .choice import all_builds, require_one_at_most
+from .drift import find_difference, printable_paths
 from .errors import BoardError
 from .profile import Profile
+from .records import find_record
 from .revisions import release_of, settings_of
 from .session import BoardSession
-from .settings import name_of_listing
+from .settings import has_its_files
 from .state import StackState
-from .upkeep import drift_of, recorded_release, require_services, some_paths
+from .upkeep import require_services, some_paths
 
 
 def earlier_revisions(states: dict[str, StackState]) -> dict[str, str]:
@@ -78,11 +80,19 @@ def _require_whole(session: BoardSession, stack: str, state: StackState, revisio
             f"The board no longer has the earlier release of {stack}, {release}, as it was. "
             "Deploy it with crossfleet_release. To keep it next time, raise crossfleet_keep_releases."
         )
-    drift = drift_of(session, recorded_release(session, stack, release))
-    if settings and name_of_listing(session.board.run("list_settings", stack, settings).lines("settings")) != settings:
+    recorded = find_record(session, stack, release)
+    if not recorded:
+        raise BoardError(
+            f"The board has no readable manifest for {stack} {release}. Deploy it with crossfleet_release."
+        )
+    difference = find_difference(session.board, stack, release, recorded.manifest.files)
+    drift = printable_paths(difference.lacking)
+    if settings and not has_its_files(settings, session.board.run("list_settings", stack, settings).lines("settings")):
         drift.append("its settings")
     if drift:
         raise BoardError(
             f"The earlier release of {stack}, {release}, has drifted ({some_paths(drift)}), so it was not made "
             "live. Deploy it again instead."
         )
+    if added := printable_paths(difference.unwanted):  # moving them would need free space
+        session.result.notes.append(f"{stack} {release} has files that were added on the board: {some_paths(added)}.")

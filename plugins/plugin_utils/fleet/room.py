@@ -7,6 +7,7 @@ import re
 from .admission import SPARE_KB, disk_needed, disk_refusal
 from .distribution import Distribution
 from .errors import Refused
+from .rescue import finish_rescues
 from .session import BoardSession
 from .state import StackState
 
@@ -16,10 +17,16 @@ def prune(session: BoardSession, stack: str, state: StackState, keep: int, *also
     if state.recovered:  # this run's result has it now
         surplus.append("recovered")
     if surplus:
-        session.board.run("prune", stack, *surplus)
-        state.forget(surplus)
+        discard(session, stack, state, surplus)
         state.recovered = ""
-        session.changed = True
+
+
+def discard(session: BoardSession, stack: str, state: StackState, paths: list[str]) -> None:
+    """Remove releases and settings, and keep what was written in them."""
+    reply = session.board.run("prune", stack, *paths)
+    state.forget(paths)
+    session.changed = True
+    finish_rescues(session, stack, reply)
 
 
 def make_room(

@@ -31,6 +31,11 @@ def name_of_listing(lines: Iterable[str]) -> str:
     return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()[:16]
 
 
+def has_its_files(name: str, listing: list[str]) -> bool:
+    """Whether a folder of settings is whole, but for added files. A program's usual mode gives those no hash."""
+    return name_of_listing(line for line in listing if not line.startswith("./")) == name
+
+
 def make_settings(app: str, service: Service | None, config: Mapping[str, str]) -> Settings | None:
     """`config` has the rendered text of each file. An app with neither has no settings."""
     if not (service or config):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from .board import Reply
 from .check_cache import CheckCache, parse_check_cache
 from .errors import BoardError
+from .lineage import Lineage, parse_lineage
 from .revisions import HASH, REVISION, release_of, revision_of, settings_of
 from .services import ServiceState, parse_service
 from .settings import name_of_listing
@@ -16,8 +17,9 @@ from .settings import name_of_listing
 @dataclass
 class StackState:
     releases: list[str] = field(default_factory=list)
-    recorded: list[str] = field(default_factory=list)  # the releases whose manifests the board has
+    arrived: dict[str, float] = field(default_factory=dict)  # when each release did, by the board's clock
     versions: dict[str, str] = field(default_factory=dict)  # by release, of those that have one
+    lineages: dict[str, Lineage] = field(default_factory=dict)  # by release, of those that have one
     settings: list[str] = field(default_factory=list)  # the hashes of those that the board has
     revision: str = ""  # the live one
     before: dict[str, str] = field(default_factory=dict)  # the revision that each one replaced
@@ -25,8 +27,10 @@ class StackState:
     recovered: str = ""  # the revision that a boot took back
     untouched: bool = False  # no file of the live release has been written since it was last found right
     settings_drifted: bool = False
+    was_repaired: bool = False  # this run has put back files of the live release
     service: ServiceState | None = None
     has_chunks: bool = False  # of an upload that was cut off
+    has_rescued: bool = False  # files, in the folder `rescued`
     check_cache: CheckCache = field(default_factory=CheckCache)
 
     @property
@@ -40,7 +44,7 @@ class StackState:
 
     @property
     def needs_repair(self) -> bool:
-        return self.settings_drifted or bool(self.service and not self.service.is_well)
+        return self.settings_drifted or self.was_repaired or bool(self.service and not self.service.is_well)
 
     @property
     def history(self) -> list[str]:
@@ -51,6 +55,10 @@ class StackState:
     @property
     def previous(self) -> str:
         return "".join(self.history[1:2])
+
+    @property
+    def folders(self) -> list[str]:
+        return [*(f"releases/{name}" for name in self.releases), *(f"settings/{name}" for name in self.settings)]
 
     def holds(self, revision: str) -> bool:
         return release_of(revision) in self.releases and settings_of(revision) in ("", *self.settings)
@@ -106,9 +114,12 @@ def parse_state(reply: Reply, stack: str) -> StackState:
     applied = target("applied") or ""
     fingerprint = reply.text(f"{stack} fingerprint")
     passed = re.search(r"/passed\.json:(.*)", notes)
+    arrivals = re.findall(rf"^records/({HASH})\.json arrived ([0-9]{{1,11}}\.[0-9]{{1,12}})$", links, re.MULTILINE)
+    lineages = re.findall(rf"/({HASH})\.lineage:(.*)$", notes, re.MULTILINE)
     return StackState(
         releases=releases,
-        recorded=re.findall(rf"^records/({HASH})\.json$", links, re.MULTILINE),
+        arrived={release: float(seconds) for release, seconds in arrivals},
+        lineages={release: lineage for release, text in lineages if (lineage := parse_lineage(text))},
         versions=dict(re.findall(rf"/({HASH})\.version:(.{{1,100}})$", notes, re.MULTILINE)),
         settings=re.findall(rf"^settings/({HASH})$", links, re.MULTILINE),
         revision=revision_of(live, applied),
@@ -119,6 +130,7 @@ def parse_state(reply: Reply, stack: str) -> StackState:
         settings_drifted=bool(live and applied) and name_of_listing(reply.lines(f"{stack} settings")) != applied,
         service=parse_service(reply.text(f"{stack} service")) if f"{stack} service" in reply else None,
         has_chunks="incoming" in links.splitlines(),
+        has_rescued="rescued" in links.splitlines(),
         check_cache=parse_check_cache(passed[1]) if passed else CheckCache(),
     )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .activation import restart
 from .board import Board
 from .errors import BoardError
+from .room import discard
 from .services import Condition, settled
 from .session import BoardSession
 from .state import StackState
@@ -52,11 +53,14 @@ def set_services(session: BoardSession, wanted: str) -> None:
 def remove(session: BoardSession, *, with_data: bool) -> None:
     notes = session.result.notes
     with session.locked() as states, session.step("remove"):
-        for stack in states:
-            reply = session.board.run("remove_stack", stack, "data" if with_data else "")
-            if "found" not in reply:
+        for stack, state in states.items():
+            if "found" not in session.board.run("retire", stack):
                 notes.append(f"{stack} was not on the board.")
-            elif "left" in reply:
+                continue
+            if state.folders and not with_data:
+                discard(session, stack, state, state.folders)
+            is_left = "left" in session.board.run("remove_stack", stack, "data" if with_data else "")
+            if is_left:
                 notes.append(f"~/crossfleet/{stack} is left, with the app's own files.")
-            session.changed |= bool(states[stack].releases) or ("found" in reply and "left" not in reply)
+            session.changed |= bool(state.releases) or not is_left
             states[stack] = StackState()

@@ -5,11 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
-from ...module_utils.files import replacing
 from .checks import Checker, CheckOptions
-from .distribution import Distribution, read_distribution
+from .distribution import Distribution
 from .drift import find_difference
 from .errors import BoardError, Refused
+from .records import find_record
+from .rescue import rescued_bytes
 from .revisions import revision_of
 from .services import require_well, settled
 from .session import BoardSession, require_acceptable
@@ -17,13 +18,15 @@ from .state import StackState, require_live
 from .upload import MOST_DRIFT
 
 
-def status(session: BoardSession) -> None:
-    """Change nothing, and so take no lock."""
+def status(session: BoardSession, *, is_dry_run: bool = False) -> None:
+    """Change no release, and so take no lock."""
     states = session.profile.probe().stacks
     with session.step("survey"):
         for stack, state in states.items():
+            if state.has_rescued:
+                session.result.stacks[stack].rescued_bytes = rescued_bytes(session, stack)
             if state.live:
-                session.result.stacks[stack].drift = drift_of(session, recorded_release(session, stack, state.live))
+                _survey(session, stack, state.live, is_dry_run=is_dry_run)
     _require_sound(session, states)
 
 
@@ -46,6 +49,7 @@ def compare_with_inventory(session: BoardSession, output_dir: Path) -> None:
             continue  # this controller has no build, which `behind` tells by being null
         else:
             result.stacks[stack].wanted, result.stacks[stack].wanted_version = wanted.release, wanted.version
+            result.stacks[stack].ahead = profile.is_ahead(state, wanted)
 
 
 def verify(session: BoardSession, options: CheckOptions) -> None:
@@ -55,8 +59,7 @@ def verify(session: BoardSession, options: CheckOptions) -> None:
             entry = session.result.stacks[stack]
             entry.release = require_live(state, stack)
             with session.step("survey"):
-                live = recorded_release(session, stack, state.live)
-                entry.drift = drift_of(session, live)
+                live = _survey(session, stack, state.live)
             with session.step("check"):
                 live = live.with_service_check() if state.service else live
                 checker = Checker(
@@ -75,24 +78,16 @@ def verify(session: BoardSession, options: CheckOptions) -> None:
         _require_sound(session, states)
 
 
-def recorded_release(session: BoardSession, stack: str, release: str) -> Distribution:
-    path = session.record.path("record", session.profile.name, stack, release)
-    with replacing(path) as scratch:
-        scratch.write_bytes(session.board.run("record", stack, release).get("manifest", b""))
-    try:
-        recorded = read_distribution(path)
-        if (recorded.stack, recorded.release) == (stack, release):
-            return recorded
-    except CrossfleetError:
-        pass
-    raise BoardError(
-        f"The board has no readable manifest for its release of {stack}. "
-        f"Delete ~/crossfleet/{stack}/records/{release}.* there, and deploy that release again."
-    )
-
-
-def drift_of(session: BoardSession, recorded: Distribution) -> list[str]:
-    return find_difference(session.board, recorded.stack, recorded.release, recorded.manifest.files).paths[:MOST_DRIFT]
+def _survey(session: BoardSession, stack: str, release: str, *, is_dry_run: bool = False) -> Distribution:
+    """Hash a release's files. Damage may not show in their sizes and times, so the board is told of it."""
+    recorded = find_record(session, stack, release)
+    drift = find_difference(session.board, stack, release, recorded.manifest.files).paths if recorded else []
+    session.result.stacks[stack].drift = drift[:MOST_DRIFT]
+    if (drift or not recorded) and not is_dry_run:
+        session.board.run("unseal", stack, release)
+    if not recorded:
+        raise BoardError(f"The board has no readable manifest for its release of {stack}. Deploy again to restore it.")
+    return recorded
 
 
 def _require_sound(session: BoardSession, states: dict[str, StackState]) -> None:

@@ -12,6 +12,8 @@ from .drift import Difference, find_difference
 from .errors import BoardError
 from .payload import payload
 from .private_files import private_archive
+from .records import find_record
+from .rescue import finish_rescues
 from .revisions import release_of, settings_of
 from .session import BoardSession
 from .state import StackState
@@ -29,11 +31,12 @@ def upload(session: BoardSession, distribution: Distribution, state: StackState)
     base, difference = _nearest(board, distribution, state)
     if base == release and difference:
         result.drift = difference.paths[:MOST_DRIFT]
-        if not result.drift and release in state.recorded:
+        if not result.drift and find_record(session, stack, release):
             board.run("seal", stack, release)
             return False
 
     folder = distribution.manifest.archive.folder
+    lineage = _lineage_to_note(distribution, state)
     bad_patches: list[str] = []
     for attempt in range(ATTEMPTS):
         chunks = payload(session.record, distribution, difference, base, bad_patches)
@@ -43,11 +46,14 @@ def upload(session: BoardSession, distribution: Distribution, state: StackState)
             session.progress(f"uploading {stack}", 0.1 + 0.3 * number / len(chunks))
             result.bytes_sent += _send(board, stack, chunk, arrived.get(chunk.name, 0))
         session.progress(f"unpacking {stack}", 0.4)
-        reply = board.run("unpack", stack, release, distribution.version, folder, base, *names)
+        reply = board.run("unpack", stack, release, distribution.version, lineage, folder, base, *names)
+        finish_rescues(session, stack, reply)
         bad_patches += reply.lines("bad_patches")
         if not (reply.text("corrupt") or reply.text("bad_patches")):
             state.releases = sorted({*state.releases, release})
             state.versions[release] = distribution.version or state.versions.get(release, "")
+            _note_lineage(distribution, state)
+            state.was_repaired = release == state.live and bool(difference and difference.lacking)
             return True
     raise BoardError(f"The upload arrived corrupt {ATTEMPTS} times. Check the board's card, memory and power supply.")
 
@@ -56,21 +62,36 @@ def lacks_version(distribution: Distribution, state: StackState) -> bool:
     return distribution.version not in ("", state.versions.get(distribution.release))
 
 
-def upload_version(board: Board, distribution: Distribution, state: StackState) -> bool:
-    """For a release that the board had already, under another version or none."""
-    if not lacks_version(distribution, state):
-        return False
-    board.run("label", distribution.stack, distribution.release, distribution.version)
-    state.versions[distribution.release] = distribution.version
-    return True
+def upload_labels(board: Board, distribution: Distribution, state: StackState) -> bool:
+    """Note the version and lineage of a release that the board had already. Return whether the version has changed."""
+    version = distribution.version if lacks_version(distribution, state) else ""
+    lineage = _lineage_to_note(distribution, state)
+    if version or lineage:
+        board.run("label", distribution.stack, distribution.release, version, lineage)
+        _note_lineage(distribution, state)
+    if version:
+        state.versions[distribution.release] = version
+    return bool(version)
 
 
-def upload_settings(board: Board, distribution: Distribution, state: StackState) -> bool:
-    """Likewise for the settings, which are small, and so are sent whole unless they are live and intact."""
+def _lineage_to_note(distribution: Distribution, state: StackState) -> str:
+    """Several commits can give one release. The board keeps the newest."""
+    own, noted = distribution.lineage, state.lineages.get(distribution.release)
+    return own.text() if own and (not noted or noted.is_older_than(own)) else ""
+
+
+def _note_lineage(distribution: Distribution, state: StackState) -> None:
+    if distribution.lineage and _lineage_to_note(distribution, state):
+        state.lineages[distribution.release] = distribution.lineage
+
+
+def upload_settings(session: BoardSession, distribution: Distribution, state: StackState) -> bool:
+    """Settings are small, and so are sent whole unless they are live and intact. Return whether they were sent."""
     settings = distribution.settings
     if not settings or (settings.name == settings_of(state.revision) and not state.settings_drifted):
         return False
-    board.run("store_settings", distribution.stack, settings.name, data=private_archive(settings.files))
+    reply = session.board.run("store_settings", distribution.stack, settings.name, data=private_archive(settings.files))
+    finish_rescues(session, distribution.stack, reply)
     state.settings = sorted({*state.settings, settings.name})
     return True
 

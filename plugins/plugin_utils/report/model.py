@@ -123,7 +123,7 @@ def _board(result: BoardResult, most: int) -> dict[str, Any]:
         }
         for name, stack in result.stacks.items()
     }
-    entry = {**vars(result), "behind": result.behind, "stacks": stacks}
+    entry = {**vars(result), "behind": result.behind, "ahead": result.ahead, "stacks": stacks}
     del entry["name"]
     if result.status == "not_reached" and not result.reason:
         entry["reason"] = "The run did not get to this board"

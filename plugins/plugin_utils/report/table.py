@@ -16,7 +16,21 @@ MOST_CAUSES = 10
 MOST_FAILURES = 10
 MOST_MODELS = 20
 WIDTH = 116
-_PLACES = ("BOARD", "STATUS", "checks", "VERSION", "LIVE", "BEHIND", "SERVICE", "PREVIOUS", "DRIFT", "SENT", "TIME")
+_PLACES = (
+    "BOARD",
+    "STATUS",
+    "checks",
+    "VERSION",
+    "LIVE",
+    "BEHIND",
+    "AHEAD",
+    "SERVICE",
+    "PREVIOUS",
+    "DRIFT",
+    "RESCUED",
+    "SENT",
+    "TIME",
+)
 
 
 def table(report: Report) -> str:
@@ -64,6 +78,8 @@ def _versions(report: Report) -> list[str]:
     lines = [f"{stack}: {versions.summary(counts)}" for stack, counts in report["versions"].items() if len(boards) > 1]
     if behind := [name for name, board in boards.items() if board["behind"]]:
         lines.append(f"Behind: {text.some(behind, 20)}")
+    if ahead := [name for name, board in boards.items() if board["ahead"]]:
+        lines.append(f"Ahead: {text.some(ahead, 20)}")
     unlisted: dict[str, list[str]] = {}
     for name, board in boards.items():
         for stack in board["unlisted"]:
@@ -110,9 +126,11 @@ def _row(name: str, board: dict[str, Any], stack_name: str) -> dict[str, str]:
         optional = {
             "VERSION": stack["live_version"],
             "BEHIND": stack["behind"] and f"wants {stack['wanted_version'] or stack['wanted']}",
+            "AHEAD": stack["ahead"] and f"ahead of {stack['wanted_version'] or stack['wanted']}",
             "SERVICE": stack["service"],
             "PREVIOUS": not stack["checks"] and stack["previous"],
             "DRIFT": stack["drift"] and text.plural(len(stack["drift"]), "file"),
+            "RESCUED": stack["rescued_bytes"] and text.size(stack["rescued_bytes"]),
             "SENT": stack["bytes_sent"] and text.size(stack["bytes_sent"]),
         }
         row |= {column: value for column, value in optional.items() if value}
@@ -141,6 +159,8 @@ def _notes(report: Report, shown: dict[str, Any]) -> list[str]:
                 remarks.setdefault(f"{stack_name} {stack['release']}{version} is not live", []).append(name)
             if stack["drift"]:
                 remarks.setdefault(f"{stack_name} has drifted: {text.some(stack['drift'], 10)}", []).append(name)
+            if stack["rescued_bytes"]:
+                remarks.setdefault(f"~/crossfleet/{stack_name}/rescued has files for you to look at", []).append(name)
             for check_name, check in stack["checks"].items():
                 cached |= check["cached"]
                 if check["reason"] and check["verdict"] in ACCEPTABLE:

@@ -16,6 +16,9 @@ from pathlib import Path
 from ...module_utils.files import replacing
 from .stored import read_stored, write_stored
 
+ANCESTOR_DIGITS = 8
+MOST_ANCESTORS = 100
+
 _RECORD = ".build.json"
 TESTS = ".tests.tar.gz"
 _SYMBOLS = ".build-id"  # the name that gdb looks for
@@ -27,6 +30,9 @@ class Provenance:
     commit: str = ""
     dirty: bool = False
     branch: str = ""  # if that is what the inventory asked for
+    committed: int = 0  # in seconds since 1970
+    ancestors: list[str] = field(default_factory=list)  # the nearest commits before it, abbreviated
+    ancestors_since: int = 0  # when the oldest of all those was committed
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,9 @@ class BuildRecord:
     commit: str = ""
     dirty: bool = False
     branch: str = ""
+    committed: int = 0
+    ancestors: list[str] = field(default_factory=list)
+    ancestors_since: int = 0
     earlier_versions: list[str] = field(default_factory=list)  # that gave the very same release
 
     @property

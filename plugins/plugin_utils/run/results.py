@@ -91,10 +91,12 @@ class StackResult:
     live_version: str = ""
     wanted: str = ""  # the release that the inventory asks for, if that is known
     wanted_version: str = ""
+    ahead: bool = False  # the live release is newer than the wanted one, and the output folder lacks its build
+    rescued_bytes: int = 0  # in the board's folder `rescued`
 
     @property
     def behind(self) -> bool | None:
-        return self.wanted != self.live if self.wanted else None
+        return self.wanted != self.live and not self.ahead if self.wanted else None
 
 
 @dataclass
@@ -119,6 +121,10 @@ class BoardResult:
         return None if None in answers or not answers else False
 
     @property
+    def ahead(self) -> bool:
+        return any(stack.ahead for stack in self.stacks.values())
+
+    @property
     def checks(self) -> list[CheckResult]:
         return [check for stack in self.stacks.values() for check in stack.checks.values()]
 
@@ -126,6 +132,8 @@ class BoardResult:
         """Change all the text that a board's programs can have written."""
         self.reason, self.log = change(self.reason), change(self.log)
         self.notes = [change(note) for note in self.notes]
+        for stack in self.stacks.values():
+            stack.drift = [change(path) for path in stack.drift]
         for check in self.checks:
             check.reason, check.log = change(check.reason), change(check.log)
             for test in (*check.failures, *check.excused):

@@ -1,7 +1,8 @@
-# activate_job STACK REVISION FALLBACK SECONDS HISTORY...
+# activate_job STACK REVISION FALLBACK SECONDS WAY HISTORY...
 # Make a revision live between its hooks, and go back to FALLBACK if anything fails. It needs no controller to finish.
-job=$PWD stack=$1 revision=$2 fallback=$3 seconds=$4
-shift 4
+# WAY is `forward` or `back`.
+job=$PWD stack=$1 revision=$2 fallback=$3 seconds=$4 way=$5
+shift 5
 cd "$root/$stack"
 exec >>"$job/log" 2>&1
 
@@ -18,9 +19,15 @@ install_recovery() {
     sync_only .
 }
 
+# Going back leads to a revision that was confirmed before, so a full card does not stand in its way.
+needs_recovery() {
+    has_service "$stack" "$revision" || has_service "$stack" "$fallback" || return 1
+    [ "$way" = forward ] || has_room .
+}
+
 # Until the activation is confirmed, a boot does not start the service. Each step is on the card before the next.
 begin() {
-    if has_service "$stack" "$revision" || has_service "$stack" "$fallback"; then
+    if needs_recovery; then
         install_recovery
         point pending "releases/${fallback:-none}"
         sync_only .

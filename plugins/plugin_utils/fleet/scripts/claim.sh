@@ -16,7 +16,7 @@ none | "$controller" | "$dead") ;;
 esac
 
 await_recovery 15 "$@"
-if [ -d "$root/.work" ]; then
+if [ -d "$root/.work" ] || [ -L "$root/.work" ]; then
     exec 8<>"$root/.job"
     # A check is stopped, but an activation is left to finish.
     if ! flock -n 8 && [ "$holder_boot" = "$boot" ] && [ -s "$root/.work/job/pid" ]; then
@@ -24,7 +24,7 @@ if [ -d "$root/.work" ]; then
         kill -s KILL -- "-$pid" 2>/dev/null || :
     fi
     flock -w 5 8 || { section busy; exit 0; }
-    remove "$root/.work"
+    remove_work
 fi
 
 write_lease "$controller"

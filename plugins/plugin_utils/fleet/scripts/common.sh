@@ -12,10 +12,11 @@
 #   STACK/settings/HASH/       an app's unit, environment and config on this board
 #   STACK/passed.json          the results of passed checks
 #   STACK/releases/RELEASE/    appears whole and goes whole, each in one rename
-#   STACK/records/RELEASE.*    its manifest (.json), its fingerprint (.seal) and its version (.version)
+#   STACK/records/RELEASE.*    its manifest (.json), fingerprint (.seal), version (.version) and age (.lineage)
 #   STACK/records/*.before     a link that names the revision which this one replaced
 #   STACK/datasets/HASH/       a model's inputs with labels, kept while a release names them
 #   STACK/data/                an app's own files, which no step touches
+#   STACK/rescued/             what was written in releases and settings that have been repaired or pruned
 #   STACK/incoming/            the chunks of an upload
 #   STACK/staging/             a release being put together or taken apart
 #
@@ -54,7 +55,7 @@ point() {
 
 # put FILE <CONTENT: after a power cut, the file is as it was before or is whole.
 put() {
-    cat -u >"$1.new"
+    cat -u >"$1.new" || return 1
     sync_only "$1.new"
     mv -T "$1.new" "$1"
     sync_only "${1%/*}"
@@ -72,4 +73,14 @@ remove() {
 # Changes when any file in a folder does, yet reads none of them: no program can set back a ctime.
 fingerprint() {
     find "$1" -mindepth 1 \( -type d -printf '%P\0' -o -printf '%P %y %m %s %C@\0' \) | cksum
+}
+
+# list_settings FOLDER: a file that others could read, or that is no plain file, gets no hash.
+list_settings() {
+    (cd "$1" && find . ! -type d \( -type f -perm 600 -exec sha256sum {} + -o -print \)) || :
+}
+
+# Whether a folder's file system has a megabyte free.
+has_room() {
+    [ $(($(stat -f -c '%a * %S' "$1"))) -ge 1048576 ]
 }

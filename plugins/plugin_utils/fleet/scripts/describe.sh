@@ -1,14 +1,10 @@
 # Goes before the scripts that say what a board holds of a stack.
 
-# list_settings FOLDER: a file that others could read, or that is no plain file, gets no hash.
-list_settings() {
-    (cd "$1" && find . ! -type d \( -type f -perm 600 -exec sha256sum {} + -o -print \)) || :
-}
-
 describe_stack() {
     [ -d "$root/$1/releases" ] || return 0
     section "$1 links"
-    find "$root/$1" -mindepth 1 -maxdepth 2 -name data -prune -o \( -type l -printf '%P %l\n' -o -printf '%P\n' \)
+    find "$root/$1" -mindepth 1 -maxdepth 2 -name data -prune -o \
+        \( -type l -printf '%P %l\n' -o -printf '%P\n' -name '*.json' -printf '%P arrived %C@\n' \)
     if [ -d "$root/$1/current" ]; then
         section "$1 fingerprint"
         fingerprint "$root/$1/current/"
@@ -18,7 +14,8 @@ describe_stack() {
         list_settings "$root/$1/applied"
     fi
     section "$1 notes"
-    grep -sH '' "$root/$1"/records/*.seal "$root/$1"/records/*.version "$root/$1/passed.json" || :
+    grep -sH '' "$root/$1"/records/*.seal "$root/$1"/records/*.version "$root/$1"/records/*.lineage \
+        "$root/$1/passed.json" || :
     describe_service "$1"
 }
 

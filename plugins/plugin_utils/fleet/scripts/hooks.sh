@@ -10,6 +10,8 @@ run_hook() {
 
 # hook NAME REVISION PREVIOUS. The log gets the end of its output.
 hook() {
+    failure="$1 127"
+    [ -d "$job" ] || return 1 # the system may empty a folder in memory at logout
     [ -f "$job/hooks/$1" ] || return 0
     echo "[$1]" || :
     read_uptime

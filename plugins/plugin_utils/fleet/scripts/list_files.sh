@@ -1,5 +1,5 @@
-# list_files STACK RELEASE: list what a release's folder really holds, with each file's hash.
-cd "$root/$1/releases/$2"
+# list_files STACK FOLDER: list what a release's folder really holds, with each file's hash.
+cd "$root/$1/$2"
 
 # What cannot be read gets no hash, and so counts as changed.
 section entries

@@ -29,3 +29,24 @@ pause() {
     trap 'section end' EXIT
     exec 9>&-
 }
+
+# Make the folder .work. On a full card it is a link to a folder in memory, so that a rollback still works.
+make_work() {
+    [ ! -d "$root/.work" ] || return 0
+    if ! has_room "$root"; then
+        for place in /tmp /dev/shm; do
+            if [ -w "$place" ] && has_room "$place"; then
+                ln -sfn "$(mktemp -d "$place/crossfleet.XXXXXXXX")" "$root/.work"
+                return 0
+            fi
+        done
+    fi
+    mkdir "$root/.work"
+}
+
+remove_work() {
+    if [ -L "$root/.work" ] && [ -O "$root/.work" ]; then
+        remove "$(readlink "$root/.work")"
+    fi
+    remove "$root/.work"
+}

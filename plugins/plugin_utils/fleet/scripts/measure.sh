@@ -1,4 +1,4 @@
 # measure PATH...: print the kilobytes that each takes in ~/crossfleet.
 cd "$root"
 section sizes
-du -sk "$@"
+du -sk "$@" || : # it counts what it can read

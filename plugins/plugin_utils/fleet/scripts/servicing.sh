@@ -33,9 +33,21 @@ can_start() {
     unit_is_understood
 }
 
-# enable_in FOLDER UNIT
+# enable_in FOLDER UNIT. A short link takes no block of the card.
 enable_in() {
-    mkdir -p "$1/default.target.wants" && ln -sfn "$units/$2" "$1/default.target.wants/$2"
+    [ ! -e "$1/default.target.wants/$2" ] || return 0
+    target=$units/$2
+    [ "$1" != "$units" ] || target=../$2
+    mkdir -p "$1/default.target.wants" && ln -sfn "$target" "$1/default.target.wants/$2"
+}
+
+# Only the login may read the unit, as its arguments may be secret. A card with no room for a copy gets a hard link.
+install_unit() {
+    mkdir -p "$units" && rm -f "$units/$unit.new" || return 1
+    # shellcheck disable=SC3013
+    [ ! "$unit_file" -ef "$units/$unit" ] || return 0
+    (umask 077 && put "$units/$unit" <"$unit_file") ||
+        { ln -f "$unit_file" "$units/$unit.new" && mv -T "$units/$unit.new" "$units/$unit" && sync_only "$units"; }
 }
 
 # Sync the folders of the units, and those above them, which may be new too.
@@ -48,7 +60,7 @@ sync_units() {
 start_service() {
     failure="service unstarted"
     if has_service "$stack" "$1"; then
-        mkdir -p "$units" && put "$units/$unit" <"$unit_file" || return 1
+        install_unit || return 1
         enable_in "$runtime/systemd/user" "$unit" || return 1
         user_systemctl daemon-reload || return 1
         user_systemctl reset-failed "$unit" 2>/dev/null || :

@@ -4,7 +4,8 @@ hold_lock
 exec 8<>"$root/.job"
 flock -w 20 8 || { echo "The last check or hook has not ended." >&2; exit 1; }
 [ ! -d "$root/.work/job" ] || rm -rf "$root/.work/job"
-mkdir -p "$root/.work/job"
+make_work
+mkdir "$root/.work/job"
 pause
 
 cd "$root/.work/job"

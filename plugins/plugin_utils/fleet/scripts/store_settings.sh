@@ -14,10 +14,17 @@ if [ ! -d "$folder" ]; then
     sync_only settings
 else
     # File by file, as a service may be reading them.
-    (cd "$folder" && find . -mindepth 1 -depth -exec sh -c '
+    # shellcheck disable=SC2016
+    (cd "$folder" && find . -mindepth 1 -exec sh -c '
         for path; do
-            [ -f "$0/$path" ] && [ -f "$path" ] || [ -d "$0/$path" -a -d "$path" ] || rm -rf "$path"
-        done' "$root/$1/staging" {} +)
+            if [ -L "$path" ]; then
+                false
+            elif [ -f "$path" ] && [ -f "$0/$path" ]; then
+                [ "$(sha256sum <"$path")" = "$(sha256sum <"$0/$path")" ]
+            else
+                [ -d "$path" ] && [ -d "$0/$path" ]
+            fi || printf "%s\0" "$path"
+        done' "$root/$1/staging" {} +) | rescue_from "$folder"
     (cd staging && find . -type d -exec mkdir -p "../$folder/{}" \; -o -exec mv -fT {} "../$folder/{}" \;)
     flush .
 fi

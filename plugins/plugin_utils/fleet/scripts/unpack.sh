@@ -1,12 +1,22 @@
-# unpack STACK RELEASE VERSION FOLDER BASE CHUNK...: make a release from the chunks, each named by its hash.
+# unpack STACK RELEASE VERSION LINEAGE FOLDER BASE CHUNK...: make a release from the chunks, each named by its hash.
 #
 # Together they are gzipped tar files that hold FOLDER, the manifest and, with a BASE release to start from,
-# the list of its paths to drop, new names for its files, and patches against them.
-# If BASE is RELEASE, that release is mended where it stands.
+# the lists of its paths to skip and to drop, new names for its files, and patches against them.
+# If BASE is RELEASE, that release is repaired where it stands, unless it has a folder that the login cannot move.
 hold_lock
 cd "$root/$1"
-stack=$1 release=$2 version=$3 folder=$4 base=$5
-shift 5
+stack=$1 release=$2 version=$3 lineage=$4 folder=$5 base=$6
+shift 6
+
+# A copy, not links, so that a change to one release never reaches another. What it skips may be huge or unreadable.
+copy_base() {
+    mkdir "$tree"
+    { (cd "releases/$base" && find . -mindepth 1 -print0 2>/dev/null) || :; cat staging/.skip staging/.skip; } |
+        sort -z | uniq -zu >staging/.copy
+    { tar -cf - -C "releases/$base" --no-recursion --no-unquote --null -T - <staging/.copy && rm staging/.copy; } |
+        tar -xpf - -C "$tree" --no-same-owner --warning=no-timestamp
+    [ ! -e staging/.copy ] # which tells that the first tar has succeeded too
+}
 
 section corrupt
 corrupt=$(cd incoming && md5sum "$@" 2>/dev/null | while read -r hash chunk; do
@@ -22,13 +32,12 @@ mkdir staging
 rm -r incoming # before the flush, which would write the chunks to the card
 
 tree=staging/$folder
-if [ "$base" = "$release" ]; then
+if [ "$base" = "$release" ] && [ -z "$(find "releases/$base" -type d ! -uid "$(id -u)" 2>/dev/null)" ]; then
     tree=releases/$release
     flush .
 elif [ -n "$base" ]; then
-    # A copy, not links, so that a change to one release never reaches another.
     tree=staging/.tree
-    cp -a "releases/$base" "$tree"
+    copy_base
     unrelocate "$tree"
     [ ! -f staging/.moves ] || tar -xf staging/.moves -C staging
 fi
@@ -39,8 +48,12 @@ for patch in staging/.patches/*; do
 done
 $is_patched || exit 0
 if [ -n "$base" ]; then
-    find "$tree" -type d ! -perm -700 -exec chmod u+rwx {} \;
-    (cd "$tree" && exec xargs -0r rm -rf --) <staging/.drop
+    find "$tree" -type d ! -perm -700 -exec chmod u+rwx {} \; || :
+    if [ "$tree" = "releases/$release" ]; then
+        rescue_from "$tree" <staging/.drop
+    else
+        (cd "$tree" && exec xargs -0r rm -rf --) <staging/.drop
+    fi
     cp -al "staging/$folder/." "$tree"
     remove "staging/$folder"
 fi
@@ -48,11 +61,16 @@ relocate "$tree" "$root/$stack/releases/$release"
 
 fingerprint "$tree" >staging/.seal
 [ -z "$version" ] || printf '%s\n' "$version" >staging/.version
+[ -z "$lineage" ] || printf '%s\n' "$lineage" >staging/.lineage
 flush .
 mv staging/.manifest "records/$release.json"
 mv staging/.seal "records/$release.seal"
 [ -z "$version" ] || mv staging/.version "records/$release.version"
-[ "$base" = "$release" ] || mv -T "$tree" "releases/$release"
+[ -z "$lineage" ] || mv staging/.lineage "records/$release.lineage"
+if [ "$tree" != "releases/$release" ]; then
+    [ ! -d "releases/$release" ] || rescue_whole "releases/$release"
+    mv -T "$tree" "releases/$release"
+fi
 sync_only releases records
 trap 'write_lease "$controller"; section end' EXIT
 remove staging

@@ -20,6 +20,9 @@ from fleet_support import make_distribution
 
 PI = {"machine": "arm", "bits": 32, "cpu_architecture": 7, "cpu_features": {"neon", "vfpv3"}, "page_size": 4096}
 
+# Root could read and move any file, which a board's login cannot.
+AS_A_LOGIN = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.getuid() == 0 else []
+
 
 class Bench:
     """A board that is only a home folder, on which this machine's sh runs the real scripts."""
@@ -42,7 +45,7 @@ class Bench:
     def send(self, command, data, seconds):
         self.commands += 1
         data = data and self.tamper(data)
-        done = subprocess.run([self.shell, "-c", command], input=data, env=self.env, capture_output=True)
+        done = subprocess.run([*AS_A_LOGIN, self.shell, "-c", command], input=data, env=self.env, capture_output=True)
         return done.returncode, done.stdout, done.stderr
 
     def board(self, controller="here"):
@@ -51,11 +54,11 @@ class Bench:
     def build(self, files=None, checks=None, stack="demo", **needs):
         return make_distribution(self.out, stack, files, checks, **needs).release
 
-    def build_version(self, version, content=None):
+    def build_version(self, version, content=None, **provenance):
         """Build, and keep the build with its record, as the build half does."""
         release = self.build({"version": content or version})
         path = manifest_path(self.out, "demo", "armhf")
-        builds.keep(path, release, builds.Provenance(version))
+        builds.keep(path, release, builds.Provenance(version, **provenance))
         return release
 
     def visit(self, work, options=None, **hooks):

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import board, payload
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import Unreachable
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.lock import board_lock
 from fleet_support import Folder, Link
 
 BIG = random.Random(1).randbytes(400_000)
@@ -104,6 +105,31 @@ def test_drift_is_shown_and_mended(bench):
     assert_exact(bench)
     bench.commands = 0
     assert (sent(bench.deploy()), bench.commands) == (0, 1)
+
+
+def damage_unseen(bench, path):
+    """As a card does it: the file's size and times are those that the board has noted."""
+    path.write_text("9")
+    with board_lock(bench.board(), [], 0):
+        bench.board().run("seal", "demo", bench.live)
+
+
+@pytest.mark.parametrize("finder", ["status", "verify"])
+@pytest.mark.parametrize("damaged", ["current/version", "records/*.json"])
+def test_a_deploy_mends_the_damage_that_was_last_found(bench, finder, damaged):
+    bench.release("1")
+    damage_unseen(bench, next(bench.stack.glob(damaged)))
+    assert getattr(bench, finder)().status == "failed"
+    assert bench.deploy().status == "passed"
+    assert_exact(bench)
+
+
+def test_a_read_only_board_does_not_pass_on_its_seal(bench):
+    bench.release("1")
+    damage_unseen(bench, bench.stack / "current/version")
+    subprocess.run(["chmod", "-R", "a-w", bench.home], check=True)
+    assert "have drifted" in bench.status().reason
+    assert "read-only" in bench.deploy().reason
 
 
 def test_a_lost_record_is_restored(bench):
