@@ -10,6 +10,7 @@
       crossfleet.arm._validate:
         boards: "{{ _crossfleet_boards }}"
         needs: "{{ _crossfleet_needs | default('boards') }}"
+        builds: "{{ _crossfleet_builds | default(false) }}"
         required: "{{ _crossfleet_required | default({}) }}"
         playbook: "{{ _crossfleet_action | default('') }}"
       delegate_to: localhost
@@ -17,7 +18,6 @@
 
     - name: Take over the run's settings that are made on the boards
       ansible.builtin.set_fact:
-        "{{ item.key }}": "{{ item.value }}"
-      loop: "{{ _crossfleet_inventory.run_wide | dict2items }}"
-      loop_control:
-        label: "{{ item.key }}"
+        "{{ item }}": "{{ hostvars[_crossfleet_boards[0]][item] }}"
+      loop: "{{ _crossfleet_inventory.run_wide }}"
+      no_log: true

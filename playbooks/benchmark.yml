@@ -1,6 +1,8 @@
 ---
 - name: Check the inventory
   ansible.builtin.import_playbook: _start.yml
+  vars:
+    _crossfleet_builds: true
 
 - name: Start the emulated boards
   hosts: "{{ 'emulated' if 'emulated' in groups | default([]) else '!all' }}"

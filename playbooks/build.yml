@@ -3,6 +3,7 @@
   ansible.builtin.import_playbook: _start.yml
   vars:
     _crossfleet_needs: target
+    _crossfleet_builds: true
 
 - name: Ask the boards whose target is not set
   ansible.builtin.import_playbook: _probe.yml
@@ -14,3 +15,6 @@
   gather_facts: false
   roles:
     - crossfleet.arm.builder
+
+- name: See that no board was left out
+  ansible.builtin.import_playbook: _require_targets.yml

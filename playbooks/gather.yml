@@ -3,6 +3,7 @@
   ansible.builtin.import_playbook: _start.yml
   vars:
     _crossfleet_needs: target
+    _crossfleet_builds: true
 
 - name: Ask the boards whose target is not set
   ansible.builtin.import_playbook: _probe.yml
@@ -17,3 +18,6 @@
       ansible.builtin.import_role:
         name: crossfleet.arm.builder
         tasks_from: gather
+
+- name: See that no board was left out
+  ansible.builtin.import_playbook: _require_targets.yml

@@ -1,6 +1,8 @@
 ---
 - name: Check the inventory
   ansible.builtin.import_playbook: _start.yml
+  vars:
+    _crossfleet_needs: emulated
 
 - name: Cut the emulated boards' power
   hosts: emulated

@@ -1,6 +1,8 @@
 ---
 - name: Check the inventory
   ansible.builtin.import_playbook: _start.yml
+  vars:
+    _crossfleet_needs: emulated
 
 - name: Reboot the emulated boards
   hosts: emulated

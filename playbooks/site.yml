@@ -3,6 +3,7 @@
   ansible.builtin.import_playbook: _begin.yml
   vars:
     _crossfleet_action: site
+    _crossfleet_builds: true
 
 - name: Start the emulated boards
   ansible.builtin.import_playbook: _lab.yml

@@ -24,7 +24,9 @@ class ActionModule(FleetAction[Arguments]):
 
     def work(self, args: Arguments) -> TaskResult:
         is_fetched = args.log_fetch and not self.check_mode
-        for stack in with_a_service(self.own_profile().probe().stacks):
+        profile = self.own_profile()
+        self.learn_the_boards_secrets(profile)
+        for stack in with_a_service(profile.probe().stacks):
             log = hide(journal(self.board(), stack, args.log_lines, args.log_since.strip()), self.secrets)
             log = with_lines(log, args.output_dir)
             if not log:

@@ -2,31 +2,43 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import re
 import time
+from pathlib import Path
 
 from ansible.errors import AnsibleError
 
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult, native
-from ..plugin_utils.actions.board_apps import render_apps, shipped_texts
+from ..plugin_utils.actions.board_apps import listing_secrets, render_apps
 from ..plugin_utils.actions.fleet import FleetAction
-from ..plugin_utils.actions.secrets import hide, secrets_in
+from ..plugin_utils.actions.secrets import hide
+from ..plugin_utils.actions.vault import watching_vaults
 from ..plugin_utils.fleet.access import access_refusals
 from ..plugin_utils.fleet.activation import Hooks
 from ..plugin_utils.fleet.checks import CheckOptions
 from ..plugin_utils.fleet.errors import BoardError, Failure
-from ..plugin_utils.fleet.probe import probe_board
+from ..plugin_utils.fleet.probe import PRESET_TARGETS, probe_board
 from ..plugin_utils.fleet.profile import PROFILE, Profile
+from ..plugin_utils.run.history import read_history, write_history
+from ..plugin_utils.run.results import Status
 from ..plugin_utils.run.topics import BOARD_WANTS, BoardWants
-from ..plugin_utils.schema.releases import pins_of
+from ..plugin_utils.schema.releases import names_only_others, pins_of
 from ..plugin_utils.schema.variables import BoardVariables
 
+_COMMANDS = ("device_before_activate", "device_after_activate", "device_health_check", "device_command")
 
-class ActionModule(FleetAction[BoardVariables]):
-    ARGUMENTS = BoardVariables
 
-    def work(self, args: BoardVariables) -> TaskResult:
+class Arguments(BoardVariables):
+    output_dir: Path
+
+
+class ActionModule(FleetAction[Arguments]):
+    ARGUMENTS = Arguments
+
+    def work(self, args: Arguments) -> TaskResult:
         for stack in args.stacks:
             if not re.fullmatch(r"\w[\w.-]*", stack, re.ASCII):
                 raise CrossfleetError(f"'{stack}' cannot be a stack's name. Use letters, digits and underscores.")
@@ -41,34 +53,37 @@ class ActionModule(FleetAction[BoardVariables]):
             upload_limit=args.upload_limit,
             hooks=_hooks(args),
         )
-        self._render_apps(profile)
+        self._read_apps_and_secrets(profile)
         profile.pins = pins_of(args.release, args.stacks, profile.apps)
-        files = [app.settings.files for app in profile.apps.values() if app.settings]
-        texts = (text for each in (*files, profile.hooks.files) for text in each.values())
-        self.secrets = profile.secrets = secrets_in(texts, self.task_vars)
-        if not (profile.target and self.task_vars.get("_crossfleet_targets_only")):
-            self._probe(profile)
+        profile.names_only_other_stacks = names_only_others(args.release, args.stacks)
+        if not (profile.target and self._wants_only_the_target):
+            self._probe(profile, args.output_dir)
         self.record.put(PROFILE, self.host, profile)
         self.record.put(
             BOARD_WANTS, self.host, BoardWants(profile.target, profile.stacks, not args.target, profile.pins)
         )
         return {}
 
-    def _render_apps(self, profile: Profile) -> None:
-        """They may hold secrets, and so are no argument of the task, which Ansible can show."""
-        try:
-            typed = native(self._templar.resolve_variable_expression("__device_apps"))
-            profile.apps = render_apps(typed, profile.stacks, self._templar, self.task_vars) if typed else {}
-        except (AnsibleError, CrossfleetError) as error:
-            profile.apps_fault = str(error)
-            return
-        if typed and secrets_in(shipped_texts(typed), self.task_vars):
-            self.warn(
-                "A value from a vault is in an app's options, checks or service.arguments, and so reaches its "
-                "distribution and a command line. Move it to service.environment or config."
-            )
+    @property
+    def _wants_only_the_target(self) -> bool:
+        return bool(self.task_vars.get("_crossfleet_targets_only"))
 
-    def _probe(self, profile: Profile) -> None:
+    def _read_apps_and_secrets(self, profile: Profile) -> None:
+        """The apps may hold secrets, and so are no argument of the task, which Ansible can show."""
+        with watching_vaults(self.task_vars) as reads:
+            try:
+                typed = native(self._templar.resolve_variable_expression("__device_apps"))
+                profile.apps = render_apps(typed, profile.stacks, self._templar, self.task_vars) if typed else {}
+            except (AnsibleError, CrossfleetError) as error:
+                profile.apps_fault = str(error)
+            for name in _COMMANDS:
+                with contextlib.suppress(AnsibleError):  # the task that runs the command reports that
+                    native(self._templar.resolve_variable_expression(name))
+        self.secrets = profile.secrets = reads.secrets()
+        profile.apps = {name: listing_secrets(app, profile.secrets) for name, app in profile.apps.items()}
+        profile.apps_fault = hide(profile.apps_fault, profile.secrets)
+
+    def _probe(self, profile: Profile, output_dir: Path) -> None:
         started = time.monotonic()
         try:
             board = self.board()
@@ -76,9 +91,24 @@ class ActionModule(FleetAction[BoardVariables]):
             profile.target = profile.target or profile.found.target
             profile.lacks_access = access_refusals(board, {name: app.access for name, app in profile.apps.items()})
         except BoardError as error:
-            profile.found = Failure.of(error)
-            self.trouble(profile.name, hide(str(error), self.secrets))
+            failure = Failure(error.status, hide(str(error), self.secrets), hide(error.log, self.secrets))
+            self._note_failure(profile, failure, output_dir)
+        else:
+            if self._wants_only_the_target and not self.check_mode:  # any other run saves it with the board's result
+                history = read_history(output_dir, profile.name)
+                write_history(output_dir, dataclasses.replace(history, target=profile.target))
         profile.seconds = time.monotonic() - started
+
+    def _note_failure(self, profile: Profile, failure: Failure, output_dir: Path) -> None:
+        """A board that is off still gets a build, for the target that it last had."""
+        profile.found = failure
+        if not profile.target and failure.status == Status.UNREACHABLE:
+            last_target = read_history(output_dir, profile.name).target
+            profile.target = last_target if last_target in PRESET_TARGETS else ""
+        if not self._wants_only_the_target:
+            self.trouble(profile.name, failure.reason)
+        elif profile.target:
+            self.tell(profile.name, f"It does not answer, so its target is taken to be {profile.target}, as before.")
 
 
 def _hooks(args: BoardVariables) -> Hooks:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.fleet import FleetAction
 from ..plugin_utils.fleet.choice import all_builds
 from ..plugin_utils.fleet.errors import Failure
 from ..plugin_utils.report.builds import listing
+from ..plugin_utils.report.text import some
 from ..plugin_utils.run.history import History, all_histories
 from ..plugin_utils.schema.base import Model
 
@@ -34,4 +36,6 @@ class ActionModule(FleetAction[Arguments]):
         names |= {path.name for path in args.output_dir.glob("builds/*")}
         builds = {name: all_builds(dist / f"{name}.json") for name in sorted(names)}
         self.show(f"\n{listing(builds, list(histories.values()), seen)}\n\n")
+        if silent := [name for name in args.boards if name not in seen]:
+            raise CrossfleetError(f"What is live on {some(silent)} is not known. To leave a board out, use --limit.")
         return {}

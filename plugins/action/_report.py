@@ -54,7 +54,7 @@ class ActionModule(FleetAction[Arguments]):
                 for sentence in versions.mixed(read_history(args.output_dir, name) for name in self.group("boards")):
                     self.warn(f"{sentence} To go to one version, give rollback crossfleet_release.")
             return outcome
-        report = make_report(runs_to_merge(args.output_dir, args.merge_from), args.boards)
+        report = make_report(runs_to_merge(args.output_dir, args.merge_from), args.boards, args.output_dir)
         return self._publish(report, [], args.output_dir)
 
     def _publish(self, report: Report, boards: list[str], output_dir: Path) -> TaskResult:

@@ -16,6 +16,9 @@ class ActionModule(GoingBackAction):
 
     def work_on(self, session: BoardSession, args: SessionArguments) -> None:
         profile = session.profile
+        if profile.names_only_other_stacks:
+            session.result.notes.append("crossfleet_release names none of its stacks, so it was left as it is.")
+            return
         if not profile.pins:
             self.go_back(session, None)
             return

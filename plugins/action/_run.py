@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.actions.secrets import hide
 from ..plugin_utils.fleet.backtraces import with_lines
 from ..plugin_utils.fleet.checks import TIMEOUT_STATUSES
 from ..plugin_utils.fleet.state import require_live
@@ -28,9 +29,10 @@ class ActionModule(FleetAction[Arguments]):
         command = args.command.strip() or profile.stacks[0]
         seconds = args.check_timeout or SECONDS
         if self.check_mode:
-            return {"skipped": True, "msg": f"Would run {command}."}
+            return {"skipped": True, "msg": hide(f"Would run {command}.", self.secrets)}
+        self.learn_the_boards_secrets(profile)
         reply = self.board().run("run", seconds, command, *profile.stacks, seconds=seconds + 60)
-        for line in with_lines(reply.text("output"), args.output_dir).splitlines():
+        for line in with_lines(hide(reply.text("output"), self.secrets), args.output_dir).splitlines():
             self.tell(profile.name, line.expandtabs())
         status = reply.text("status")[:3]
         if status == "0":

@@ -10,6 +10,7 @@ from ..module_utils.errors import CrossfleetError
 from ..plugin_utils import inventory
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.refusal import StartAction, StartArguments
+from ..plugin_utils.actions.vaulted_options import refuse_vaulted_options
 from ..plugin_utils.doctor.controller import lacking_libraries
 from ..plugin_utils.fleet.rollout import read_policy
 from ..plugin_utils.planning import built_in
@@ -23,7 +24,8 @@ gc.freeze()  # or each worker's collector would copy every page of its parent
 
 
 class Arguments(StartArguments):
-    needs: Literal["boards", "target", "nothing"]
+    needs: Literal["boards", "emulated", "target", "nothing"]
+    builds: bool = False  # whether the playbook does
     required: dict[str, str] = Field({})  # the variables that the playbook cannot do without, each with an example
 
 
@@ -45,14 +47,18 @@ class ActionModule(StartAction[Arguments]):
         has_target = args.needs == "target" and "crossfleet_target" in others["localhost"]
         if not (boards or has_target or args.needs == "nothing"):
             raise CrossfleetError(inventory.NO_BOARDS)
+        if args.needs == "emulated" and boards.keys().isdisjoint(self.group("emulated")):
+            raise CrossfleetError("No board of this run is in the group `emulated`. Check -i and --limit.")
         for variable, example in args.required.items():
             if not all(values.get(variable) for values in boards.values()):
                 raise CrossfleetError(f"This playbook needs {variable}, as in: -e {variable}={example}")
+        if args.builds:
+            refuse_vaulted_options(self._templar, [*args.boards[:1], *others])
         run_wide = inventory.run_wide(boards, others)
         if boards:
             # The rollout reads these again, but only after the build.
             read_policy(RolloutVariables.read(run_wide), len(boards), self.group("boards"))
-        return {"run_wide": run_wide}
+        return {"run_wide": list(run_wide)}  # only the names, since Ansible can show a result
 
 
 def _require_a_limit_with_boards(limit: str) -> None:

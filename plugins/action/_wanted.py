@@ -7,6 +7,7 @@ from ..module_utils.errors import CrossfleetError
 from ..module_utils.toolchain.target import Target
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction
+from ..plugin_utils.actions.vaulted_options import refuse_vaulted_options
 from ..plugin_utils.planning import armv6, built_in, checkouts, inputs, projects, texts, users
 from ..plugin_utils.planning.arguments import JobArguments
 from ..plugin_utils.planning.catalog import Catalog
@@ -22,6 +23,7 @@ class ActionModule(BuildAction[JobArguments]):
     def work(self, args: JobArguments) -> TaskResult:
         job = args.job
         variables = self.build_variables(job.builder, job.variables)
+        refuse_vaulted_options(self._templar, [job.builder, *job.boards[:1]])
         catalog = users.extended(built_in.catalog(), variables)
         if job.library:
             users.require("The role's library", "library", [job.library.name], catalog.builds)

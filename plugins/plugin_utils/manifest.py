@@ -13,6 +13,8 @@ from ..module_utils.errors import CrossfleetError
 from ..module_utils.files import read_json, write_json
 
 FORMAT = 1
+# An app's check has the launchers on its PATH, and a data folder that is not the live release's.
+APP_CHECK_SETUP = 'export PATH="$CROSSFLEET_RELEASE/bin:$PATH" CROSSFLEET_DATA="$PWD/data"\n'
 
 
 class Judge(StrEnum):
@@ -143,8 +145,8 @@ class Manifest:
     checks: list[Check]
     files: dict[str, Entry]  # each folder comes before what it holds
     # For a play that deploys an app and does not define it. Neither counts in the release's hash.
-    service: list[str] | None = None  # the arguments of its service, if it has one
-    has_settings: bool = False  # whether it has any more, which that play would lose
+    service: list[str] | None = None  # None unless it has one. Only a manifest from before 2.0.0 lists arguments here
+    has_settings: bool = False  # whether it has any settings beside that, which that play would lose
 
     def write(self, path: Path) -> None:
         value = dataclasses.asdict(self)

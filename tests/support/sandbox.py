@@ -74,7 +74,7 @@ def privilege():
 class Sandbox:
     """One board.
 
-    `files` adds to or replaces its files below etc, usr and sys/firmware, and proc/cpuinfo: text or bytes
+    `files` adds to or replaces its files below etc, usr, var/lib and sys/firmware, and proc/cpuinfo: text or bytes
     make a file, and a Path makes a link. `sshd` is more lines for sshd_config. With `disk_mb`, the home is
     a tmpfs of that size, which a restart empties. With `password`, the fleet's key is not authorized.
     """

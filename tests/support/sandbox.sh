@@ -21,6 +21,7 @@ else
 fi
 mount -t overlay -o lowerdir=files/usr:/usr usr /usr
 mount -t overlay -o lowerdir=files/etc:/etc etc /etc
+[ ! -d files/var/lib ] || mount --bind files/var/lib /var/lib
 mount -t tmpfs tmp /tmp
 
 exec unshare --map-user=1000 --map-group=1000 --wd=/ /usr/sbin/sshd -D -e -f /etc/sandbox/sshd_config

@@ -9,6 +9,9 @@ import pytest
 from support import playbooks
 
 SECRET = "hunter2-of-cam6"
+FILL_THE_DISK = """mkdir filler; cd filler
+fallocate -l "$(($(stat -f -c '%a * %S' .) - 8000000))" most
+for file in 1 2 3; do dd if=/dev/zero of=$file bs=1k 2>&1; sync; done"""
 
 
 class Site:
@@ -120,8 +123,9 @@ def test_catch_that_board_up(site):
     assert site.status() == ["v2"] * 6
 
 
-def test_a_changed_hook_is_said_not_to_have_run(site):
-    assert "A hook has changed, and was not run" in site.play("deploy", crossfleet_health_check="false")
+def test_a_changed_hook_waits_but_a_changed_health_check_runs(site):
+    assert "A hook has changed" in site.play("deploy", crossfleet_after_activate="false")
+    assert "crossfleet_health_check failed" in site.play("deploy", passes=False, crossfleet_health_check="false")
 
 
 def test_change_one_boards_secret(site):
@@ -145,7 +149,10 @@ def test_undo_that_twice(site):
 
 
 def test_roll_the_fleet_back_to_v1_by_name(site):
+    """cam6 has a real systemd and a disk of its own, which is full meanwhile."""
+    assert "No space left" in site.run("cam6", FILL_THE_DISK)
     assert "mixed versions" not in site.play("rollback", crossfleet_release="v1")
+    site.run("cam6", "rm -r filler")
     assert site.status() == ["v1!"] * 6
     assert site.run("cam3", "cat crossfleet/camera/data/camera.db") == "as v1 wrote it"
     past = [(run["action"], run["stacks"]["camera"]["version"]) for run in site.boards["cam6"]["history"]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,6 +18,7 @@ from ..schema.apps import App
 from ..schema.services import ConfigFile, Service
 from ..schema.variables import BuildVariables
 from .base import native
+from .secrets import secrets_in
 
 MOST_CONFIG_BYTES = 16 << 20
 _LOOKUP = trust_as_template("lookup('ansible.builtin.template', _crossfleet_template)")
@@ -39,19 +41,17 @@ def render_apps(
                 f"crossfleet_apps.{name}.config is past the limit of {MOST_CONFIG_BYTES >> 20} MiB. "
                 "Ship large files with the app's files."
             )
-        settings = make_settings(name, _after_apps(app.service, list(apps)), config)
+        settings = make_settings(name, _after_apps(app.service, list(apps)), config, app.commands)
         rendered[name] = DeclaredApp(settings, app.declared_version, [*app.groups, *app.devices], app.path)
     return rendered
 
 
-def shipped_texts(typed: object) -> list[str]:
-    """What of the apps goes into a distribution, the store or a command line."""
-    texts = []
-    for app in BuildVariables.read({"crossfleet_apps": typed}).apps.values():
-        texts += [str(value) for values in app.options.values() for value in values]
-        texts += [text for check in app.checks for text in (check.run, check.stdin, check.expect)]
-        texts += app.service.arguments if app.service else []
-    return texts
+def listing_secrets(app: DeclaredApp, secrets: list[str]) -> DeclaredApp:
+    """Its settings get a list of the secrets that are in them. The board is sent no other."""
+    if not app.settings:
+        return app
+    held = secrets_in("\n".join(app.settings.files.values()), secrets)
+    return dataclasses.replace(app, settings=app.settings.with_secrets(held))
 
 
 def _after_apps(service: Service | None, apps: list[str]) -> Service | None:

@@ -14,6 +14,7 @@ from ..fleet.checks import CheckOptions
 from ..fleet.errors import Failure
 from ..fleet.profile import PROFILE, Profile
 from ..fleet.session import BoardSession, recording
+from ..fleet.settings import parse_secrets
 from ..fleet.transport import AnsibleTransport
 from ..run.console import NOTED
 from ..run.controller import controller_is_alive, controller_name
@@ -23,7 +24,7 @@ from ..run.saved import save_board
 from ..run.topics import CANNOT_BUILD, CHOSEN_BUILDS
 from ..schema.variables import BoardVariables, TendingVariables
 from .base import Action, Arguments, TaskResult
-from .secrets import hide
+from .secrets import SHORTEST, hide
 
 SHOWS_OUTPUT = 3  # the verbosity from which Ansible shows all that a command prints
 
@@ -32,9 +33,20 @@ class FleetAction(Action[Arguments]):
     secrets: Sequence[str] = ()  # of the board that the task works on
 
     def board(self, upload_limit: int | None = None) -> Board:
-        if self.secrets and self._display.verbosity >= SHOWS_OUTPUT:
-            self._connection._play_context.no_log = True
+        if self.secrets:
+            self._silence_ansible()
         return Board(AnsibleTransport(self._connection), controller_name(), upload_limit)
+
+    def _silence_ansible(self) -> None:
+        if self._display.verbosity >= SHOWS_OUTPUT:
+            self._connection._play_context.no_log = True
+
+    def learn_the_boards_secrets(self, profile: Profile) -> None:
+        """It may print an earlier secret, or one from a vault that this run cannot open."""
+        if stacks := profile.stacks_with_unknown_secrets():
+            self._silence_ansible()
+            listed = parse_secrets(self.board().run("secrets", *stacks).lines("secrets"))
+            self.secrets = sorted({*self.secrets, *(secret for secret in listed if len(secret) >= SHORTEST)})
 
     def profile(self, name: str) -> Profile:
         profile = self.record.find(PROFILE, name) or Profile(name, [])
@@ -72,8 +84,9 @@ class FleetAction(Action[Arguments]):
     def note_unrun_hooks(self, output_dir: Path, profile: Profile, result: BoardResult) -> None:
         """For a board on which a deploy activates nothing."""
         last_run = read_history(output_dir, profile.name).hooks
-        if profile.hooks.files and last_run not in ("", profile.hooks.digest):
-            result.notes.append("A hook has changed, and was not run: hooks run when a release or its settings change.")
+        hooks = profile.hooks
+        if (hooks.before_activate or hooks.after_activate) and last_run not in ("", hooks.digest):
+            result.notes.append("A hook has changed. Those before and after an activation wait for the next one.")
 
 
 class SessionArguments(BoardVariables, TendingVariables):
@@ -105,6 +118,7 @@ class SessionAction(FleetAction[SessionArguments]):
         session.milestone = functools.partial(self.milestone, self.host)
         with recording(result):
             profile.probe()
+            self.learn_the_boards_secrets(profile)
             self.work_on(session, args)
         backtraces.add_lines(result, args.output_dir)
         result.rewrite(lambda text: hide(text, self.secrets))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import shlex
 from dataclasses import dataclass
 
@@ -9,8 +10,9 @@ from ...module_utils.files import value_sha256
 from .board import Board, script
 from .errors import BoardError, RolledBack, Unreachable
 from .jobs import run_job
+from .private_files import as_bytes
 from .revisions import release_of, settings_of
-from .services import how_it_ended, parse_service
+from .services import Condition, how_it_ended, parse_service
 from .state import StackState
 from .units import recovery_unit
 
@@ -68,6 +70,20 @@ def restart(board: Board, stack: str, state: StackState, hooks: Hooks) -> None:
     if outcome != "activated":
         text = log.decode(errors="replace")
         raise BoardError(f"After a restart of the service: {_what_failed(outcome, stack, text)}.", text)
+
+
+def lacks_health_check(state: StackState, hooks: Hooks) -> bool:
+    """Whether the health check is new to the live revision. A service that was stopped on purpose is not asked."""
+    if not hooks.health_check or (state.service and state.service.condition == Condition.STOPPED):
+        return False
+    return state.healthy != f"{state.revision}:{hashlib.sha256(as_bytes(hooks.health_check)).hexdigest()[:16]}"
+
+
+def check_health(board: Board, stack: str, hooks: Hooks) -> None:
+    outcome, log = run_job(board, "health_job", stack, hooks.timeout, seconds=hooks.most_seconds, files=hooks.files)
+    if outcome != "healthy":
+        text = log.decode(errors="replace")
+        raise BoardError(f"{_what_failed(outcome, stack, text)}. That release was live already, and stays so.", text)
 
 
 def _switch(board: Board, stack: str, revision: str, state: StackState, hooks: Hooks, *, back: bool) -> None:

@@ -26,6 +26,8 @@ COMMANDS = {
     "list_settings": ["list_settings"],
     "look": ["units", "describe", "look"],
     "record": ["record"],
+    "read_checks": ["read_checks"],
+    "secrets": ["secrets"],
     "access": ["access"],
     "measure": ["measure"],
     "journal": ["units", "journal"],
@@ -59,6 +61,7 @@ COMMANDS = {
     "activate_job": [*_ACTIVATING, "activate_job"],
     "recover": [*_ACTIVATING, "recover"],
     "restart_job": ["units", "commands", "usable", "servicing", "hooks", "restart_job"],
+    "health_job": ["units", "commands", "hooks", "health_job"],
     "check_job": ["units", "commands", "check_job"],
 }
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from ..run.history import Move
+from ..run.record import memory_file
 from ..run.results import BoardResult, CheckResult
-from .activation import Hooks, activate, restart
+from .activation import Hooks, activate, check_health, lacks_health_check, restart
 from .admission import admit, admit_libraries
 from .checks import Checker, CheckOptions, known_results
 from .distribution import Distribution
@@ -32,7 +33,7 @@ def assess(profile: Profile, output_dir: Path, result: BoardResult) -> list[Dist
     _require_no_downgrade(profile, distributions, probe.stacks, result)
     if profile.lacks_access:
         raise Refused("\n".join(profile.lacks_access))
-    known = {each.stack: _settled(each, probe.stacks[each.stack], profile.checks) for each in distributions}
+    known = {each.stack: _settled(each, probe.stacks[each.stack], profile) for each in distributions}
     if probe.writable and None not in known.values():  # a read-only card cannot note the damage that status finds
         for stack, checks in known.items():
             result.stacks[stack].checks = checks or {}
@@ -72,8 +73,7 @@ def deploy(
                 session.changed |= upload_settings(session, each, states[each.stack])
                 prune(session, each.stack, states[each.stack], keep, each.revision)
 
-        with session.step("check"):
-            log = session.record.path("log", session.profile.name)
+        with session.step("check"), memory_file() as log:
 
             def tell(state: str, part: float) -> None:
                 session.progress(state, 0.5 + 0.4 * part)
@@ -106,6 +106,7 @@ def forecast(profile: Profile, distributions: list[Distribution]) -> str:
             "check": known_results(each, state, profile.checks) is None,
             "activate": each.revision != state.revision or state.pending is not None,
             "repair": each.revision == state.revision and state.needs_repair,
+            "check the health of": each.revision == state.revision and lacks_health_check(state, profile.hooks),
         }
         if due := [step for step, is_due in steps.items() if is_due]:
             plans.append(f"{', '.join(due)} {each.stack} {each.release}")
@@ -127,27 +128,26 @@ def _require_no_downgrade(
             )
 
 
-def _settled(distribution: Distribution, state: StackState, options: CheckOptions) -> dict[str, CheckResult] | None:
+def _settled(distribution: Distribution, state: StackState, profile: Profile) -> dict[str, CheckResult] | None:
     is_live = state.revision == distribution.revision and state.pending is None
-    if (
-        is_live
-        and state.untouched
-        and not (state.needs_repair or state.recovered or lacks_version(distribution, state))
-    ):
-        return known_results(distribution, state, options)
+    is_sound = state.untouched and not state.needs_repair and not lacks_health_check(state, profile.hooks)
+    if is_live and is_sound and not (state.recovered or lacks_version(distribution, state)):
+        return known_results(distribution, state, profile.checks)
     return None
 
 
 def _repair(session: BoardSession, stack: str, state: StackState, hooks: Hooks) -> None:
-    """Restart a service that is dead or damaged, or whose settings have just been restored."""
-    if not state.service:
-        return
-    state.service, _ = settled(session.board, stack, state.service)
-    if state.needs_repair and stack not in session.replaced:
+    """Restart a service that is dead or damaged, or whose files have just been restored. Run a new health check."""
+    if state.service:
+        state.service, _ = settled(session.board, stack, state.service)
+    was_live = stack not in session.replaced
+    if was_live and state.service and state.needs_repair:
         session.changed = True
         drifted = "ran from files that had drifted" if state.was_repaired else "had settings that had drifted"
         why = state.service.damage or state.service.ending or drifted
         restart(session.board, stack, state, hooks)
         session.result.notes.append(f"The service of {stack} was restarted, because it {why}.")
+    elif was_live and lacks_health_check(state, hooks):
+        check_health(session.board, stack, hooks)
     if state.service:
         require_well(stack, *settled(session.board, stack, state.service))

@@ -41,8 +41,13 @@ class Distribution:
     def with_settings(self, settings: Settings | None) -> Distribution:
         if not settings:
             return self
-        own = dataclasses.replace(self, settings=settings)
+        own = dataclasses.replace(self, settings=settings).with_checks(settings.checks)
         return own.with_service_check() if settings.has_service else own
+
+    def with_checks(self, checks: list[Check]) -> Distribution:
+        """A manifest from before 2.0.0 holds the app's checks itself. Those of the settings take their places."""
+        by_name = {check.name: check for check in (*self.manifest.checks, *checks)}
+        return dataclasses.replace(self, manifest=dataclasses.replace(self.manifest, checks=list(by_name.values())))
 
     def with_service_check(self) -> Distribution:
         """A release of 1.0.0 has that check already."""

@@ -13,6 +13,7 @@ from .state import StackState, parse_state
 PROBE_SECONDS = 120
 MACHINES = {3: "x86", 40: "arm", 62: "x86-64", 183: "aarch64", 243: "riscv"}  # by e_machine
 TARGETS = {"arm": "armhf", "aarch64": "arm64"}
+PRESET_TARGETS = (*TARGETS.values(), "armv6")  # all that a probe can choose
 EF_ARM_ABI_FLOAT_HARD = 0x400
 # These read quotes in another way than sh does.
 FOREIGN_SHELLS = ("csh", "bsd-csh", "tcsh", "fish", "nu", "elvish", "xonsh")

@@ -50,6 +50,7 @@ class Profile:
     apps_fault: str = ""  # why they could not be rendered
     lacks_access: list[str] = field(default_factory=list)  # a sentence for each group or device
     pins: dict[str, str] = field(default_factory=dict)  # the name of the build that a stack is to have
+    names_only_other_stacks: bool = False  # crossfleet_release names builds, and none for this board
     chosen: dict[str, ChosenBuild] = field(default_factory=dict)  # what the run has built or picked for a stack
     secrets: list[str] = field(default_factory=list)  # which nothing that is shown or saved may hold
 
@@ -83,6 +84,11 @@ class Profile:
         if stack in self.chosen:
             return choice.chosen(path, self.chosen[stack])
         return choice.latest(path, self.apps.get(stack, DeclaredApp()).version)
+
+    def stacks_with_unknown_secrets(self) -> list[str]:
+        """Those for which the board has other settings than the inventory's, with secrets in them."""
+        known = {app.settings.name for app in self.apps.values() if app.settings}
+        return [stack for stack, state in self.probe().stacks.items() if not known.issuperset(state.with_secrets)]
 
     def is_ahead(self, state: StackState, wanted: Distribution) -> bool:
         """A build that is asked for by name may be older than the live one."""

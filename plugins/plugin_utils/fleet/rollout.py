@@ -15,6 +15,7 @@ from ..schema.rollouts import Canaries
 from ..schema.variables import RolloutVariables
 from .probe import Probe
 from .profile import Profile
+from .settings import CHECKS_FILE
 from .shards import Share
 
 
@@ -57,7 +58,8 @@ def plan_shares(record: Record, waves: list[list[Profile]]) -> dict[str, Share]:
         for profile in wave:
             if profile.checks.split_tests:
                 kind = [_kind(profile.probe()), profile.target, profile.stacks, profile.checks.expected_failures]
-                teams[value_sha256([number, kind])].append(profile.name)
+                commands = [app.settings.files.get(CHECKS_FILE) for app in profile.apps.values() if app.settings]
+                teams[value_sha256([number, kind, commands])].append(profile.name)
     return {
         name: Share(record, value_sha256(names), place, len(names))
         for names in teams.values()

@@ -1,15 +1,26 @@
-"""An app's settings on one board: its unit, its environment and its config. They lie beside the release."""
+"""An app's settings on one board: its unit, environment, config and checks. They lie beside the release."""
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
+import json
 import re
-from collections.abc import Iterable, Mapping
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from ...module_utils.errors import CrossfleetError
+from ..manifest import APP_CHECK_SETUP, Check, Judge
+from ..schema.base import parse
+from ..schema.checks import AppCheck
 from ..schema.services import Service
 from . import units
+from .errors import BoardError
 from .private_files import as_bytes
+
+CHECKS_FILE = "checks.json"
+SECRETS_FILE = "secrets.json"
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,41 @@ class Settings:
     def has_service(self) -> bool:
         return any(path.startswith("crossfleet-") for path in self.files)
 
+    @property
+    def checks(self) -> list[Check]:
+        return parse_checks(self.files.get(CHECKS_FILE, "[]"))
+
+    def with_secrets(self, secrets: list[str]) -> Settings:
+        """With a list of the secrets that they hold, so that any later run can hide those too."""
+        return Settings(self.files | {SECRETS_FILE: json.dumps(secrets) + "\n"}) if secrets else self
+
+
+def parse_checks(text: str) -> list[Check]:
+    """Each reads its command and its input from the settings, so that no command line shows them."""
+    try:
+        declared = parse(list[AppCheck], json.loads(text), CHECKS_FILE)
+    except (ValueError, RecursionError, CrossfleetError):
+        raise BoardError("The list of checks in the board's settings is damaged. Deploy again to restore it.") from None
+    checks = []
+    for check in declared:
+        path = '"${CROSSFLEET_CONFIG%/*}"/checks/' + shlex.quote(check.name)
+        run = f"{APP_CHECK_SETUP}. {path}.sh <{path}.stdin"
+        checks.append(
+            Check(
+                check.name, run, check.judged_by, expect=check.expect, runner=check.runner or "", timeout=check.timeout
+            )
+        )
+    return checks
+
+
+def parse_secrets(lines: Iterable[str]) -> list[str]:
+    """Each line is the list of one set of settings on a board. A damaged one shows as drift."""
+    secrets = []
+    for line in lines:
+        with contextlib.suppress(ValueError, TypeError, RecursionError):
+            secrets += [each for each in json.loads(line) if isinstance(each, str)]
+    return secrets
+
 
 def name_of_listing(lines: Iterable[str]) -> str:
     """From what sha256sum prints. So a folder of settings is whole exactly if its listing gives its name."""
@@ -36,13 +82,30 @@ def has_its_files(name: str, listing: list[str]) -> bool:
     return name_of_listing(line for line in listing if not line.startswith("./")) == name
 
 
-def make_settings(app: str, service: Service | None, config: Mapping[str, str]) -> Settings | None:
-    """`config` has the rendered text of each file. An app with neither has no settings."""
-    if not (service or config):
+def make_settings(
+    app: str, service: Service | None, config: Mapping[str, str], checks: Sequence[AppCheck] = ()
+) -> Settings | None:
+    """`config` has the rendered text of each file. An app with no service, config or check has no settings."""
+    if not (service or config or checks):
         return None
     files = {f"config/{name}": text for name, text in config.items()}
     files["environment"] = _environment_file(service.environment if service else {})
-    return Settings(files | (units.service_files(app, service) if service else {}))
+    if service:
+        files |= units.service_files(app, service)
+    if checks:
+        files |= _check_files(checks)
+    return Settings(files)
+
+
+def _check_files(checks: Sequence[AppCheck]) -> dict[str, str]:
+    files = {CHECKS_FILE: json.dumps([check.model_dump(exclude_defaults=True) for check in checks]) + "\n"}
+    for check in checks:
+        command = check.run.strip()
+        if check.judged_by == Judge.TESTS and "$@" not in command:
+            command += ' "$@"'
+        files[f"checks/{check.name}.sh"] = command + "\n"
+        files[f"checks/{check.name}.stdin"] = check.stdin
+    return files
 
 
 def _environment_file(variables: Mapping[str, str]) -> str:

@@ -21,10 +21,12 @@ class StackState:
     versions: dict[str, str] = field(default_factory=dict)  # by release, of those that have one
     lineages: dict[str, Lineage] = field(default_factory=dict)  # by release, of those that have one
     settings: list[str] = field(default_factory=list)  # the hashes of those that the board has
+    with_secrets: list[str] = field(default_factory=list)  # those of the settings that list their secrets
     revision: str = ""  # the live one
     before: dict[str, str] = field(default_factory=dict)  # the revision that each one replaced
     pending: str | None = None  # while an activation is unconfirmed: the last good revision, or ""
     recovered: str = ""  # the revision that a boot took back
+    healthy: str = ""  # REVISION:HASH, of the health check that has last passed
     untouched: bool = False  # no file of the live release has been written since it was last found right
     settings_drifted: bool = False
     was_repaired: bool = False  # this run has put back files of the live release
@@ -122,10 +124,12 @@ def parse_state(reply: Reply, stack: str) -> StackState:
         lineages={release: lineage for release, text in lineages if (lineage := parse_lineage(text))},
         versions=dict(re.findall(rf"/({HASH})\.version:(.{{1,100}})$", notes, re.MULTILINE)),
         settings=re.findall(rf"^settings/({HASH})$", links, re.MULTILINE),
+        with_secrets=re.findall(rf"^{HASH}$", reply.text(f"{stack} secrets"), re.MULTILINE),
         revision=revision_of(live, applied),
         before=dict(re.findall(rf"^records/({REVISION})\.before \S*/({REVISION})$", links, re.MULTILINE)),
         pending=held(target("pending")),
         recovered=target("recovered") or "",
+        healthy="".join(re.findall(rf"^healthy ({REVISION}:{HASH})$", links, re.MULTILINE)),
         untouched=bool(live and fingerprint) and f"/{live}.seal:{fingerprint}\n" in f"{notes}\n",
         settings_drifted=bool(live and applied) and name_of_listing(reply.lines(f"{stack} settings")) != applied,
         service=parse_service(reply.text(f"{stack} service")) if f"{stack} service" in reply else None,

@@ -5,15 +5,18 @@ from __future__ import annotations
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
+from ..manifest import Check
+from ..run.record import memory_file
 from .checks import Checker, CheckOptions
 from .distribution import Distribution
 from .drift import find_difference
 from .errors import BoardError, Refused
 from .records import find_record
 from .rescue import rescued_bytes
-from .revisions import revision_of
+from .revisions import revision_of, settings_of
 from .services import require_well, settled
 from .session import BoardSession, require_acceptable
+from .settings import parse_checks
 from .state import StackState, require_live
 from .upload import MOST_DRIFT
 
@@ -53,14 +56,14 @@ def compare_with_inventory(session: BoardSession, output_dir: Path) -> None:
 
 
 def verify(session: BoardSession, options: CheckOptions) -> None:
-    with session.locked() as states:
-        log = session.record.path("log", session.profile.name)
+    with session.locked() as states, memory_file() as log:
         for stack, state in states.items():
             entry = session.result.stacks[stack]
             entry.release = require_live(state, stack)
             with session.step("survey"):
                 live = _survey(session, stack, state.live)
             with session.step("check"):
+                live = live.with_checks(_checks_in_settings(session, stack, state))
                 live = live.with_service_check() if state.service else live
                 checker = Checker(
                     session.board,
@@ -76,6 +79,13 @@ def verify(session: BoardSession, options: CheckOptions) -> None:
                 checker.run(afresh=True)
         require_acceptable(session.result)
         _require_sound(session, states)
+
+
+def _checks_in_settings(session: BoardSession, stack: str, state: StackState) -> list[Check]:
+    if not settings_of(state.revision):
+        return []
+    reply = session.board.run("read_checks", stack, settings_of(state.revision))
+    return parse_checks(reply.text("checks")) if "checks" in reply else []
 
 
 def _survey(session: BoardSession, stack: str, release: str, *, is_dry_run: bool = False) -> Distribution:

@@ -7,9 +7,8 @@ from collections.abc import Mapping
 
 from ...module_utils.builder.planned import HIDDEN, PackagesStep, ProjectStep, SystemStep, placeholder_prefix
 from ...module_utils.origins.debian_libraries import DebianLibraries
-from ..manifest import Check, Judge
+from ..manifest import APP_CHECK_SETUP, Check, Judge
 from ..schema.apps import App
-from ..schema.checks import AppCheck
 from . import sdks
 from .builds import Build, Source
 from .catalog import Catalog
@@ -17,8 +16,6 @@ from .projects import Project
 from .stacks import Shipped, Stack
 
 _NO_LICENSE = "NOASSERTION"
-# A check has the launchers on its PATH, and a data folder that is not the live release's.
-_BEFORE_A_CHECK = 'export PATH="$CROSSFLEET_RELEASE/bin:$PATH" CROSSFLEET_DATA="$PWD/data"\n'
 _LOADS = f'sh "$CROSSFLEET_RELEASE/{HIDDEN}/loads.sh"'
 _RUN_TESTS = 'exec sh "${PWD%.scratch}.tests/run" "$@"'
 
@@ -41,8 +38,11 @@ def extended(catalog: Catalog, projects: Mapping[str, Project]) -> Catalog:
 
 
 def _stack(name: str, app: App, under: Stack | None) -> Stack:
+    """The user's own commands and the service's arguments may be secret, and travel with each board's settings."""
     checks = [Check("loads", _LOADS)]
-    checks += [_check(check) for check in app.checks]
+    checks += [
+        Check(each.name, _RUN_TESTS, Judge.PROJECT, timeout=each.timeout) for each in app.checks if each.tests_of
+    ]
     return Stack(
         name=name,
         description=f"The app {name}",
@@ -54,22 +54,13 @@ def _stack(name: str, app: App, under: Stack | None) -> Stack:
             Shipped("runtime", ["licenses/*"], to="licenses/runtime"),
             Shipped(f"{name}_app", ["*"]),
         ],
-        checks=[dataclasses.replace(check, run=_BEFORE_A_CHECK + check.run) for check in checks],
+        checks=[dataclasses.replace(check, run=APP_CHECK_SETUP + check.run) for check in checks],
         needs_neon=bool(under and under.needs_neon),
         models=under.models if under else None,
         uses=under.name if under else "",
-        service=app.service.arguments if app.service else None,
+        service=[] if app.service else None,
         has_settings=app.has_settings,
     )
-
-
-def _check(check: AppCheck) -> Check:
-    if check.tests_of:
-        return Check(check.name, _RUN_TESTS, Judge.PROJECT, timeout=check.timeout)
-    run = check.run.strip()
-    if check.judged_by == Judge.TESTS and "$@" not in run:
-        run += ' "$@"'
-    return Check(check.name, run, check.judged_by, check.stdin, check.expect, check.runner or "", timeout=check.timeout)
 
 
 def _build(name: str, project: Project, under: Stack | None) -> Build:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
 from pathlib import Path
 
-from ..run.builds import Provenance
+from ..run.builds import ANCESTOR_DIGITS, MOST_ANCESTORS, Provenance
 from ..schema.apps import App
 from . import checkouts, git
 from .project_inputs import from_project
@@ -19,8 +20,19 @@ def of_app(name: str, app: App, output_dir: Path) -> Provenance:
     described = git.answer(folder, "describe", "--tags", "--always")[:90] + ("-dirty" if dirty else "")
     is_a_branch = app.git and git.answer(folder, "show-ref", f"refs/remotes/origin/{app.declared_version}")
     if is_a_branch:  # which is no name for one build
-        return Provenance(described, commit, dirty, branch=app.declared_version)
-    return Provenance(app.declared_version or described, commit, dirty)
+        return _with_ancestors(Provenance(described, commit, dirty, branch=app.declared_version), folder)
+    return _with_ancestors(Provenance(app.declared_version or described, commit, dirty), folder)
+
+
+def _with_ancestors(provenance: Provenance, folder: Path) -> Provenance:
+    listed = git.run(folder, "rev-list", "--timestamp", f"--max-count={MOST_ANCESTORS + 1}", provenance.commit, "--")
+    times = {commit: int(seconds) for seconds, commit in map(str.split, listed.decode().splitlines())}
+    return dataclasses.replace(
+        provenance,
+        committed=times[provenance.commit],
+        ancestors=[commit[:ANCESTOR_DIGITS] for commit in times if commit != provenance.commit],
+        ancestors_since=min(times.values()),
+    )
 
 
 def _has_changes(folder: Path, app: App, output_dir: Path) -> bool:

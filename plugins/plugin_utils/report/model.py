@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import glob
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils.errors import CrossfleetError
+from ..manifest import manifest_path, read_manifest
+from ..run.builds import Build
 from ..run.history import Entry, read_history
 from ..run.results import BoardResult, CheckResult, Status
 from ..run.saved import Run, saved_runs
@@ -51,8 +54,11 @@ def runs_to_merge(output_dir: Path, patterns: Iterable[str]) -> list[Run]:
     return sorted({run.folder.resolve(): run for run in runs}.values(), key=lambda run: run.started)
 
 
-def make_report(runs: list[Run], boards: list[str] | None = None) -> Report:
-    """Give each board the result of the last run that included it. Without `boards`, report on all that any run did."""
+def make_report(runs: list[Run], boards: list[str] | None = None, builds_in: Path | None = None) -> Report:
+    """Give each board the result of the last run that included it. Without `boards`, report on all that any run did.
+
+    A pass does not count if the output folder `builds_in` has since got a build that the board did not have.
+    """
     latest = {name: run for run in runs for name in run.boards}
     names = boards or list(latest)
     folders = {latest[name].folder for name in names if name in latest}
@@ -63,10 +69,16 @@ def make_report(runs: list[Run], boards: list[str] | None = None) -> Report:
     least_runs, most_runs = HISTORY_PER_BOARD
     runs_shown = min(max(least_runs, HISTORY_IN_ALL // max(1, len(names))), most_runs)
 
+    ended = {run.folder: run.last_saved() for run in used}
+    latest_build = functools.cache(_latest_build)
+
     entries, results = {}, []
     for name in names:
         run = latest.get(name)
         result = run.board(name) if run else BoardResult(name, Status.NOT_REACHED, "No saved run included this board")
+        if run and builds_in and result.status == Status.PASSED:
+            builds = {stack: latest_build(manifest_path(builds_in, stack, result.target)) for stack in result.stacks}
+            _drop_an_outdated_pass(result, ended[run.folder], builds)
         past = read_history(run.output_dir, name).entries[-runs_shown:] if run else []
         history = [_past_run(entry) for entry in reversed(past)]
         entries[name] = {**_board(result, most), "run": number[run.folder] if run else None, "history": history}
@@ -89,6 +101,19 @@ def make_report(runs: list[Run], boards: list[str] | None = None) -> Report:
         }
     )
     return {**report, "causes": causes(report)}
+
+
+def _latest_build(path: Path) -> Build | None:
+    return Build.at(path, read_manifest(path).release) if path.exists() else None
+
+
+def _drop_an_outdated_pass(result: BoardResult, saved: float, builds: dict[str, Build | None]) -> None:
+    for stack, build in builds.items():
+        if not build or build.release == result.stacks[stack].live:
+            continue
+        if datetime.fromisoformat(build.built).timestamp() > saved:
+            result.status = Status.NOT_REACHED
+            result.reason = f"Its last result is older than the latest build of {stack}. Deploy to it"
 
 
 def _run(run: Run) -> dict[str, Any]:

@@ -96,7 +96,7 @@ def read_history(output_dir: Path, board: str) -> History:
 def write_history(output_dir: Path, history: History) -> None:
     """Leave the file alone if it says the same."""
     path, value = _path(output_dir, history.name), dataclasses.asdict(history)
-    is_due = read_stored(path) != value if path.exists() else bool(history.live or history.entries)
+    is_due = read_stored(path) != value if path.exists() else bool(history.target or history.live or history.entries)
     if is_due:
         write_stored(path, value)
 

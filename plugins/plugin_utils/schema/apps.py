@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ...module_utils.builder.systems.table import SYSTEMS
+from ...module_utils.errors import CrossfleetError
+from .base import parse
 from .build_options import Options, TargetNames
-from .checks import AppCheck, with_unique_names
+from .checks import AppCheck
 from .releases import BuildName
 from .repositories import Repository
-from .services import BoardApp
+from .services import BoardApp, Checks
 from .values import (
     AS_WORDS,
     BY_NAME,
@@ -35,10 +38,6 @@ else:
     BuildSystem = Literal[tuple(SYSTEMS)]
 
 
-def _check(typed: object) -> object:
-    return typed if isinstance(typed, Mapping) else {"run": typed}
-
-
 def _first_word(typed: object) -> str | None:
     return next(iter(split_words(typed)), None)
 
@@ -46,11 +45,6 @@ def _first_word(typed: object) -> str | None:
 FileNames = Annotated[list[Annotated[str, rule(r"\w[\w.+-]*", "Give a file's plain name.")]], AS_WORDS]
 Packages = Annotated[list[DebianName], AS_WORDS, AfterValidator(lambda names: sorted(set(names)))]
 Paths = Annotated[list[Trimmed], ONE_OR_MANY, AfterValidator(lambda paths: list(filter(None, paths)))]
-Checks = Annotated[
-    list[Annotated[AppCheck, BeforeValidator(_check, json_schema_input_type=AppCheck | str)]],
-    ONE_OR_MANY,
-    AfterValidator(with_unique_names),
-]
 
 
 class App(BoardApp):
@@ -85,7 +79,6 @@ class App(BoardApp):
         [], description="What the build needs beside the project's files: paths outside it, or ones that git ignores."
     )
     exclude: Paths = Field([], description="Paths that the build is to do without.")
-    checks: Checks = Field([], description="Commands that a release must pass.")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -111,9 +104,14 @@ def without_board_keys(apps: object) -> object:
     """`crossfleet_apps` as typed, with only what must be the same for every board."""
     if not isinstance(apps, Mapping):
         return apps
-    return {
-        name: {key: value for key, value in app.items() if key not in BoardApp.model_fields}
-        if isinstance(app, Mapping)
-        else app
-        for name, app in apps.items()
-    }
+    return {name: _shared_keys(app) if isinstance(app, Mapping) else app for name, app in apps.items()}
+
+
+def _shared_keys(app: Mapping[str, object]) -> dict[str, object]:
+    """Of the checks, the project's own tests are the same for every board, since they are built."""
+    shared = {key: value for key, value in app.items() if key not in BoardApp.model_fields}
+    with contextlib.suppress(CrossfleetError):  # the check of the variable's form reports that
+        checks: list[AppCheck] = parse(cast("Any", Checks), app.get("checks") or [], "checks")
+        if tests := [check.model_dump(exclude_defaults=True) for check in checks if check.tests_of]:
+            shared["checks"] = tests
+    return shared

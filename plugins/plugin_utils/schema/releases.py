@@ -32,3 +32,8 @@ def pins_of(release: str | Mapping[str, str], stacks: list[str], apps: Collectio
     if isinstance(release, str):
         release = dict.fromkeys([stack for stack in stacks if stack in apps] or stacks, release)
     return {stack: name for stack, name in release.items() if stack in stacks and name.lower() not in ("", LATEST)}
+
+
+def names_only_others(release: str | Mapping[str, str], stacks: list[str]) -> bool:
+    """Whether it is a mapping that is about none of a board's stacks."""
+    return isinstance(release, Mapping) and bool(release) and release.keys().isdisjoint(stacks)

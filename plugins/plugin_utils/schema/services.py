@@ -1,4 +1,4 @@
-"""What an app has that may differ from board to board: its service, its config, and the access it needs."""
+"""What an app has that may differ from board to board: its service, config and checks, and the access it needs."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from .base import Model
-from .values import AS_WORDS, Scalar, Whole, as_list, rule
+from .checks import AppCheck, with_unique_names
+from .values import AS_WORDS, ONE_OR_MANY, Scalar, Whole, as_list, rule
 
 MOST_WATCH_SECONDS = 3600
 _OURS = {
@@ -140,6 +141,15 @@ Config = Annotated[
 ]
 
 
+def _check(typed: object) -> object:
+    return typed if isinstance(typed, Mapping) else {"run": typed}
+
+
+Checks = Annotated[
+    list[Annotated[AppCheck, BeforeValidator(_check, json_schema_input_type=AppCheck | str)]],
+    ONE_OR_MANY,
+    AfterValidator(with_unique_names),
+]
 GroupName = Annotated[str, rule(r"\w[\w.-]{0,31}", "Give a group's name, such as video.")]
 DevicePath = Annotated[str, rule(r"/[\w./:@+-]{1,200}", "Give a device's full path, such as /dev/gpiochip0.")]
 
@@ -151,13 +161,19 @@ class BoardApp(Model):
         None, description="`true`, or the service's settings, to run the main program as a systemd service."
     )
     config: Config = Field({}, description="For each file in `$CROSSFLEET_CONFIG`, the Jinja template that makes it.")
+    checks: Checks = Field([], description="Commands that a release must pass.")
     groups: Annotated[list[GroupName], AS_WORDS] = Field([], description="The groups that the login must be in.")
     devices: Annotated[list[DevicePath], AS_WORDS] = Field(
         [], description="The devices that the login must be able to read and write."
     )
 
     @property
+    def commands(self) -> list[AppCheck]:
+        """Its checks, but for the project's own tests, which are built with it."""
+        return [check for check in self.checks if not check.tests_of]
+
+    @property
     def has_settings(self) -> bool:
-        """Whether it has any but those that a manifest holds."""
-        has_more_service = self.service and self.service.model_fields_set - {"arguments"}
-        return bool(self.config or self.groups or self.devices or has_more_service)
+        """Whether it has any but a plain service, which is all that a manifest can tell."""
+        has_service_keys = self.service and self.service.model_fields_set
+        return bool(self.config or self.commands or self.groups or self.devices or has_service_keys)

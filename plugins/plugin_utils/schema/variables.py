@@ -305,7 +305,7 @@ class TendingVariables(Variables):
         None, description="For the playbook `service`: `started`, `stopped` or `restarted`."
     )
     remove: Names = Field([], description="The apps or stacks that the playbook `remove` takes off the board.")
-    remove_data: Switch = Field(False, description="Whether it deletes their data folders too.")
+    remove_data: Switch = Field(False, description="Whether it deletes their data folders and rescued files too.")
 
 
 class RolloutVariables(Variables):

@@ -1,6 +1,7 @@
 ---
 - name: Probe the board
   crossfleet.arm._probe:
+    output_dir: "{{ device_output_dir }}"
     stacks: "{{ device_stacks }}"
     target: "{{ device_target }}"
     run_checks: "{{ device_run_checks }}"

@@ -34,9 +34,9 @@ class Release:
 
 
 class Controller(subprocess.Popen):
-    def __init__(self, rig, release):
+    def __init__(self, rig, release, **variables):
         self.log = release.output / "deploy.log"
-        command = playbooks.command(PLAYBOOK, rig.inventory, crossfleet_output_dir=release.output)
+        command = playbooks.command(PLAYBOOK, rig.inventory, crossfleet_output_dir=release.output, **variables)
         env = playbooks.environment(ANSIBLE_SSH_CONTROL_PATH_DIR=str(rig.folder / "cp"))
         with self.log.open("w") as log:
             super().__init__(command, cwd=rig.folder, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)

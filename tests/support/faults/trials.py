@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from .injections import FAULTS, corrupt_chunk
+from .injections import FAULTS, corrupt_chunk, second_controller
 from .rig import PAYLOAD_BYTES, Controller
 
 PHASES = ["upload", "unpack", "assembly", "check", "activation", "switched"]
@@ -35,10 +35,10 @@ class Series:
         self.points["switched"] = POINTS_AFTER_SWITCH
         assert all(self.points[phase] for phase in PHASES), f"A deploy no longer stops in each phase: {self.trace}"
 
-    def deploy(self, release):
+    def deploy(self, release, **variables):
         """Deploy with no fault, and return the phase and the command of each point."""
         self.rig.checked.unlink(missing_ok=True)
-        controller = Controller(self.rig, release)
+        controller = Controller(self.rig, release, **variables)
         trace = []
         for point in self.rig.gate.points(patiently([controller])):
             trace.append((self.rig.phase(release, point), point.command))
@@ -52,7 +52,9 @@ class Series:
         trial = Trial(self.rig, self.old, f"{seed}-{number}", FAULTS[number % len(FAULTS)])
         try:
             trial.run(self.points)
-            self.deploy(trial.new)
+            # A rival's release is newer, so only a deploy that names its build goes back from that.
+            by_name = {"crossfleet_release": trial.new.name} if trial.fault is second_controller else {}
+            self.deploy(trial.new, **by_name)
         except AssertionError as error:
             trial.outcome.error = str(error)
         return trial.outcome

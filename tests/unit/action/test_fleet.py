@@ -30,7 +30,7 @@ def test_a_board_that_was_down_fails_with_the_probes_reason(tasks, tmp_path, act
     [
         ("_deploy", {"output_dir": "out", "keep_releases": 0}, "crossfleet_keep_releases: it should be greater"),
         ("_run", {"output_dir": "out", "check_timeout": "soon"}, "crossfleet_check_timeout: it must be a whole number"),
-        ("_probe", {"stacks": "../up"}, "cannot be a stack's name"),
+        ("_probe", {"output_dir": "out", "stacks": "../up"}, "cannot be a stack's name"),
     ],
 )
 def test_a_bad_argument_is_told_by_its_variable(tasks, action, args, message):

@@ -70,3 +70,12 @@ def test_a_setting_of_the_run_that_only_some_hosts_have_is_refused(setter, name)
 )
 def test_a_list_of_names_survives_being_typed(names, separator, frame):
     assert split_names(frame % separator.join(names).upper()) == names
+
+
+def test_boards_may_differ_in_their_checks_but_not_in_the_projects_own_tests():
+    def boards(*checks):
+        return {str(each): {"crossfleet_apps": {"cam": {"path": ".", "checks": each}}} for each in checks}
+
+    assert inventory.run_wide(boards(["ctest", "cam --left"], ["ctest", "cam --right"]), {"localhost": {}}) == {}
+    with pytest.raises(CrossfleetError, match="holds for the whole run"):
+        inventory.run_wide(boards("ctest", "cam --right"), {"localhost": {}})

@@ -42,7 +42,7 @@ prove() {
     start_service "$revision" &&
         watch_service "$revision" &&
         hook after_activate "$revision" "$fallback" &&
-        hook health_check "$revision" "$fallback" &&
+        check_health "$revision" "$fallback" &&
         service_is_well "$revision"
 }
 

@@ -9,7 +9,8 @@
 #   STACK/pending              while an activation is unconfirmed, a link that names the last good revision
 #   STACK/recovery/            meanwhile, what the next boot runs to take a service back
 #   STACK/recovered            a link that names the revision which a boot took back
-#   STACK/settings/HASH/       an app's unit, environment and config on this board
+#   STACK/healthy              a link that names a revision, and the hash of the health check that it has passed
+#   STACK/settings/HASH/       an app's unit, environment, config and checks on this board
 #   STACK/passed.json          the results of passed checks
 #   STACK/releases/RELEASE/    appears whole and goes whole, each in one rename
 #   STACK/records/RELEASE.*    its manifest (.json), fingerprint (.seal), version (.version) and age (.lineage)

@@ -13,6 +13,11 @@ describe_stack() {
         section "$1 settings"
         list_settings "$root/$1/applied"
     fi
+    section "$1 secrets"
+    for list in "$root/$1"/settings/*/secrets.json; do
+        list=${list%/*}
+        [ ! -d "$list" ] || echo "${list##*/}"
+    done
     section "$1 notes"
     grep -sH '' "$root/$1"/records/*.seal "$root/$1"/records/*.version "$root/$1"/records/*.lineage \
         "$root/$1/passed.json" || :

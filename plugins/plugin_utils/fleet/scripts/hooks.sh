@@ -22,3 +22,10 @@ hook() {
     case $rc in 124 | 137) [ "$now" -lt "$deadline" ] || failure="$1 timeout" ;; esac
     [ "$rc" = 0 ]
 }
+
+# check_health REVISION PREVIOUS: run that hook, and note which command the revision has passed.
+check_health() {
+    hook health_check "$@" || return 1
+    [ -f "$job/hooks/health_check" ] || return 0
+    point healthy "$1:$(sha256sum <"$job/hooks/health_check" | cut -b 1-16)"
+}

@@ -5,7 +5,7 @@ cd "$root/$1"
 # No power cut may leave a release half removed under its own name.
 [ ! -d releases ] || mv -T releases staging
 sync_only .
-remove config datasets incoming passed.json pending records recovered recovery settings staging ./*.new
+remove config datasets healthy incoming passed.json pending records recovered recovery settings staging ./*.new
 [ "$2" != data ] || remove data rescued
 rmdir "$root/$1" 2>/dev/null || section left
 sync_only "$root"

@@ -6,7 +6,7 @@ read_live "$stack"
 
 failure="service unusable"
 if systemd_is_usable && enable_service "$live" && start_service "$live" && watch_service "$live" &&
-    hook health_check "$live" "" && service_is_well "$live"; then
+    check_health "$live" "" && service_is_well "$live"; then
     echo activated >"$job/outcome"
 else
     echo "$failure" >"$job/outcome"

@@ -127,3 +127,11 @@ def test_a_hook_may_leave_a_daemon_that_goes_on_printing(bench):
 def test_hooks_get_neither_our_locale_nor_the_controllers(bench):
     bench.env["LC_TIME"] = "xx_XX"
     bench.release("1", health_check='test "${LC_ALL-}" != C && test "${LC_TIME-}" != xx_XX')
+
+
+def test_a_health_check_that_is_new_to_the_live_release_is_run_once(bench):
+    release = bench.release("1", health_check="true")
+    assert (bench.deploy(health_check="false").status, bench.live) == ("failed", release)
+    for _ in range(2):
+        assert bench.deploy(before_activate=NOTE, health_check=NOTE).status == "passed"
+    assert (bench.home / "hooks").read_text().splitlines() == ["health_check 1 1"]

@@ -123,3 +123,30 @@ def test_a_service_is_refused_by_a_board_without_systemd(bench):
     result = bench.deploy()
     assert (result.status, bench.live) == ("failed", old)
     assert "runs no systemd" in result.stacks["demo"].checks["service"].log
+
+
+def test_checks_travel_with_the_settings_and_any_controller_verifies_with_them(bench):
+    check = {"name": "says", "run": 'cat; cat "$HOME/word"; echo s3cret', "stdin": "s3cret ", "expect": "s3cret one"}
+    (bench.home / "word").write_text("one")
+    bench.apps["demo"] = DeclaredApp(settings(checks=[check]))
+    lines, send = [], bench.send
+    bench.send = lambda command, *rest: lines.append(command) or send(command, *rest)
+    release = bench.release("1")
+    assert bench.deploy().stacks["demo"].checks["says"].cached
+
+    bench.apps["demo"] = DeclaredApp(settings(checks=[check | {"run": "true"}]))
+    changed = bench.deploy()
+    assert (changed.status, changed.stacks["demo"].bytes_sent, bench.live) == ("failed", 0, release)
+
+    bench.apps.clear()
+    assert bench.verify().stacks["demo"].checks["says"].verdict == "passed"
+    (bench.home / "word").write_text("two")
+    assert "says failed" in bench.verify().reason
+    assert not any("s3cret" in line for line in lines)
+
+
+def test_a_check_of_the_settings_takes_the_place_of_an_old_manifests(bench):
+    bench.apps["demo"] = DeclaredApp(settings(checks=[{"name": "own", "run": "false"}]))
+    bench.build({}, [Check("own", "true"), Check("other", "true")])
+    checks = bench.deploy().stacks["demo"].checks
+    assert {name: check.verdict for name, check in checks.items()} == {"own": "failed", "other": "passed"}

@@ -127,7 +127,8 @@ def test_a_deploy_mends_the_damage_that_was_last_found(bench, finder, damaged):
 def test_a_read_only_board_does_not_pass_on_its_seal(bench):
     bench.release("1")
     damage_unseen(bench, bench.stack / "current/version")
-    subprocess.run(["chmod", "-R", "a-w", bench.home], check=True)
+    for folder in (bench.stack.parent, bench.stack / "records"):
+        folder.chmod(0o555)
     assert "have drifted" in bench.status().reason
     assert "read-only" in bench.deploy().reason
 

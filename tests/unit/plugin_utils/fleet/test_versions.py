@@ -1,6 +1,7 @@
 """Builds by name: which one a board gets, and what it then says that it has."""
 
 import shutil
+import time
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import DeclaredApp
@@ -87,3 +88,67 @@ def test_a_rollback_finds_a_version_with_no_output_folder(bench):
         found = {}
         bench.visit(lambda visit, found=found: found.update(named_revisions(visit.profile, bench.out)))
         assert found == {"demo": revision}
+
+
+def commit(number, parents=(), when=None):
+    """The provenance of a commit whose time follows from its number."""
+    ancestors = [str(parent) * 8 for parent in parents]
+    committed = when or number
+    return {
+        "commit": str(number) * 40,
+        "committed": committed,
+        "ancestors": ancestors,
+        "ancestors_since": min([committed, *parents]),
+    }
+
+
+@pytest.mark.parametrize(
+    ("live_build", "own_build", "built_first", "is_ahead"),
+    [
+        ({}, {}, "own", True),
+        ({}, {}, "live", False),
+        (commit(2, [1]), commit(1), "live", True),
+        (commit(1), commit(2, [1]), "own", False),
+        (commit(2, [1]), commit(3, [1]), "own", True),
+        (commit(3, [1]), commit(2, [1]), "live", False),
+        (commit(5), commit(2, [1]), "live", True),
+    ],
+    ids=["earlier", "later", "ancestor", "descendant", "earlier branch", "later branch", "shallow clone"],
+)
+def test_a_build_that_the_output_folder_lacks_is_not_replaced_by_an_older_one(
+    bench, tmp_path, live_build, own_build, built_first, is_ahead
+):
+    releases = {}
+    for name, provenance in sorted({"live": live_build, "own": own_build}.items(), key=lambda it: it[0] != built_first):
+        bench.out = tmp_path / name
+        releases[name] = bench.build_version(name, **provenance)
+        time.sleep(0.02)  # for the files' times to differ
+    bench.out = tmp_path / "live"
+    bench.deploy()
+
+    bench.out = tmp_path / "own"
+    assert (bench.status().ahead, bench.status().behind) == (is_ahead, not is_ahead)
+    assert live(bench.deploy()) == (("refused", "live") if is_ahead else ("passed", "own"))
+    bench.pins = {"demo": "own"}
+    assert (bench.deploy().status, bench.live) == ("passed", releases["own"])
+
+
+def test_a_controller_that_has_both_builds_may_go_back(bench):
+    bench.build_version("v2", **commit(2, [1]))
+    bench.deploy()
+    bench.build_version("v1", **commit(1))
+    assert live(bench.deploy()) == ("passed", "v1")
+
+
+def test_a_release_with_no_lineage_counts_as_built_when_it_arrived(bench, tmp_path):
+    bench.build_version("v1")
+    time.sleep(0.02)
+    laptop, bench.out = bench.out, tmp_path / "office"
+    bench.build_version("v2")
+    bench.deploy()
+    for path in bench.stack.glob("records/*.lineage"):
+        path.unlink()
+    bench.out = laptop
+    assert live(bench.deploy()) == ("refused", "v2")
+    bench.build_version("v3")
+    assert live(bench.deploy()) == ("passed", "v3")

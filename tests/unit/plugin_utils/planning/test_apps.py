@@ -163,10 +163,10 @@ def test_the_key_is_the_hash_of_the_inputs_wherever_they_lie(project):
     assert key(".") != before == key("elsewhere")
 
 
-def test_a_changed_check_compiles_nothing(project):
-    one, two = (planned(project, {"path": ".", "checks": command}) for command in ("one", "two"))
-    assert one.libraries == two.libraries
-    assert one.inputs != two.inputs
+def test_checks_and_arguments_are_no_part_of_a_distribution(project):
+    apps = [{"path": ".", "checks": word, "service": {"arguments": word}} for word in ("one", "two")]
+    one, two = (planned(project, app) for app in apps)
+    assert (one.inputs, one.has_settings) == (two.inputs, True)
 
 
 @pytest.mark.parametrize(("libc", "suite"), [("2.35-0ubuntu1cross3", "bullseye"), ("2.41-1cross1", "bookworm")])

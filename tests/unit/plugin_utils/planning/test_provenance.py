@@ -27,10 +27,19 @@ def test_a_tree_is_dirty_by_any_file_but_ours(repository):
     commit, out = git(repository, "rev-parse", "HEAD"), repository / "out"
     out.mkdir()
     (out / "report.json").touch()
-    assert provenance.of_app("camera", App(path=repository), out) == Provenance("v1", commit)
+    when = int(git(repository, "log", "--format=%ct"))
+    times = {"committed": when, "ancestors_since": when}
+    assert provenance.of_app("camera", App(path=repository), out) == Provenance("v1", commit, **times)
     (repository / "new.c").touch()
-    assert provenance.of_app("camera", App(path=repository), out) == Provenance("v1-dirty", commit, True)
-    assert provenance.of_app("camera", App(path=repository, version="2.0"), out) == Provenance("2.0", commit, True)
+    assert provenance.of_app("camera", App(path=repository), out) == Provenance("v1-dirty", commit, True, **times)
+    named = provenance.of_app("camera", App(path=repository, version="2.0"), out)
+    assert named == Provenance("2.0", commit, True, **times)
+
+
+def test_a_build_knows_the_commits_before_its_own(repository, tmp_path):
+    first = git(repository, "rev-parse", "HEAD")
+    git(repository, "commit", "--allow-empty", "-qm", "second")
+    assert provenance.of_app("camera", App(path=repository), tmp_path / "out").ancestors == [first[:8]]
 
 
 def test_a_folder_that_is_no_repository_has_only_the_users_version(tmp_path):
