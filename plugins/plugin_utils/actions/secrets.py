@@ -38,7 +38,7 @@ def hide(text: str, secrets: Sequence[str]) -> str:
         return text
     parts: list[str] = []
     shown_from = 0
-    for start, end in sorted(_spans(text, _needles_with_pieces(tuple(secrets)))):
+    for start, end in sorted(_Haystack(text).spans(_needles_with_pieces(tuple(secrets)))):
         if start > shown_from or not parts:
             parts += [text[shown_from:start], HIDDEN]
         shown_from = max(shown_from, end)
@@ -47,7 +47,8 @@ def hide(text: str, secrets: Sequence[str]) -> str:
 
 def secrets_in(text: str, secrets: Sequence[str]) -> list[str]:
     """Those that the text holds whole, in any of their forms."""
-    return [secret for secret in secrets if any(_spans(text, list(_needles(secret))))]
+    haystack = _Haystack(text)
+    return [secret for secret in secrets if secret in text or any(haystack.spans(_needles(secret)))]
 
 
 def _values_in(line: str) -> Iterator[str]:
@@ -117,13 +118,23 @@ def _needles_with_pieces(secrets: tuple[str, ...]) -> list[_Needle]:
     return list({needle for text in texts for needle in _needles(text)})
 
 
-def _spans(text: str, needles: list[_Needle]) -> Iterator[tuple[int, int]]:
-    searched = {"plain": text, "base64": re.sub(r"[\r\n]", "", text), "hex": re.sub(r"[\s:]", "", text).lower()}
-    for needle in needles:
-        if needle.anchor not in searched[needle.encoding]:
-            continue
-        for found in needle.pattern.finditer(text):
-            start = found.start()
-            while needle.encoding == "base64" and start and text[start - 1] in _BASE64_LETTERS:
-                start -= 1
-            yield start, found.end()
+class _Haystack:
+    """A text to search. For each encoding, it has a copy without the breaks that the encoding allows."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._unbroken = {
+            "plain": text,
+            "base64": re.sub(r"[\r\n]", "", text),
+            "hex": re.sub(r"[\s:]", "", text).lower(),
+        }
+
+    def spans(self, needles: Iterable[_Needle]) -> Iterator[tuple[int, int]]:
+        for needle in needles:
+            if needle.anchor not in self._unbroken[needle.encoding]:
+                continue
+            for found in needle.pattern.finditer(self._text):
+                start = found.start()
+                while needle.encoding == "base64" and start and self._text[start - 1] in _BASE64_LETTERS:
+                    start -= 1
+                yield start, found.end()
