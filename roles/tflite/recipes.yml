@@ -5,6 +5,7 @@ tflite:
   needs: [abseil, eigen, farmhash, flatbuffers, fp16, gemmlowp, ooura_fft, ruy, xnnpack]
   disk_mb: 600
   steps:
+    - script: prepare.sh
     - cmake:
         source: $RECIPE/wrapper
         targets: [tensorflow-lite]

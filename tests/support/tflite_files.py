@@ -4,7 +4,8 @@ import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
-TYPES = {np.dtype(name): getattr(schema.TensorType, name.upper()) for name in ("float32", "int32", "int64", "bool")}
+NUMBERS = ("float32", "int8", "int32", "int64", "bool")
+TYPES = {np.dtype(name): getattr(schema.TensorType, name.upper()) for name in NUMBERS}
 TYPES[np.dtype(str)] = schema.TensorType.STRING
 
 
@@ -43,6 +44,13 @@ class Model:
         array = np.asarray(values, dtype)
         self.model.buffers.append(table("Buffer", data=np.frombuffer(array.tobytes(), np.uint8)))
         return self.tensor(f"constant_{len(self.model.buffers)}", array.shape, dtype, len(self.model.buffers) - 1)
+
+    def quantized(self, steps, scales, axis=0):
+        """Weights as int8, with a scale for each channel along `axis`."""
+        index = self.constant(steps, "int8")
+        fields = {"scale": list(scales), "zeroPoint": [0] * len(scales), "quantizedDimension": axis}
+        self.tensors[index].quantization = table("QuantizationParameters", **fields)
+        return index
 
     def operator(self, name, inputs, output, options=None, **fields):
         code = getattr(schema.BuiltinOperator, name)

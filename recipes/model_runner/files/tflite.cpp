@@ -91,6 +91,10 @@ private:
 
     void require(bool succeeded) const
     {
+        // Our build refuses such an operator: see roles/tflite/files/channel_scales.hpp.
+        if (std::smatch found; !succeeded && std::regex_search(messages.text, found, std::regex("has no (\\w+) that reads the scales"))) {
+            throw Unsupported(found.str(1) + " for weights that do not have one scale for the whole tensor");
+        }
         if (!succeeded) {
             fail(messages.text, "(?:unresolved custom op: |find op for builtin opcode '|\\((?=Flex))(\\w+(?:' version '\\d+)?)");
         }
