@@ -11,6 +11,13 @@ TANH = {
     "operations": {"y": {"op": "tanh", "inputs": ["x"]}},
     "outputs": ["y"],
 }
+WITH_WEIGHTS = [getattr(schema.BuiltinOperator, name) for name in ("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED")]
+QUANTIZED = {
+    "mobilenet": (lambda: real_models.quantized(real_models.mobilenet_v2()), 27),
+    "mobilenet_weights": (lambda: real_models.quantized(real_models.mobilenet_v2(), "dynamic"), 27),
+    "hand": (lambda: real_models.quantized(real_models.mediapipe("hand_landmark_lite")), 6),
+    "pose": (lambda: real_models.quantized(real_models.mediapipe("pose_landmark_full")), 82),
+}
 
 
 def _settings(folder, good, change, image=None):
@@ -34,20 +41,40 @@ def trained(folder, damaged=False):
     return _settings(folder, good, _with_zeroed_weights if damaged else bytes)
 
 
+def _stored(model, buffer):
+    return model[buffer.offset :][: buffer.size] if buffer.data is None else buffer.data.tobytes()
+
+
 def _with_zeroed_weights(model):
-    buffers = tflite_files.unpacked(model).buffers
-    stored = [model[each.offset :][: each.size] if each.data is None else each.data.tobytes() for each in buffers]
+    stored = [_stored(model, buffer) for buffer in tflite_files.unpacked(model).buffers]
     weights = sorted(stored, key=len)[-2]  # a layer near the end
     return model.replace(weights, bytes(len(weights)))
 
 
-def quantized_mobilenet(folder, damaged=False):
-    """With a photograph, on which right kernels are more than three steps apart."""
-    good = real_models.quantized(real_models.mobilenet_v2()).read_bytes()
+def with_zeroed_layer(model, number):
+    """Its layers are counted from 0, in the order in which they run."""
+    weights = layer_weights(model)[number]
+    return model.replace(weights, bytes(len(weights)))
+
+
+def layer_weights(model):
+    unpacked = tflite_files.unpacked(model)
+    graph, codes = unpacked.subgraphs[0], [code.builtinCode for code in unpacked.operatorCodes]
+    layers = [operator for operator in graph.operators if codes[operator.opcodeIndex] in WITH_WEIGHTS]
+    return [_stored(model, unpacked.buffers[graph.tensors[layer.inputs[1]].buffer]) for layer in layers]
+
+
+def quantized(folder, name, damaged=False):
+    """One of QUANTIZED, with a photograph. The damage is to a layer whose zeroing is among the hardest to notice."""
+    path, subtlest = QUANTIZED[name]
+    good = path().read_bytes()
     graph = tflite_files.unpacked(good).subgraphs[0]
-    steps = graph.tensors[graph.inputs[0]].quantization
-    image = np.round(real_models.photographs(224)[0] / steps.scale[0] + steps.zeroPoint[0]).clip(-128, 127)
-    return _settings(folder, good, _with_zeroed_weights if damaged else bytes, image.astype(np.int8))
+    given = graph.tensors[graph.inputs[0]]
+    image = real_models.photographs(given.shape[1])[0]
+    if given.type == schema.TensorType.INT8:
+        steps = given.quantization
+        image = np.round(image / steps.scale[0] + steps.zeroPoint[0]).clip(-128, 127).astype(np.int8)
+    return _settings(folder, good, (lambda model: with_zeroed_layer(model, subtlest)) if damaged else bytes, image)
 
 
 def saved(folder, data, **inputs):

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import onnx
 import pytest
-from support import models, real_models, tflite_files
+from support import channel_scales, models, real_models, tflite_files
 
 testinfra_hosts = ["ansible://pi3"]
 
@@ -48,26 +48,51 @@ def test_strings_dynamic_shapes_and_signatures(site, tmp_path):
     two, image = tflite_files.two_signatures(), real_models.photographs(20)[0]
     given = {
         "strings": models.saved(tmp_path / "strings", tflite_files.labeller(), **words),
-        "dynamic": models.saved(tmp_path / "dynamic", two, image=image) | BOTH,
+        "dynamic": models.saved(tmp_path / "dynamic", two, image=image) | BOTH | {"signature": "squash"},
         "second": models.saved(tmp_path / "second", two) | BOTH | {"signature": "double"},
     }
     for board in site("pi3,pi5", given).values():
         assert (board["status"], board["reason"]) == ("passed", "")
         assert "xnnpack takes no operator of strings, which ran on cpu" in checks(board)["strings"]["reason"]
-        assert "To check double, set signature" in checks(board)["dynamic"]["reason"]
 
 
-def test_a_right_int8_mobilenet_passes_every_judge_and_a_damaged_one_none(site, tmp_path):
-    right, damaged = (models.quantized_mobilenet(tmp_path / str(each), each) for each in (False, True))
-    judges = {"default": {}, "ranks": {"top_k": 3}, "cosine": {"min_cosine": 0.99}}
-    given = {f"right_{name}": right | BOTH | judge for name, judge in judges.items()}
-    given |= {f"damaged_{name}": damaged | judge | {"backends": "xnnpack"} for name, judge in judges.items()}
+def test_with_the_defaults_a_right_quantized_model_passes_and_one_with_a_zeroed_layer_fails(site, tmp_path):
+    given = {}
+    for name in models.QUANTIZED:
+        given[f"right_{name}"] = models.quantized(tmp_path / f"right_{name}", name)
+        given[f"damaged_{name}"] = models.quantized(tmp_path / f"damaged_{name}", name, damaged=True)
     for board in site("pi4,pi5", given).values():
-        found = checks(board)
-        assert {name: found[name]["verdict"] for name in given} == {
+        runs = {(name, run["backend"]): run for name in given for run in checks(board)[name]["models"]}
+        assert len(runs) == 2 * len(given)
+        # No kernels of the controller's round as these do, and on this model rounding weighs as much as a layer.
+        refused = runs.pop(("right_pose", "cpu"))
+        assert (refused["verdict"], "cannot tell" in refused["reason"]) == ("failed", True), refused
+        assert {key: run["verdict"] for key, run in runs.items()} == {
+            (name, backend): "passed" if name.startswith("right") else "failed" for name, backend in runs
+        }, runs
+
+
+def test_top_k_and_min_cosine_tell_a_right_mobilenet_from_a_wrong_one(site, tmp_path):
+    right = models.quantized(tmp_path / "right", "mobilenet") | {"backends": "xnnpack"}
+    (tmp_path / "damaged.tflite").write_bytes(models.with_zeroed_layer(right["file"].read_bytes(), -2))
+    judges = {"ranks": {"top_k": 3}, "cosine": {"min_cosine": 0.99}}
+    given = {f"right_{name}": right | judge for name, judge in judges.items()}
+    given |= {
+        f"damaged_{name}": right | judge | {"file": tmp_path / "damaged.tflite"} for name, judge in judges.items()
+    }
+    for board in site("pi4,pi5", given).values():
+        assert {name: checks(board)[name]["verdict"] for name in given} == {
             name: "passed" if name.startswith("right") else "failed" for name in given
         }, board["reason"]
-        assert max(run["largest_error"] for run in found["right_default"]["models"]) > 3
+
+
+def test_weights_with_a_scale_for_each_channel_give_the_right_answer_or_are_refused(site, tmp_path):
+    given = {make.__name__: make(tmp_path / make.__name__) for make in channel_scales.CORRECTED}
+    for board in site("pi3,pi5", given | {"recurrent": channel_scales.recurrent(tmp_path / "recurrent")}).values():
+        found = checks(board)
+        assert {name: found[name]["verdict"] for name in given} == dict.fromkeys(given, "passed"), board["reason"]
+        assert found["recurrent"]["verdict"] == "unsupported"
+        assert "lacks RNN for weights that do not have one scale" in found["recurrent"]["reason"]
 
 
 def test_a_less_accurate_model_is_stopped_at_the_canary(site, host, tmp_path):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,8 @@ from .errors import BoardError
 from .runner_line import Fault, Scored, read_score
 
 _ROUNDING = 1e-9
+# These say that the live release has no accuracy on this data. After any other fault, its accuracy is merely not known.
+_NOTHING_TO_COMPARE = re.compile("it has no such model|takes other inputs|bytes in an input|^The backend lacks")
 
 
 def send_datasets(board: Board, stack: str, check: Check, output_dir: Path) -> None:
@@ -41,17 +44,16 @@ class Scorer:
         own = self._score(run, run.folder)
         if isinstance(own, Fault):
             return _with_faults(result, [f"Its accuracy is not known: {own.reason}"])
-        result = dataclasses.replace(result, accuracy=own.accuracy, live_accuracy=self._live_accuracy(run))
-        return _with_faults(result, list(_faults(run, own.accuracy, result.live_accuracy)))
-
-    def _live_accuracy(self, run: ModelRun) -> float | None:
-        if not self.live:
-            return None
-        found = self._score(run, f"../{self.live}/{run.folder}")
-        if isinstance(found, Scored):
-            return found.accuracy
-        self.notes.append(f"The accuracy on {run.backend} is not compared with the live release's: {found.reason}")
-        return None
+        live = self._score(run, f"../{self.live}/{run.folder}") if self.live else None
+        live_accuracy = live.accuracy if isinstance(live, Scored) else None
+        faults = list(_faults(run, own.accuracy, live_accuracy))
+        if isinstance(live, Fault):
+            sentence = f"The accuracy on {run.backend} is not compared with the live release's: {live.reason}"
+            if run.max_accuracy_drop < 1 and not _NOTHING_TO_COMPARE.search(live.reason):
+                faults.append(f"{sentence}. Deploy again, or deploy once without max_accuracy_drop")
+            else:
+                self.notes.append(sentence)
+        return _with_faults(dataclasses.replace(result, accuracy=own.accuracy, live_accuracy=live_accuracy), faults)
 
     def _score(self, run: ModelRun, folder: str) -> Scored | Fault:
         if (run.backend, folder) not in self._scores:

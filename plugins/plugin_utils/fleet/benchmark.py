@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...module_utils.verdicts import Verdict
 from ..manifest import Check, ModelRun
 from ..run.trials import BoardTrials, Trial
 from ..suites.run import Execution
@@ -18,12 +19,13 @@ from .checks import execute
 from .distribution import Distribution
 from .errors import Refused
 from .lock import board_lock
-from .models import run_model
+from .models import UNDECIDED, run_model
 from .probe import Probe
 
 _SCRATCH = ".work"  # it stands for a stack whose releases are named after the real stacks
 _SLOWED_NOW = 0b1110  # the Pi's bits for a capped clock, throttling, and the soft limit on temperature
 _SLOWED_SINCE_BOOT = _SLOWED_NOW << 16
+_NOT_JUDGED = "its answer is plausible, but the default judge cannot rule out a fault"
 MOST_CORES = 64
 
 
@@ -64,6 +66,8 @@ class Benchmark:
     def _try(self, stack: str, check: Check, run: ModelRun) -> None:
         before = self.board.run("climate")
         result, _ = run_model(check, run, functools.partial(self._execute, stack, check), emulated=self.found.emulated)
+        if result.reason == UNDECIDED:  # nothing goes live here, so its time is still worth having
+            result = dataclasses.replace(result, verdict=Verdict.SKIPPED, reason=_NOT_JUDGED)
         self.found.trials.append(Trial(stack, result, *climate(before, self.board.run("climate"))))
         self.show(f"{stack} {result.label}: {result.verdict}")
 

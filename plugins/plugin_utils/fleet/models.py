@@ -19,6 +19,10 @@ from .runner_line import Fault, Measured, Unsupported, read_line
 MOST_TIMEOUTS = 2
 MOST_REASON = 500
 NO_WORK = "none"  # the backend of a model that only moves data
+UNDECIDED = (
+    "The default judge cannot tell a right answer of this quantized model from that of a damaged layer. "
+    "Give it top_k, or a dataset with min_accuracy. If it is no classifier, give it min_cosine or a tolerance"
+)
 WORST_FIRST = (Verdict.CRASHED, Verdict.INCOMPLETE, Verdict.FAILED, Verdict.UNSUPPORTED)
 
 
@@ -102,6 +106,9 @@ def _faults(run: ModelRun, found: Measured, median_ms: float, peak_mb: float, em
         yield f"Its best class and the expected one are too far apart for top_k in {found.misranked:,} of its rows"
     if found.unlike:
         yield f"Its cosine similarity, {1 - found.cosine_distance:.4g}, is under min_cosine"
+    is_wrong = found.not_finite or found.wrong or found.misranked or found.unlike
+    if found.undecided and not is_wrong and not run.min_accuracy:  # with that limit, the accuracy decides
+        yield UNDECIDED
     if 0 < run.max_latency_ms < median_ms:
         mark = " (emulated)" * emulated
         yield f"Its median latency, {median_ms:g} ms{mark}, is over the {run.max_latency_ms:g} ms budget"

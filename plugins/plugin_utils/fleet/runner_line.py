@@ -13,6 +13,7 @@ MARK = b"crossfleet-model: "
 MOST_BYTES = 1 << 20
 MOST_CHARACTERS = 200
 LARGEST = 1e40  # above the distance between any two float32 values
+_LATER_COUNTS = ("misranked", "unlike", "delegated", "operators", "undecided")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Measured:
     cosine_distance: float = 0
     delegated: int = 0
     operators: int = 0
+    undecided: int = 0  # nor does that of 1.1.0 say this
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ def _measured(value: dict[str, Any], runs: int) -> Measured:
         [number(timing, "a timing") for timing in timings],
         number(value.get("peak_kb"), "peak_kb"),
         cosine_distance=number(value.get("cosine_distance", 0), "cosine_distance"),
-        **{name: _count(value.get(name, 0), name) for name in ("misranked", "unlike", "delegated", "operators")},
+        **{name: _count(value.get(name, 0), name) for name in _LATER_COUNTS},
     )
 
 

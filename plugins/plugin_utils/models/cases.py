@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from .seeded import Seeded
 from .tflite_format import TfLiteFile
 
 _WORDS = ("cat", "dog", "a small bird", "")
+_PATCH_SIZES = (32, 64)
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class ModelCase:
     note: str = ""
     dataset: bytes = b""  # its archive
     parts: Sequence[Path] = ()  # the files that the model's own has named
+    alternatives: Sequence[list[bytes]] = ()  # other outputs that are as right as `expected`
+    threshold: float | None = None  # the stored value that means 0.5, if the first output is quantized
 
 
 def load(name: str, settings: ModelSettings) -> ModelCase:
@@ -44,14 +47,23 @@ def load(name: str, settings: ModelSettings) -> ModelCase:
         with place(str(settings.file)):
             model, samples = _model(settings)
         given = judges.given_for(settings, model.outputs)
-        with place("inputs"):
-            inputs = arrays.read(settings.inputs, model.inputs) if settings.inputs else samples or _random(model.inputs)
-        with place("outputs"):
-            expected = _expected(model, settings, inputs)
+        for inputs in _inputs_to_try(model, settings, samples):
+            with place("outputs"):
+                expected = _expected(model, settings, inputs)
+            judging = judges.choose(model, given, inputs, expected)
+            if not judging.hidden_layer:
+                break
         with place("dataset"):
             dataset = datasets.archive(settings.dataset, model.inputs, expected[0]) if settings.dataset else b""
-        case = _case(name, model, inputs, expected, judges.choose(model, given, inputs, expected))
-    return dataclasses.replace(case, dataset=dataset)
+    case = _case(name, model, inputs, expected, judging.outputs)
+    answers = dict.fromkeys(tuple(map(arrays.raw, answer)) for answer in judging.alternatives)
+    return dataclasses.replace(
+        case,
+        note=judging.hidden_layer
+        and f"A fault in {judging.hidden_layer} would not show in the outputs. Other inputs may bring it out",
+        dataset=dataset,
+        alternatives=tuple(list(answer) for answer in answers if list(answer) != case.expected),
+    )
 
 
 def known_answers() -> list[ModelCase]:
@@ -70,6 +82,7 @@ def _case(
     name: str, model: ModelFile, inputs: list[np.ndarray], expected: list[np.ndarray], outputs: list[Output]
 ) -> ModelCase:
     ends = (("input", inputs), ("output", expected))
+    first = model.outputs[0]
     return ModelCase(
         name=name,
         model=model.data,
@@ -79,8 +92,8 @@ def _case(
         outputs=outputs,
         operators=model.operators,
         signature=model.signature,
-        note=model.note,
         parts=model.parts,
+        threshold=first.zero + 0.5 / first.scale if first.scale else None,
     )
 
 
@@ -93,6 +106,25 @@ def _model(settings: ModelSettings) -> tuple[ModelFile, list[np.ndarray]]:
             return TfLiteFile(stream.read(), settings.signature), []
     built = description.build(document.read(str(settings.file)))
     return TfLiteFile(built.compilation.tflite, settings.signature), built.inputs
+
+
+def _inputs_to_try(model: ModelFile, settings: ModelSettings, samples: list[np.ndarray]) -> Iterator[list[np.ndarray]]:
+    """To some layers of a vision model, pure noise makes no difference. Patches of colour may."""
+    with place("inputs"):
+        if settings.inputs:
+            yield arrays.read(settings.inputs, model.inputs)
+            return
+        values = samples or _random(model.inputs)
+    yield values
+    for size in _PATCH_SIZES:
+        if any(length > size for array in values if array.ndim == 4 for length in array.shape):
+            yield [_in_patches(array, size) if array.ndim == 4 else array for array in values]
+
+
+def _in_patches(image: np.ndarray, size: int) -> np.ndarray:
+    """Along each axis that is longer than `size`, each value stands for that many."""
+    picks = [np.arange(length) // (size if length > size else 1) for length in image.shape]
+    return image[np.ix_(*picks)]
 
 
 def _expected(model: ModelFile, settings: ModelSettings, inputs: list[np.ndarray]) -> list[np.ndarray]:

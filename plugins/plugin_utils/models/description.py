@@ -118,7 +118,12 @@ class _Description:
         shape = _shape(given, 1) if "shape" in given else typed.shape
         if not real.size or real.size != math.prod(shape):
             raise CrossfleetError(f"{real.size} values do not fill the shape {list(shape)}. Change one or the other.")
-        return real.reshape(shape), _range(given["range"]) if "range" in given else (real.min(), real.max())
+        low, high = _range(given["range"]) if "range" in given else (real.min(), real.max())
+        if self.type is not OperandType.TENSOR_FLOAT32 and (real.min() < min(low, 0) or real.max() > max(high, 0)):
+            raise CrossfleetError(
+                "some of its values lie outside its range, and would be clipped. Widen or remove range."
+            )
+        return real.reshape(shape), (low, high)
 
     def _quantization(self, bounds: tuple[float, float]) -> tuple[float, int]:
         if self.type is OperandType.TENSOR_FLOAT32:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .cases import ModelCase
 
 # Raise this when a change to the code changes the files that a model gives.
-VERSION = 4
+VERSION = 5
 RUNS = 10
 
 
@@ -102,7 +102,9 @@ def _write(top: Path, below: str, case: ModelCase, suffix: str, dataset: str) ->
     operators = "".join(f"{code} {' '.join(name.split())}\n" for code, name in case.operators)
     files = {f"model.{suffix}": case.model, "operators": operators.encode(), "tensors": case.layouts.encode()}
     files |= {"signature": case.signature.encode()} if case.signature else {}
-    for kind, tensors in (("input", case.inputs), ("expected", case.expected)):
+    files |= {} if case.threshold is None else {"threshold": str(case.threshold).encode()}
+    alternatives = {f"alternative{number}_": answer for number, answer in enumerate(case.alternatives)}
+    for kind, tensors in {"input": case.inputs, "expected": case.expected, **alternatives}.items():
         files |= {f"{kind}{number}": data for number, data in enumerate(tensors)}
     (top / below).mkdir(parents=True)
     for name, data in files.items():

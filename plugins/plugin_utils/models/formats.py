@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import abc
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +22,8 @@ NUMBER_TYPES = (
     *(f"{u}int{bits}" for bits in (8, 16, 32, 64) for u in ("", "u")),
 )
 
+Answer = Sequence[np.ndarray]  # a value for each output
+
 
 @dataclass(frozen=True)
 class Tensor:
@@ -33,6 +35,7 @@ class Tensor:
     dynamic: tuple[int, ...] = ()  # the axes that may have any size
     zero: int = 0  # the stored value that means 0
     alias: str = ""  # its name in the signature
+    scale: float = 0  # what a step is worth, if it is stored in steps
 
     def __post_init__(self) -> None:
         if self.dtype not in (*NUMBER_TYPES, STRING):
@@ -51,6 +54,27 @@ class Tensor:
         return f"{self.dtype} [{', '.join(sizes)}]"
 
 
+@dataclass(frozen=True)
+class Layer:
+    """Where a layer's weights lie in a model's file."""
+
+    name: str
+    start: int
+    size: int
+    zero: int  # the byte that means 0
+
+
+def find_layers(data: bytes, weights: Iterable[tuple[str, bytes, bool]]) -> list[Layer]:
+    """Each of `weights` is a name, the stored values, and whether they are uint8. Those of only zeros are left out."""
+    layers = []
+    for name, stored, is_unsigned in weights:
+        values = np.frombuffer(stored, np.uint8)
+        zero = int(np.median(values)) if is_unsigned and stored else 0  # trained weights lie around 0
+        if (values != zero).any():
+            layers.append(Layer(name, data.index(stored), len(stored), zero))
+    return layers
+
+
 def check_sizes(tensors: Sequence[Tensor]) -> None:
     size = sum(math.prod(each.shape) * np.dtype(each.dtype.replace(STRING, "int64")).itemsize for each in tensors)
     limits.check_size("the data of the model's inputs and outputs", size)
@@ -65,7 +89,6 @@ class ModelFile(abc.ABC):
     operators: list[tuple[int, str]]  # the code and name of each kind, the newest last
     is_quantized: bool
     signature: str = ""  # that the runner must ask for
-    note: str = ""  # what a check of it leaves out
     parts: Sequence[Path] = ()  # the other files that were read
 
     @abc.abstractmethod
@@ -73,5 +96,12 @@ class ModelFile(abc.ABC):
         """The outputs, by the official runtime's plainest kernels."""
 
     @abc.abstractmethod
-    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
+    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
         """Those, and then the outputs by each other set of kernels. It is empty if the controller cannot run it."""
+
+    @abc.abstractmethod
+    def run_damaged(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
+        """For each layer, the errors when it is zeroed. It is empty if the controller cannot find them.
+
+        Its axes are the set of kernels, the answer and the output. Each item is the errors' norm and the largest.
+        """

@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from ...module_utils.errors import CrossfleetError
+from .formats import Answer, Layer
 
 TIMEOUT = 300
 LITERT, ONNX_RUNTIME = "ai_edge_litert", "onnxruntime"
@@ -30,17 +31,34 @@ class Asked:
 
 
 def run(model: bytes, inputs: Sequence[np.ndarray], asked: Asked | None = None) -> list[np.ndarray]:
-    return _run(model, inputs, asked or Asked(), ways=1)[0]
+    return _run(model, inputs, asked or Asked(), {"ways": 1})[0]
 
 
-def run_every_way(model: bytes, inputs: Sequence[np.ndarray], asked: Asked) -> list[list[np.ndarray]]:
+def run_every_way(model: bytes, inputs: Sequence[np.ndarray], asked: Asked) -> list[Answer]:
     try:
-        return _run(model, inputs, asked, ways=3)
+        return list(_run(model, inputs, asked, {"ways": 3}))
     except CrossfleetError:
         return []
 
 
-def _run(model: bytes, inputs: Sequence[np.ndarray], asked: Asked, ways: int) -> list[list[np.ndarray]]:
+def run_damaged(
+    model: bytes, inputs: Sequence[np.ndarray], asked: Asked, layers: Sequence[Layer], answers: Sequence[Answer]
+) -> dict[str, np.ndarray]:
+    if not layers:
+        return {}
+    try:
+        [errors] = _run(model, inputs, asked, {"layers": list(map(dataclasses.asdict, layers))}, answers)
+    except CrossfleetError:
+        return {}
+    return {
+        f"layer {number} ('{layer.name}')": each
+        for number, (layer, each) in enumerate(zip(layers, errors, strict=True), 1)
+    }
+
+
+def _run(
+    model: bytes, inputs: Sequence[np.ndarray], asked: Asked, job: dict[str, object], answers: Sequence[Answer] = ()
+) -> list[list[np.ndarray]]:
     if not importlib.util.find_spec(asked.runtime):
         raise CrossfleetError(
             f"computing a model's outputs needs {_TITLES[asked.runtime]}, which the controller lacks. Give the model's "
@@ -49,8 +67,10 @@ def _run(model: bytes, inputs: Sequence[np.ndarray], asked: Asked, ways: int) ->
     with tempfile.TemporaryDirectory(prefix="crossfleet-model-") as name:
         folder = Path(name)
         (folder / "model").write_bytes(model)
-        (folder / "asked.json").write_text(json.dumps({**dataclasses.asdict(asked), "ways": ways}))
+        (folder / "asked.json").write_text(json.dumps({**dataclasses.asdict(asked), **job}))
         np.savez(folder / "inputs.npz", *(array.astype(array.dtype.newbyteorder("="), order="C") for array in inputs))
+        for number, answer in enumerate(answers):
+            np.savez(folder / f"answer{number}.npz", *answer)
         _start(folder)
         return [_arrays(path) for path in sorted(folder.glob("outputs*.npz"))]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -66,11 +67,26 @@ def without_objects(array: np.ndarray) -> np.ndarray:
     return np.array(strings, np.bytes_).reshape(array.shape)
 
 
-def main(folder: Path) -> None:
-    asked = SimpleNamespace(**json.loads((folder / "asked.json").read_text()))
-    model, inputs = (folder / "model").read_bytes(), list(np.load(folder / "inputs.npz").values())
+def difference(got: np.ndarray, right: np.ndarray) -> tuple[float, float]:
+    """The norm of the errors, and the largest. Both are infinite if they cannot be measured."""
+    if got.size != right.size:
+        return math.inf, math.inf
+    if got.dtype.kind in "SU":
+        is_same = without_objects(got.astype(object)).tolist() == without_objects(right.astype(object)).tolist()
+        return (0, 0) if is_same else (math.inf, math.inf)
+    errors = np.abs(got.ravel().astype(np.float64) - right.ravel())
+    if not np.isfinite(errors).all():
+        return math.inf, math.inf
+    return float(np.linalg.norm(errors)), float(errors.max(initial=0))
+
+
+def ways_of(model: bytes, asked: SimpleNamespace) -> list[Way]:
+    return onnx_ways(model) if asked.runtime == "onnxruntime" else litert_ways(model, asked)
+
+
+def write_outputs(folder: Path, model: bytes, inputs: list[np.ndarray], asked: SimpleNamespace) -> None:
     done, fault = 0, ""
-    for way in onnx_ways(model) if asked.runtime == "onnxruntime" else litert_ways(model, asked):
+    for way in ways_of(model, asked):
         if done == asked.ways:
             break
         try:
@@ -79,6 +95,25 @@ def main(folder: Path) -> None:
         except Exception as error:  # ONNX Runtime's errors have no base of their own
             fault = str(error)
     sys.exit(None if done else fault)
+
+
+def write_errors(folder: Path, model: bytes, inputs: list[np.ndarray], asked: SimpleNamespace) -> None:
+    """Those of each layer, when it is zeroed, against each answer. The first set of kernels is too slow for this."""
+    answers = [list(np.load(path).values()) for path in sorted(folder.glob("answer*.npz"))]
+    errors = []
+    for layer in asked.layers:
+        start, size = layer["start"], layer["size"]
+        damaged = model[:start] + bytes([layer["zero"]]) * size + model[start + size :]
+        results = [[without_objects(each) for each in way(inputs)] for way in ways_of(damaged, asked)[1:]]
+        errors.append([[list(map(difference, got, right)) for right in answers] for got in results])
+    np.savez(folder / "outputs.npz", *errors)
+
+
+def main(folder: Path) -> None:
+    asked = SimpleNamespace(**json.loads((folder / "asked.json").read_text()))
+    model, inputs = (folder / "model").read_bytes(), list(np.load(folder / "inputs.npz").values())
+    write = write_errors if hasattr(asked, "layers") else write_outputs
+    write(folder, model, inputs, asked)
 
 
 if __name__ == "__main__":

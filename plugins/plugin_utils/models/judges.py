@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,11 +12,9 @@ import numpy as np
 from ...module_utils.errors import CrossfleetError
 from ..schema.models import ModelSettings
 from ..schema.names import unknown
-from .formats import ModelFile, Tensor
+from . import noise
+from .formats import Answer, ModelFile, Tensor
 
-# Right kernels round differently, and a deep quantized model adds that up. An output is allowed the least of these
-# that is twice what the controller's own kernels differ by. They are coarse, so that controllers mostly agree.
-NOISE_LEVELS = (0.13, 0.25, 0.5, 0.75)
 FLOAT_NOISE = 3e-4  # for values near 0 that are sums of large ones
 _FLOAT_TOLERANCES = {"float16": (1e-2, 1e-2), "float32": (1e-4, 1e-3), "float64": (1e-4, 1e-3)}
 _KEYS = ("absolute_tolerance", "relative_tolerance", "top_k", "min_cosine")
@@ -36,13 +35,21 @@ class Output:
     cosine: float = 0
     top_k: int = 0
     row: int = 0
+    rounding: float = 0
+    blind: int = 0
 
     @property
     def argument(self) -> str:
-        more = [
-            f"{name}={value}" for name in ("zero", "noise", "cosine", "top_k", "row") if (value := getattr(self, name))
-        ]
+        names = ("zero", "noise", "cosine", "top_k", "row", "rounding", "blind")
+        more = [f"{name}={value}" for name in names if (value := getattr(self, name))]
         return ":".join([self.dtype, str(self.absolute), str(self.relative), *more])
+
+
+@dataclass(frozen=True)
+class Judging:
+    outputs: list[Output]
+    alternatives: Sequence[Answer] = ()  # other answers that are as right as the expected one
+    hidden_layer: str = ""  # one whose zeroing would pass
 
 
 Given = dict[str, float]  # by the settings' keys
@@ -56,17 +63,31 @@ def given_for(settings: ModelSettings, tensors: Sequence[Tensor]) -> list[Given]
     ]
 
 
-def choose(
-    model: ModelFile, given: list[Given], inputs: Sequence[np.ndarray], expected: Sequence[np.ndarray]
-) -> list[Output]:
-    answers = model.run_every_way(inputs) if model.is_quantized and not all(given) else []
-    outputs = []
-    for number, tensor in enumerate(model.outputs):
-        noise = FLOAT_NOISE if not given[number] and _is_measure(tensor) else 0
-        if noise and model.is_quantized:
-            noise = _noise_level([answer[number] for answer in answers], tensor.zero)
-        outputs.append(_output(tensor, given[number], expected[number], noise))
-    return outputs
+def choose(model: ModelFile, given: list[Given], inputs: Sequence[np.ndarray], expected: Answer) -> Judging:
+    outputs = [_output(*each) for each in zip(model.outputs, given, expected, strict=True)]
+    unset = [number for number, own in enumerate(given) if not own]
+    measures = [number for number in unset if _is_measure(model.outputs[number])]
+    if not (model.is_quantized and measures):
+        return Judging(outputs)
+
+    gauges = {
+        number: noise.Gauge(outputs[number].zero, outputs[number].absolute, outputs[number].relative)
+        for number in measures
+    }
+    limits = noise.measure(model, inputs, expected, gauges, exact=[number for number in unset if number not in gauges])
+    for number in measures:
+        outputs[number] = dataclasses.replace(
+            outputs[number],
+            noise=limits.allowed[number],
+            rounding=limits.rounding[number],
+            blind=int(bool(limits.hidden_layer)),
+        )
+    # What the user has a rule for, and what must be exact, is held to the expected values alone.
+    alternatives = [
+        [answer[number] if number in gauges else own for number, own in enumerate(expected)]
+        for answer in limits.alternatives
+    ]
+    return Judging(outputs, alternatives, limits.hidden_layer)
 
 
 def _is_measure(tensor: Tensor) -> bool:
@@ -86,14 +107,7 @@ def _by_output(key: str, value: float | Mapping[str, float], tensors: Sequence[T
     return {numbers[name]: own for name, own in value.items()}
 
 
-def _noise_level(answers: list[np.ndarray], zero: int) -> float:
-    values = [answer.astype(np.float64) - zero for answer in answers if answer.shape == answers[0].shape]
-    apart = max((np.linalg.norm(other - values[0]) for other in values[1:]), default=0.0)
-    size = np.linalg.norm(values[0]) if values else 0.0
-    return next((level for level in NOISE_LEVELS if level * size >= 2 * apart), NOISE_LEVELS[-1])
-
-
-def _output(tensor: Tensor, given: Given, expected: np.ndarray, noise: float) -> Output:
+def _output(tensor: Tensor, given: Given, expected: np.ndarray) -> Output:
     absolute, relative = (3 * tensor.step, 0.0) if tensor.step else _FLOAT_TOLERANCES.get(tensor.dtype, (0.0, 0.0))
     top_k, cosine = int(given.get("top_k", 0)), given.get("min_cosine", 0)
     if (top_k or cosine) and not given.keys() & {"absolute_tolerance", "relative_tolerance"}:
@@ -105,4 +119,6 @@ def _output(tensor: Tensor, given: Given, expected: np.ndarray, noise: float) ->
             "Lower it, or give it for each output by name."
         )
     absolute, relative = given.get("absolute_tolerance", absolute), given.get("relative_tolerance", relative)
-    return Output(tensor.dtype, absolute, relative, tensor.zero if noise or cosine else 0, noise, cosine, top_k, row)
+    allowed = FLOAT_NOISE if not given and _is_measure(tensor) else 0
+    zero = tensor.zero if allowed or cosine else 0
+    return Output(tensor.dtype, absolute, relative, zero, allowed, cosine, top_k, row)

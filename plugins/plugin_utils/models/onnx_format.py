@@ -14,7 +14,7 @@ import numpy as np
 from ...module_utils.errors import CrossfleetError
 from . import interpreter, limits
 from .fields import place
-from .formats import STRING, ModelFile, Tensor, check_sizes
+from .formats import STRING, Answer, ModelFile, Tensor, check_sizes, find_layers
 
 _QUANTIZED = re.compile("Quantize|QLinear|Integer|NBits|^QGemm|^QAttention")
 _ASKED = interpreter.Asked(interpreter.ONNX_RUNTIME)
@@ -35,12 +35,23 @@ class OnnxFile(ModelFile):
         kinds = sorted({str(each.op_type) for each in messages if _is(each, "NodeProto")})
         self.operators = [(0, kind) for kind in kinds]
         self.is_quantized = any(map(_QUANTIZED.search, kinds))
+        self._layers = find_layers(self.data, _weights(model.graph)) if self.is_quantized else []
 
     def run(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
         return interpreter.run(self.data, inputs, _ASKED)
 
-    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
+    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
         return interpreter.run_every_way(self.data, inputs, _ASKED)
+
+    def run_damaged(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
+        return interpreter.run_damaged(self.data, inputs, _ASKED, self._layers, answers)
+
+
+def _weights(graph: Any) -> Iterator[tuple[str, bytes, bool]]:
+    """The constants that are neither a bias nor a shape."""
+    for tensor in graph.initializer:
+        if len(tensor.dims) > 1 and tensor.data_type not in (tensor.INT32, tensor.INT64, tensor.BOOL):
+            yield tensor.name, tensor.raw_data, tensor.data_type == tensor.UINT8
 
 
 def _parse(path: Path) -> Any:

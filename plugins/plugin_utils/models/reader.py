@@ -14,7 +14,7 @@ import tflite as schema
 from ...module_utils.errors import CrossfleetError
 from ..schema.names import unknown
 from . import tables
-from .formats import NUMBER_TYPES, Tensor, check_sizes
+from .formats import NUMBER_TYPES, Layer, Tensor, check_sizes, find_layers
 from .order import run_order
 
 MAX_PARTS = 500_000
@@ -22,6 +22,7 @@ _MAX_TEXT = 2**26
 _ZIP_START = re.compile(rb"PK(\x03\x04[\x0a\x14\x2d]\0..[\0\x08]\0|\x05\x06\0{4})", re.DOTALL)
 _ZIP_END = re.compile(rb"PK\x05\x06.{18}", re.DOTALL)
 _TYPE_NAMES = {code: name.lower() for code, name in tables.names(schema.TensorType).items()}
+_WEIGHT_TYPES = ("int4", "int8", "uint8", "int16", "float16", "float32")
 _OPERATOR_NAMES = tables.names(schema.BuiltinOperator)
 
 
@@ -34,7 +35,8 @@ class Interface:
     outputs: list[Tensor]
     operators: list[tuple[int, str]]  # the code and name of each kind in the model, the newest last
     is_quantized: bool
-    other_signatures: list[str]
+    signatures: list[str]  # the model's, if they are of more than one graph
+    layers: list[Layer]  # of a quantized graph
 
 
 class _Strict(bytes):
@@ -74,8 +76,25 @@ def read(data: bytes, signature: str = "") -> Interface:
     graph = model.subgraphs[number]
     inputs, outputs = _ends(model, graph, own)
     is_quantized = any(_scale(tensor) for tensor in graph.tensors)
-    others = [name for name, each in signatures.items() if each.subgraphIndex != number]
-    return Interface(number, inputs, outputs, _operators(model), is_quantized, others)
+    choices = list(signatures) if any(each.subgraphIndex != number for each in signatures.values()) else []
+    layers = find_layers(data, _weights(model, graph, data)) if is_quantized else []
+    return Interface(number, inputs, outputs, _operators(model), is_quantized, choices, layers)
+
+
+def _weights(model: Any, graph: Any, data: bytes) -> Iterator[tuple[str, bytes, bool]]:
+    """The constants that are neither a bias nor a shape, each under the name of the result that it first goes into."""
+    seen = set()
+    for operator in graph.operators or []:
+        for index in _list(operator.inputs):
+            if index == -1 or (tensor := graph.tensors[index]).buffer in seen:
+                continue
+            seen.add(tensor.buffer)
+            buffer, dtype = model.buffers[tensor.buffer], _TYPE_NAMES.get(tensor.type)
+            if dtype in _WEIGHT_TYPES and len(_list(tensor.shape)) > 1:
+                stored = (
+                    data[buffer.offset : buffer.offset + buffer.size] if buffer.data is None else buffer.data.tobytes()
+                )
+                yield _name(graph, next(iter(_list(operator.outputs)), index)), stored, dtype == "uint8"
 
 
 def _ends(model: Any, graph: Any, signature: Any) -> tuple[list[Tensor], list[Tensor]]:
@@ -202,4 +221,5 @@ def _tensor(model: Any, graph: Any, index: int, writer: Any, alias: str) -> Tens
         fixed = code != schema.BuiltinOperator.CUSTOM and not any(dynamic)  # but for the batch
         if code == schema.BuiltinOperator.DEQUANTIZE and (sources := _list(writer.inputs)):
             step = _scale(graph.tensors[sources[0]])
-    return Tensor(_name(graph, index), dtype, tuple(_list(tensor.shape)), step, fixed, dynamic, zero, alias)
+    scale = _scale(tensor) if "int" in dtype else 0
+    return Tensor(_name(graph, index), dtype, tuple(_list(tensor.shape)), step, fixed, dynamic, zero, alias, scale)

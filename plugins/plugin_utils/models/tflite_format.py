@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...module_utils.errors import CrossfleetError
 from . import interpreter, reader
-from .formats import ModelFile
+from .formats import Answer, ModelFile
 
 
 class TfLiteFile(ModelFile):
@@ -17,16 +18,21 @@ class TfLiteFile(ModelFile):
         self.inputs, self.outputs, self.operators = found.inputs, found.outputs, found.operators
         self.is_quantized = found.is_quantized
         self.signature = signature if found.graph else ""
-        if found.other_signatures and not signature:
-            self.note = (
-                f"Only its first graph was checked. To check {' or '.join(found.other_signatures)}, set signature"
+        self._layers = found.layers
+        if found.signatures and not signature:
+            raise CrossfleetError(
+                f"it has the signatures {', '.join(found.signatures)}, and a check runs only one. "
+                f"Add `signature: {found.signatures[0]}`, and declare one more model for each other that you use."
             )
 
     def run(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
         return interpreter.run(self.data, inputs, self._asked())
 
-    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
+    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
         return interpreter.run_every_way(self.data, inputs, self._asked())
+
+    def run_damaged(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
+        return interpreter.run_damaged(self.data, inputs, self._asked(), self._layers, answers)
 
     def _asked(self) -> interpreter.Asked:
         names = [[tensor.alias for tensor in end] for end in (self.inputs, self.outputs)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...module_utils.files import replacing, write_json
-from ...module_utils.verdicts import Verdict
+from ..run.results import ACCEPTABLE
 from ..run.trials import BoardTrials, Trial
 from . import text
 from .html import templates
@@ -24,7 +24,7 @@ class Place:
     stack: str
     backend: str
     threads: int
-    median_ms: float | None  # the median of the boards' medians; None unless it passed on all
+    median_ms: float | None  # the median of the boards' medians; None if it failed on any
     peak_mb: float | None
     celsius: float | None  # of the hottest
     throttled: bool | None
@@ -72,7 +72,7 @@ def faults(boards: list[BoardTrials]) -> list[str]:
     found = [f"{board.name}: {fault}" for board in boards for fault in board.faults]
     found += [f"{board.name}: No runtime was tried." for board in boards if not (board.trials or board.faults)]
     for board in boards:
-        passed = {trial.result.name for trial in board.trials if trial.result.verdict == Verdict.PASSED}
+        passed = {trial.result.name for trial in board.trials if trial.result.verdict in ACCEPTABLE}
         unpassed = sorted({trial.result.name for trial in board.trials} - passed)
         found += [f"{board.name}: {name} passed on no backend. The table says why." for name in unpassed]
     return [text.printable(fault) for fault in found]
@@ -109,9 +109,10 @@ def write(boards: list[BoardTrials], folder: Path) -> Path:
 
 def _place(trials: list[Trial]) -> Place:
     results = [trial.result for trial in trials]
-    first, bad = results[0], [result for result in results if result.verdict != Verdict.PASSED]
+    first, bad = results[0], [result for result in results if result.verdict not in ACCEPTABLE]
     known = [trial.throttled for trial in trials if trial.throttled is not None]
     delegated = f"{first.delegated} of {first.operators} operators delegated" if first.operators else ""
+    doubt = next((result.reason for result in results if result.reason), "")
     return Place(
         stack=trials[0].stack,
         backend=first.backend,
@@ -120,7 +121,7 @@ def _place(trials: list[Trial]) -> Place:
         peak_mb=None if bad else max(result.peak_mb or 0 for result in results),
         celsius=max((trial.celsius for trial in trials if trial.celsius is not None), default=None),
         throttled=any(known) if known else None,
-        remark=f"{bad[0].verdict}: {bad[0].reason}" if bad else delegated,
+        remark=f"{bad[0].verdict}: {bad[0].reason}" if bad else "; ".join(filter(None, [delegated, doubt])),
     )
 
 

@@ -69,7 +69,7 @@ class ModelSettings(Model):
     file: Annotated[_File, _ending(".tflite", ".onnx", ".yml", ".yaml")] = Field(
         description="A `.tflite` or `.onnx` file, or a `.yml` description for the model builder."
     )
-    signature: Trimmed = Field("", description="For a `.tflite` file: the one to run. By default, the first graph.")
+    signature: Trimmed = Field("", description="For a `.tflite` file that has several: the one to run.")
     inputs: ArrayFiles = Field(
         [], description="`.npy` files in the model's order or by tensor name, or one `.npz`. By default, seeded values."
     )

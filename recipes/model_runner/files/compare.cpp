@@ -120,8 +120,13 @@ void compareValues(const Numbers& got, const Numbers& expected, Judge& judge, Er
         wrong += mustBeSame ? !got.isSame(index, expected) : error > judge.absolute + judge.relative * std::abs(expected[index]);
         product += own * right, ownSquares += own * own, rightSquares += right * right, errorSquares += error * error;
     }
-    if (mustBeSame || std::sqrt(errorSquares) > judge.more["noise"] * std::sqrt(rightSquares)) {
+    const auto exceeds = [&](const char* limit) {
+        return wrong && (mustBeSame || std::sqrt(errorSquares) > judge.more[limit] * std::sqrt(rightSquares));
+    };
+    if (exceeds("noise") && exceeds("rounding")) {
         errors.wrong += wrong;
+    } else if (exceeds("noise") || judge.more["blind"]) {
+        ++errors.undecided;
     }
     const double norms = std::sqrt(ownSquares) * std::sqrt(rightSquares);
     const double cosine = errorSquares == 0 ? 1 : norms == 0 ? 0 : product / norms;
@@ -160,11 +165,14 @@ Errors compareAll(const Tensors& got, const Tensors& expected, const std::vector
     return errors;
 }
 
-int64_t predictedClass(const Bytes& output, const std::string& type)
+int64_t predictedClass(const Bytes& output, const std::string& type, std::optional<double> threshold)
 {
     const Numbers scores(output, type);
     if (scores.size() != 1) {
         return scores.highest(0, scores.size());
+    }
+    if (threshold) {
+        return scores[0] > *threshold;
     }
     return type.rfind("float", 0) == 0 ? scores[0] > 0.5 : scores[0];
 }

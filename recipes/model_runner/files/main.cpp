@@ -33,6 +33,22 @@ std::string asJson(std::string text)
     return '"' + text.substr(0, 400) + '"';
 }
 
+// The errors against the expected outputs, unless those against one of the alternatives make a better verdict.
+Errors compareWithAnswers(const Tensors& got, const std::string& folder, const std::vector<std::string>& judges)
+{
+    const auto badness = [](const Errors& errors) { return std::make_pair(errors.hasFault(), errors.undecided > 0); };
+    Errors best = compareAll(got, readTensors(folder + "/expected"), judges);
+    for (int number = 0;; ++number) {
+        const Tensors answer = readTensors(folder + "/alternative" + std::to_string(number) + "_");
+        if (answer.empty()) {
+            return best;
+        }
+        if (const Errors errors = compareAll(got, answer, judges); badness(errors) < badness(best)) {
+            best = errors;
+        }
+    }
+}
+
 std::string measure(Job& job, int runs, const std::vector<std::string>& judges)
 {
     job.layouts = layouts(job.folder, "input");
@@ -40,12 +56,13 @@ std::string measure(Job& job, int runs, const std::vector<std::string>& judges)
     const auto session = open(job);
     // The first run is judged, since a model may keep state. It is not timed, since runtimes finish their setup in it.
     session->run();
-    const Errors errors = compareAll(session->outputs(), readTensors(job.folder + "/expected"), judges);
+    const Errors errors = compareWithAnswers(session->outputs(), job.folder, judges);
 
     std::ostringstream line;
     line << "\"backend\": " << asJson(session->backend()) << ", \"largest_error\": " << errors.largest
          << ", \"wrong\": " << errors.wrong << ", \"not_finite\": " << errors.notFinite
          << ", \"misranked\": " << errors.misranked << ", \"unlike\": " << errors.unlike
+         << ", \"undecided\": " << errors.undecided
          << ", \"cosine_distance\": " << 1 - errors.leastCosine << ", \"delegated\": " << session->delegated().taken
          << ", \"operators\": " << session->delegated().all << ", \"microseconds\": [";
     for (int run = 0; run < runs; ++run) {
@@ -90,6 +107,11 @@ std::string score(Job& job, const std::string& dataset)
         file.seekg(0).exceptions(std::ios::failbit);
     }
 
+    std::optional<double> threshold;
+    if (double stored; std::ifstream(job.folder + "/threshold") >> stored) {
+        threshold = stored;
+    }
+
     const auto session = open(job);
     size_t right = 0;
     for (size_t sample = 0; sample < samples; ++sample) {
@@ -97,7 +119,8 @@ std::string score(Job& job, const std::string& dataset)
             files[index].read(job.inputs[index].data(), job.inputs[index].size());
         }
         session->run();
-        right += predictedClass(session->outputs().at(0), type) == reinterpret_cast<const int32_t*>(labels.data())[sample];
+        const int64_t predicted = predictedClass(session->outputs().at(0), type, threshold);
+        right += predicted == reinterpret_cast<const int32_t*>(labels.data())[sample];
     }
     return "\"right\": " + std::to_string(right) + ", \"samples\": " + std::to_string(samples);
 }

@@ -4,17 +4,19 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.private_files
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import dataset_path
 from fleet_support import model_release, prints, says
 
+NO_SUCH_MODEL = prints({"error": "it has no such model"})
+
 
 @pytest.fixture
 def deploy(bench):
     """Deploy a model that gets so many of 100 right, if the dataset is where the runner is told."""
 
-    def run(right, dataset="a0a0a0a0a0a0a0a0", name="net", **limits):
+    def run(right, dataset="a0a0a0a0a0a0a0a0", undecided=0, score="", **limits):
         found = f'cd "$CROSSFLEET_RELEASE" && test -e "${{4#*=}}/labels" && {prints({"right": right, "samples": 100})}'
         dataset_path(bench.out, dataset).parent.mkdir(parents=True, exist_ok=True)
         dataset_path(bench.out, dataset).write_bytes(private_archive({"labels": dataset}))
-        model = f'if [ "$3" = 0 ]; then {found}; else {says()}; fi'
-        release = bench.build(*model_release({name: model}, dataset=dataset, **limits))
+        model = f'if [ "$3" = 0 ]; then {score or found}; else {says(undecided=undecided)}; fi'
+        release = bench.build(*model_release({"net": model}, dataset=dataset, **limits))
         check = bench.deploy(options=CheckOptions(output_dir=bench.out)).stacks["demo"].checks["models"]
         assert (bench.live == release) == (check.verdict == "passed")
         return check
@@ -42,8 +44,24 @@ def test_the_drop_is_from_whatever_is_live_now(deploy):
     assert "below the live release's 97.0% by more than the 2.0%" in check.reason
 
 
-def test_a_live_release_that_cannot_be_scored_is_told_of(deploy):
-    deploy(95, name="other")
+def test_a_least_accuracy_decides_where_the_outputs_cannot(deploy):
+    assert "Give it top_k, or a dataset with min_accuracy" in deploy(95, undecided=1).reason
+    assert "is under the 90.0%" in deploy(89, undecided=1, min_accuracy=0.9).reason
+    assert deploy(95, undecided=1, min_accuracy=0.9).verdict == "passed"
+
+
+def test_a_limit_on_the_drop_is_not_waived_because_the_live_model_crashes(deploy, bench):
+    deploy(95, score=f'[ ! -e "$HOME/hot" ] || kill -s SEGV $$; {prints({"right": 95, "samples": 100})}')
+    (bench.home / "hot").touch()
+    check = deploy(50, max_accuracy_drop=0.02)
+    assert accuracies(check) == ("failed", 0.5, None)
+    assert "deploy once without max_accuracy_drop" in check.reason
+    assert deploy(50).verdict == "passed"
+
+
+def test_a_live_release_that_lacks_the_model_is_told_of(deploy, bench):
+    deploy(95, score=f'if [ -e "$HOME/later" ]; then {NO_SUCH_MODEL}; else {prints({"right": 95, "samples": 100})}; fi')
+    (bench.home / "later").touch()
     check = deploy(50, max_accuracy_drop=0.02)
     assert accuracies(check) == ("passed", 0.5, None)
     assert "is not compared with the live release's" in check.reason

@@ -1,10 +1,15 @@
+import subprocess
+from types import SimpleNamespace
+
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.verdicts import Verdict
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.benchmark import climate, thread_counts
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.benchmark import Benchmark, climate, thread_counts
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.board import Reply
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import ranking
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.results import ModelResult
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.trials import BoardTrials, Trial
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.suites.run import Execution
+from fleet_support import model_release, says
 
 
 @pytest.mark.parametrize(
@@ -48,3 +53,18 @@ def test_a_wrong_answer_is_not_ranked_however_quick(tmp_path):
     assert (first.places[0].celsius, first.places[0].throttled) == (50, True)
     assert ranking.faults(boards) == ["c: net passed on no backend. The table says why."]
     assert "failed: &lt;b&gt;off" in ranking.write(boards, tmp_path).read_text()
+
+
+def test_an_answer_that_the_judge_cannot_decide_is_ranked_with_a_remark(tmp_path):
+    class Undecided(Benchmark):
+        def _execute(self, stack, check, arguments):
+            self.log.write_bytes(subprocess.check_output(says(undecided=1), shell=True))
+            return Execution(self.log, 0, False)
+
+    found = BoardTrials("a", "Pi 4")
+    _, [check] = model_release({"net": ""})
+    board = SimpleNamespace(run=lambda _: Reply())
+    Undecided(board, None, found, tmp_path / "log", 0, print)._try("tflite", check, check.models[0])
+    [row] = ranking.rankings([found])[0].cells()
+    assert (row["RANK"], found.trials[0].result.verdict, ranking.faults([found])) == ("1", "skipped", [])
+    assert "cannot rule out a fault" in row["REMARK"]

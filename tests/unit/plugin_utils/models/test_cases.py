@@ -261,7 +261,11 @@ def test_a_dequantized_output_is_allowed_three_steps():
 
     rewrite(dequantize, PACK["softmax_uint8"].model)
     case = load(inputs=None, outputs=None)
-    assert case.outputs == [cases.Output("uint8", 3, 0, noise=0.13), cases.Output("float32", 3 / 256, 0, noise=0.13)]
+    assert [output.argument for output in case.outputs] == [
+        "uint8:3.0:0.0:rounding=0.06",
+        f"float32:{3 / 256}:0.0:rounding=0.06",
+    ]
+    assert case.threshold == 128
     assert np.frombuffer(case.expected[1], "<f4").tolist() == [step / 256 for step in case.expected[0]]
     assert len(set(case.inputs[0])) > 20
     assert load(inputs=None, outputs=None) == case

@@ -53,6 +53,11 @@ def test_aliases_and_merge_keys_work(build):
     assert built.inputs[1].min() >= 5
 
 
+def test_values_that_uint8_would_clip_are_refused(build):
+    with pytest.raises(CrossfleetError, match=r"constants\.no: some of its values lie outside its range"):
+        build("type: uint8\n" + SUM.replace("2]]}", "2]], range: [0, 1]}"))
+
+
 def test_the_seed_chooses_the_random_values(build):
     first, again, other = (build(f"seed: {seed}\n{SUM}").inputs[0].tolist() for seed in (1, 1, 2))
     assert first == again != other

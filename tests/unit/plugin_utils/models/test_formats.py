@@ -48,14 +48,15 @@ def test_strings_flags_and_wide_integers():
 
 
 def test_only_a_dynamic_axis_may_have_another_size():
-    case = load(tflite_files.two_signatures(), {"image": np.zeros((1, 4, 5, 3), "f4")})
+    case = load(tflite_files.two_signatures(), {"image": np.zeros((1, 4, 5, 3), "f4")}, signature="squash")
     assert case.expected == [np.full(60, 0.5, "<f4").tobytes()]
     with pytest.raises(CrossfleetError, match=r"'squash_x:0' is float32 \[1, any, any, 3\]"):
-        load(tflite_files.two_signatures(), {"image": np.zeros((1, 4, 5, 2), "f4")})
+        load(tflite_files.two_signatures(), {"image": np.zeros((1, 4, 5, 2), "f4")}, signature="squash")
 
 
-def test_a_signature_is_chosen_by_name_and_one_that_is_left_out_is_told_of():
-    assert "To check double, set signature" in load(tflite_files.two_signatures()).note
+def test_a_signature_is_chosen_by_name_and_none_is_left_out_unasked():
+    with pytest.raises(CrossfleetError, match=r"the signatures squash, double, .*Add `signature: squash`"):
+        load(tflite_files.two_signatures())
     case = load(tflite_files.two_signatures(), {"pair": np.array([1, 2], "f4")}, signature=" double")
     assert (case.signature, case.note, case.expected) == ("double", "", [np.array([2, 4], "<f4").tobytes()])
     with pytest.raises(CrossfleetError, match="nearest known one is 'double'"):
