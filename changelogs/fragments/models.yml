@@ -25,3 +25,6 @@ bugfixes:
     the scales, and the recurrent operators refuse such weights. Build and deploy again any app that runs such a model.
   - >-
     The accuracy of a classifier whose only output is one quantized chance was measured as if that were a class's number.
+  - >-
+    On a CPU with dot-product instructions, such as a Pi 5's, TF Lite crashed in a float layer with quantized weights
+    that was given several rows.

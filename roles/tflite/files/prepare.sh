@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Correct the kernels that ignore a scale for each channel. channel_scales.hpp gives the cause.
+# Correct the kernels for float values and quantized weights. channel_scales.hpp says why most of them need it.
 set -euo pipefail
 
 # These edits are for 2.14. The kernels of another version that the user has chosen may apply the scales themselves.
@@ -37,3 +37,7 @@ edit kernels/batch_matmul.cc "/^TfLiteStatus EvalHybrid(/,/^}/ s/^  return kTfLi
 
 check='crossfleet::checkScales(\&context_, node, registration.builtin_code, GetTFLiteOpName(registration))'
 edit core/subgraph.cc "s/^    const TfLiteStatus op_prepare_status = /    TF_LITE_ENSURE_STATUS($check);\n&/"
+
+# On a CPU with dot-product instructions, those layers crash if they have several rows. The assembly steps a pointer
+# that starts equal to its loop's end, and GCC gives both one register unless the pointer is marked as written early.
+edit kernels/internal/optimized/neon_tensor_utils.cc 's/"+r"(/"+\&r"(/g'
