@@ -100,7 +100,7 @@ def _escaped_in_any_way(letter: str) -> str:
 def _needles(secret: str) -> Iterator[_Needle]:
     yield _Needle(secret, "plain")
     yield _Needle(as_bytes(secret).hex(), "hex")
-    for data in {as_bytes(secret), json.dumps(secret)[1:-1].encode()}:
+    for data in dict.fromkeys([as_bytes(secret), json.dumps(secret)[1:-1].encode()]):
         # Within a longer text, a secret starts at any of three offsets. These letters depend on the secret alone.
         for offset, first in enumerate((0, 2, 3)):
             last = (offset + len(data)) * 8 // 6

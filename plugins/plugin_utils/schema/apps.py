@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -111,7 +111,8 @@ def _shared_keys(app: Mapping[str, object]) -> dict[str, object]:
     """Of the checks, the project's own tests are the same for every board, since they are built."""
     shared = {key: value for key, value in app.items() if key not in BoardApp.model_fields}
     with contextlib.suppress(CrossfleetError):  # the check of the variable's form reports that
-        checks: list[AppCheck] = parse(cast("Any", Checks), app.get("checks") or [], "checks")
+        kind: Any = Checks
+        checks: list[AppCheck] = parse(kind, app.get("checks") or [], "checks")
         if tests := [check.model_dump(exclude_defaults=True) for check in checks if check.tests_of]:
             shared["checks"] = tests
     return shared
