@@ -13,6 +13,11 @@ from support import lab, playbooks
 SCRIPTS = Path(__file__).with_name("stand_in")
 PASSWORD = "open sesame\n"
 SUDO = [] if os.geteuid() == 0 else ["sudo", *(["--askpass"] if "SUDO_ASKPASS" in os.environ else [])]
+# The user's own unshare is still refused, and nothing keeps a build from imitating a board.
+TRY_NAMESPACES = """
+unshare --map-root-user true || echo refused
+python3 -c 'import pathlib, plugins.module_utils.builder.imitation as it; print(it.obstacle(pathlib.Path.home(), []))'
+"""
 
 
 class StandIn:
@@ -65,6 +70,7 @@ def test_cloud_image(stand_in):
     boards = host.make_lab("-e crossfleet_stacks=hello")
     assert passed_tests(boards, "hello") == {"pi3": 7}
     assert debian_entries(host)[0].startswith("mirror+file:")
+    assert host.ask(TRY_NAMESPACES).split() == ["refused", "None"]
 
 
 def test_ubuntu_24_04(stand_in):

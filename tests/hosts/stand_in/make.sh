@@ -75,6 +75,8 @@ END
 restrict_user_namespaces() {
     chroot "$root" dpkg-divert --rename --divert /usr/bin/unshare.real /usr/bin/unshare
     install "$here/unshare" "$root/usr/bin/unshare"
+    install "$here/apparmor_parser" "$root/usr/sbin/apparmor_parser"
+    install -D -m 644 /dev/null "$root/etc/apparmor.d/unprivileged_userns"
 }
 
 # The compilers and the keyring come later, with `make lab`, so apt makes these changes after each installation.
