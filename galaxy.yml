@@ -22,6 +22,7 @@ build_ignore:
   - "*/__pycache__"
   - ansible.cfg
   - benchmarks
+  - crossfleet.lock
   - execution-environment.yml
   - mkdocs.yml
   - molecule

@@ -33,6 +33,7 @@ nav:
       - tensorflow.md
       - deploying.md
       - fleet.md
+      - security-updates.md
       - ci.md
       - crashes.md
       - troubleshooting.md

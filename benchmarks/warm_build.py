@@ -54,7 +54,7 @@ def shared_store(folder: Path, scratch: Path) -> None:
 
 
 def compile_farm(folder: Path, scratch: Path) -> None:
-    with farm(scratch, "one", "two") as (_, inventory):
+    with farm(scratch, one={}, two={}) as (_, inventory):
         play(scratch, inventory=inventory, crossfleet_offline_dir=folder / "sources", crossfleet_jobs=1)
     workers = re.findall(r"(\w+) compiled (\d+) files", (scratch / "build.log").read_text())
     files = sum(log.read_text().split().count("cache_miss") for log in scratch.glob("cache/logs/*/ccache"))

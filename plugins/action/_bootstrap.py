@@ -7,7 +7,7 @@ from typing import Literal
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.fleet import FleetAction
 from ..plugin_utils.bootstrap import host_key, user_key
-from ..plugin_utils.bootstrap.ssh import Ssh
+from ..plugin_utils.run.ssh import Ssh
 from ..plugin_utils.schema.base import Model
 from ..plugin_utils.schema.values import Text
 

@@ -27,7 +27,8 @@ class ActionModule(BuildAction[NoArguments]):
     def work(self, args: NoArguments) -> TaskResult:
         plan = self.plan
         missing = self.record.get(MISSING, self.host)
-        compilers = Compilers(plan.settings.jobs, self.record.get(WORKERS, self.host))
+        workers = [each.reached for each in self.record.get(WORKERS, self.host) if not each.is_left_out]
+        compilers = Compilers(plan.settings.jobs, workers)
         waiting = plan.with_entries(missing.entries)
         running: list[PlannedLibrary] = []
         seconds = LIVE_POLL_SECONDS if console.is_live else POLL_SECONDS

@@ -16,7 +16,7 @@ from ..module_utils.files import replacing, value_sha256
 from ..module_utils.plain import to_plain
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.building import BuildAction, NoArguments
-from ..plugin_utils.packaging import distribution, projects, retention, sbom
+from ..plugin_utils.packaging import contents, distribution, projects, retention, sbom
 from ..plugin_utils.planning.plan import Distribution
 from ..plugin_utils.planning.progress import Plan
 from ..plugin_utils.run import builds, holds
@@ -43,13 +43,14 @@ class ActionModule(BuildAction[NoArguments]):
         manifest_path, archive_path, sbom_path = distribution.paths(plan.settings.output_dir, planned)
         layouts = {"archive": planned.layout, **_beside_the_archive(planned)}
         self._pack(layouts, plan)
+        packages = contents.shipped_packages(planned, records)
         provenance = plan.provenance[planned.stack]
         with distribution.lock(plan.settings.output_dir):
             distribution.keep_latest(manifest_path)
             with replacing(archive_path) as archive, replacing(sbom_path) as sbom_file:
                 self.receive(self.builder_scratch("archive"), archive)
-                manifest = distribution.describe(archive, archive_path.name, planned)
-                sbom_file.write_text(sbom.render(planned, manifest), encoding="utf-8")
+                manifest = distribution.describe(archive, archive_path.name, planned, packages)
+                sbom_file.write_text(sbom.render(planned, manifest, packages), encoding="utf-8")
             if planned.app:
                 self._receive_the_rest(planned, manifest_path, manifest.release)
             manifest.write(manifest_path)

@@ -7,13 +7,13 @@ import dataclasses
 from pathlib import Path
 
 from ..module_utils.builder.facts import Builder
-from ..module_utils.builder.requests import ChoosePackages, Describe, Sharing
+from ..module_utils.builder.requests import Describe, Sharing
 from ..module_utils.builder.store import Store
 from ..module_utils.errors import some_of
-from ..module_utils.origins.debian_libraries import DebianLibraries, LockedPackages
+from ..module_utils.origins.debian_libraries import LockedPackage, LockedPackages
 from ..module_utils.origins.fetcher import Fetcher
 from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
+from ..plugin_utils.actions.locking import LockingAction
 from ..plugin_utils.packaging import distribution, projects
 from ..plugin_utils.planning import (
     inputs,
@@ -22,10 +22,9 @@ from ..plugin_utils.planning import (
     plan,
     provenance,
 )
-from ..plugin_utils.planning.app_stacks import packages_of
 from ..plugin_utils.planning.arguments import Job, JobArguments
 from ..plugin_utils.planning.catalog import Catalog
-from ..plugin_utils.planning.package_locks import LockFile
+from ..plugin_utils.planning.package_locks import PackageRequest
 from ..plugin_utils.planning.progress import MISSING, PLAN, WANTS, WORKERS, Goal, Missing, Plan, Settings, Want
 from ..plugin_utils.run.builds import Provenance
 from ..plugin_utils.run.topics import BOARD_WANTS, WHOLE_RUN, WOULD_BUILD
@@ -33,7 +32,7 @@ from ..plugin_utils.schema.base import parse
 from ..plugin_utils.schema.variables import BuildVariables, CacheDir
 
 
-class ActionModule(BuildAction[JobArguments]):
+class ActionModule(LockingAction[JobArguments]):
     ARGUMENTS = JobArguments
 
     def work(self, args: JobArguments) -> TaskResult:
@@ -43,22 +42,28 @@ class ActionModule(BuildAction[JobArguments]):
         catalog = inputs.catalog(job.goal, wants, variables, job.output_dir, self.files_of_ansible())
         if job.goal == Goal.DISTRIBUTIONS:
             self._warn_of_unchecked_models(catalog, wants, variables)
-        addresses = {name: self._address(name, variables) for name in job.workers}
         used = list(catalog.targets.values())
-        builder = self.ask(Describe(variables.cache_dir, [], used, list(addresses.values())))
+        builder = self.ask(Describe(variables.cache_dir, [], used))
         parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")  # again, now that its links are resolved
         gathered = inputs.gather(job.goal, wants, variables, catalog, builder)
 
-        empty = Plan(_settings(job, variables, builder, addresses), builder, used, [], [], [], [])
+        empty = Plan(_settings(job, variables, builder), builder, used, [], [], [], [])
         changed = False
         if job.goal == Goal.DISTRIBUTIONS:
-            locked_packages, relocked = self._lock(inputs.packages(wants, catalog, builder), variables, empty.settings)
+            requests = inputs.packages(wants, catalog, builder)
+            locked_packages, relocked = self.lock(requests, variables, empty.settings)
             gathered = dataclasses.replace(gathered, locked=locked_packages)
             every = [plan.distribution(gathered, catalog.stacks[w.name], catalog.targets[w.target]) for w in wants]
             origins = {each.stack: _provenance(each, variables, job) for each in every}
             self._tell_of_left_out(every)
             due, recorded = self._sort_out(every, origins, job.output_dir)
-            made = _for_distributions(dataclasses.replace(empty, provenance=origins, pins=self._pins(job)), every, due)
+            made = _for_distributions(
+                dataclasses.replace(
+                    empty, provenance=origins, pins=self._pins(job), choices=_choices(requests, locked_packages)
+                ),
+                every,
+                due,
+            )
             changed = recorded or relocked
         else:
             made = _PLANNERS[job.goal](empty, gathered, wants)
@@ -95,35 +100,6 @@ class ActionModule(BuildAction[JobArguments]):
         }.items():
             self.show(f"{stack}: left out, as ignored by git or made by a tool: {some_of(names, 10)}")
 
-    def _lock(
-        self, asked: dict[Want, DebianLibraries], variables: BuildVariables, settings: Settings
-    ) -> tuple[dict[tuple[str, str], LockedPackages], bool]:
-        """Each app's locked packages by their library and target, and whether the lock file has changed."""
-        if not asked:
-            return {}, False
-        lock_file = LockFile(variables.lock_path)
-        update = variables.update_packages
-        for want, packages in asked.items():
-            if lock_file.find(want.name, packages) and not update:
-                continue
-            if self.check_mode:
-                self.show(f"Would lock the packages of {want.name} in {lock_file.path}")
-            elif settings.offline_dir:
-                self.warn(f"{lock_file.path} is not updated for {want.name}, since the build is offline.")
-            else:
-                lock_file.lock(want.name, packages, self.ask(ChoosePackages(packages, settings.fetcher)), update=update)
-        if lock_file.has_changed:
-            self._write(lock_file)
-        found = {(packages_of(want.name), want.target): lock_file.find(want.name, each) for want, each in asked.items()}
-        return {key: packages for key, packages in found.items() if packages}, lock_file.has_changed
-
-    def _write(self, lock_file: LockFile) -> None:
-        try:
-            lock_file.write()
-            self.show(f"  {lock_file.path} has changed. Commit it.")
-        except OSError as error:
-            self.warn(f"The packages are not locked: {lock_file.path}: {error.strerror}. Set crossfleet_lock_file.")
-
     def _pins(self, job: Job) -> list[str]:
         return sorted({name for board in job.boards for name in self.record.get(BOARD_WANTS, board).pins.values()})
 
@@ -138,12 +114,8 @@ class ActionModule(BuildAction[JobArguments]):
         for name in model_stacks.unchecked([catalog.stacks[want.name] for want in wants], variables.models):
             self.warn(f"The model {name} is not checked: no stack of this run can run it. See docs/models.md.")
 
-    def _address(self, worker: str, variables: BuildVariables) -> str:
-        usual = self.host_variables(worker, ["ansible_host"]).get("ansible_host", worker)
-        return variables.farm_addresses.get(worker) or str(usual)
 
-
-def _settings(job: Job, variables: BuildVariables, builder: Builder, addresses: dict[str, str]) -> Settings:
+def _settings(job: Job, variables: BuildVariables, builder: Builder) -> Settings:
     return Settings(
         output_dir=job.output_dir,
         jobs=variables.jobs or builder.jobs,
@@ -152,9 +124,15 @@ def _settings(job: Job, variables: BuildVariables, builder: Builder, addresses: 
         sharing=Sharing(variables.shared_store, variables.shared_store_public_keys, variables.shared_store_signing_key),
         shares_own=variables.shared_store_own,
         farm_port=variables.farm_port,
-        worker_addresses=addresses,
         keep_builds=variables.keep_builds,
     )
+
+
+def _choices(
+    requests: list[PackageRequest], locked: dict[tuple[str, str], LockedPackages]
+) -> dict[str, list[LockedPackage]]:
+    found = {each.wanted.choice_file: locked.get((each.library, each.target)) for each in requests}
+    return {name: packages.locked_packages for name, packages in found.items() if packages}
 
 
 def _provenance(planned: plan.Distribution, variables: BuildVariables, job: Job) -> Provenance:

@@ -8,7 +8,7 @@ import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterator, List, Sequence
+from typing import ContextManager, Iterable, Iterator, List, Sequence
 
 from . import debian_keys, debian_mirrors, web
 from .commands import capture
@@ -28,6 +28,14 @@ class Repository:
     key: str  # the file of its public key, in Base64
 
 
+@dataclass(frozen=True)
+class DebianArchive:
+    """One of Debian's suites, where it was found."""
+
+    url: str
+    suite: str
+
+
 class _NotThere(CrossfleetError):
     """The mirror answers, and lacks the suite."""
 
@@ -45,8 +53,19 @@ def debian_mirror(override: str | None = "") -> str:
 
 def locate(state: Path, mirror: str, suite: str, architecture: str) -> str:
     """The URL that has the suite: the mirror's, or that of Debian's archive once the suite has moved there."""
-    with _unverified_apt(state, mirror, suite, architecture) as (url, _):
+    with _unverified_apt(state, debian_mirrors.candidates(mirror, suite), suite, architecture) as (url, _):
         return url
+
+
+def locate_with_fixes(state: Path, mirror: str, suite: str, architecture: str) -> list[DebianArchive]:
+    """The suite, and then its archives of updates and of security updates, where those have the architecture."""
+    url = locate(state, mirror, suite, architecture)
+    found = [DebianArchive(url, suite)]
+    others = {f"{suite}-updates": [url], f"{suite}-security": debian_mirrors.security_candidates(mirror, suite)}
+    for other, urls in others.items():
+        with contextlib.suppress(_NotThere), _unverified_apt(state, urls, other, architecture) as (own_url, _):
+            found.append(DebianArchive(own_url, other))
+    return found
 
 
 def download(state: Path, mirror: str, suite: str, architecture: str, names: Sequence[str], into: Path) -> None:
@@ -56,7 +75,7 @@ def download(state: Path, mirror: str, suite: str, architecture: str, names: Seq
     its date, since a mirror may be frozen. The caller must compare each file with a pinned checksum.
     """
     verb = ["source", "--download-only", "--tar-only", "--only-source"] if architecture == "source" else ["download"]
-    with _unverified_apt(state, mirror, suite, architecture) as (_, apt):
+    with _unverified_apt(state, debian_mirrors.candidates(mirror, suite), suite, architecture) as (_, apt):
         capture([*apt, *verb, "--", *names], cwd=into)
 
 
@@ -73,14 +92,38 @@ def download_file(url: str, file: Path) -> None:
 def signed(
     state: Path, mirror: str, suite: str, architecture: str, others: Sequence[Repository] = ()
 ) -> Iterator[list[str]]:
-    """apt's options for Debian and the other repositories. Each one's signature is checked, by its own key alone."""
-    url = locate(state, mirror, suite, architecture)
+    """apt's options for Debian, its fixes and the other repositories. Each is checked by its own key alone."""
+    archives = locate_with_fixes(state, mirror, suite, architecture)
     folder = state / "-".join([suite, architecture, "signed", *(value_sha256(each.url)[:8] for each in others)])
-    lines = "".join(_source_line(each, suite, folder) for each in others)
+    with _signed(folder, mirror, suite, architecture, archives, others) as options:
+        yield options
+
+
+def signed_security(state: Path, mirror: str, suite: str, architecture: str) -> ContextManager[list[str]]:
+    """apt's options for a suite's security archive alone."""
+    name, urls = f"{suite}-security", debian_mirrors.security_candidates(mirror, suite)
+    with _unverified_apt(state, urls, name, architecture) as (url, _):
+        archives = [DebianArchive(url, name)]
+    return _signed(state / f"{name}-{architecture}-signed", mirror, suite, architecture, archives, [])
+
+
+@contextlib.contextmanager
+def _signed(
+    folder: Path,
+    mirror: str,
+    suite: str,
+    architecture: str,
+    archives: Sequence[DebianArchive],
+    others: Sequence[Repository],
+) -> Iterator[list[str]]:
+    other_lines = [_source_line(each, suite, folder) for each in others]
     with contextlib.ExitStack() as stack:
 
         def enter(keyring: Path) -> list[str]:
-            return stack.enter_context(_private_apt(folder, f"signed-by={keyring}", url, suite, architecture, lines))
+            lines = [*other_lines, *source_lines(archives, f"signed-by={keyring}")]
+            apt = stack.enter_context(_private_apt(folder, lines, architecture))
+            capture([*apt, "update"], shown=_complaints)
+            return apt
 
         try:
             apt = enter(debian_keys.HOST_KEYRING)
@@ -88,8 +131,13 @@ def signed(
             _blame(others, str(error))
             if not debian_keys.is_missing_key(str(error)):
                 raise
-            apt = enter(stack.enter_context(pinned_keyring(state, url, suite, architecture)))
+            stack.close()
+            apt = enter(stack.enter_context(pinned_keyring(folder.parent, mirror, suite, architecture)))
         yield apt[1:]
+
+
+def source_lines(archives: Sequence[DebianArchive], trust: str) -> list[str]:
+    return [f"deb [{trust}] {archive.url} {archive.suite} main" for archive in archives]
 
 
 def _source_line(repository: Repository, suite: str, folder: Path) -> str:
@@ -100,7 +148,7 @@ def _source_line(repository: Repository, suite: str, folder: Path) -> str:
         scratch.write_bytes(key)
     own_suite = repository.suite or suite
     components = [] if own_suite.endswith("/") else repository.components
-    return f"deb [signed-by={keyring}] {' '.join([repository.url, own_suite, *components])}\n"
+    return f"deb [signed-by={keyring}] {' '.join([repository.url, own_suite, *components])}"
 
 
 def _blame(others: Sequence[Repository], said: str) -> None:
@@ -130,35 +178,33 @@ def pinned_keyring(state: Path, url: str, suite: str, architecture: str) -> Iter
 
 
 @contextlib.contextmanager
-def _unverified_apt(state: Path, mirror: str, suite: str, architecture: str) -> Iterator[tuple[str, list[str]]]:
+def _unverified_apt(state: Path, urls: Iterable[str], suite: str, architecture: str) -> Iterator[tuple[str, list[str]]]:
     """The first URL that has the suite, and the apt command that reads from it."""
-    folder = state / f"{suite}-{architecture}"
+    kind = "deb-src" if architecture == "source" else "deb"
     faults = []
-    for url in debian_mirrors.candidates(mirror, suite):
-        with contextlib.ExitStack() as stack:
+    for url in urls:
+        with _private_apt(
+            state / f"{suite}-{architecture}", [f"{kind} [trusted=yes] {url} {suite} main"], architecture
+        ) as apt:
             try:
-                apt = stack.enter_context(_private_apt(folder, "trusted=yes", url, suite, architecture))
+                _update(apt, url, suite, architecture)
             except _NotThere as error:
                 faults.append(str(error))
                 continue
             except CrossfleetError as error:
-                faults.append(str(error))
-                break
+                raise CrossfleetError(" ".join([*faults, str(error)])) from None
             yield url, apt
             return
-    raise CrossfleetError(" ".join(faults))
+    raise _NotThere(" ".join(faults) or f"No mirror is known for {suite}. Add one to crossfleet_debian_mirror.")
 
 
 @contextlib.contextmanager
-def _private_apt(
-    folder: Path, trust: str, mirror: str, suite: str, architecture: str, more_sources: str = ""
-) -> Iterator[list[str]]:
+def _private_apt(folder: Path, sources: Sequence[str], architecture: str) -> Iterator[list[str]]:
     source = architecture == "source"
     with locked(folder / "lock"):
         for name in ("lists/partial", "archives/partial", "empty"):
             (folder / name).mkdir(parents=True, exist_ok=True)
-        debian = f"{'deb-src' if source else 'deb'} [{trust}] {mirror} {suite} main\n"
-        (folder / "sources.list").write_text(more_sources + debian)
+        (folder / "sources.list").write_text("".join(f"{line}\n" for line in sources))
         # Read after the host's settings, so that its proxy holds but its hooks do not run.
         (folder / "apt.conf").write_text(
             f"""
@@ -182,12 +228,7 @@ def _private_apt(
             Dir::Cache::pkgcache "pkgcache.bin";
             """
         )
-        apt = ["apt-get", "-q", "-c", str(folder / "apt.conf")]
-        if more_sources:
-            capture([*apt, "update"], shown=_complaints)
-        else:
-            _update(apt, mirror, suite, architecture)
-        yield apt
+        yield ["apt-get", "-q", "-c", str(folder / "apt.conf")]
 
 
 def _update(apt: list[str], mirror: str, suite: str, architecture: str) -> None:

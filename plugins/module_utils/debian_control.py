@@ -34,6 +34,7 @@ class Package:
     provides: List[str]
     filename: str = ""  # below its repository's URL. This and the checksum are only in an index
     sha256: str = ""
+    source_version: str = ""  # if it differs from its own
 
 
 def parse(text: str) -> list[Package]:
@@ -49,6 +50,7 @@ def parse(text: str) -> list[Package]:
             provides=_names(fields.get("Provides", "")),
             filename=fields.get("Filename", ""),
             sha256=fields.get("SHA256", ""),
+            source_version=fields.get("Source", "").partition("(")[2].rstrip(") "),
         )
         for fields in paragraphs
         if "Package" in fields

@@ -22,11 +22,12 @@ def is_mirror_only() -> bool:
 
 def default() -> str | None:
     """The mirror that the host takes Debian from, else debootstrap's."""
-    query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian", "Component: main"]
-    sites = capture(query).split()
-    if sites:
-        return tidy(sites[0])
-    return _setting(DEBOOTSTRAP, "DEF_MIRROR=")
+    return _hosts_own("Debian") or _setting(DEBOOTSTRAP, "DEF_MIRROR=")
+
+
+def _hosts_own(label: str) -> str | None:
+    query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", f"Label: {label}", "Component: main"]
+    return next(map(tidy, capture(query).split()), None)
 
 
 def tidy(url: str) -> str:
@@ -42,6 +43,15 @@ def candidates(mirrors: str, suite: str) -> Iterator[str]:
         archive = _setting(SUITE_SCRIPTS / _LONG_ARCHIVED_SUITE, "default_mirror ")
         if archive:
             yield archive
+
+
+def security_candidates(mirrors: str, suite: str) -> list[str]:
+    """The URLs at which to look for a suite's security archive. By custom it lies beside the mirror."""
+    urls = list(candidates(mirrors, suite))
+    hosts_own = _hosts_own("Debian-Security") if mirrors == default() else None
+    beside = [f"{url}-security" for url in urls if not url.startswith("mirror+")]
+    named = mirrors.split()[1:]
+    return list(dict.fromkeys(filter(None, [hosts_own, *reversed(named), *beside])))
 
 
 def _setting(script: Path, start: str) -> str | None:

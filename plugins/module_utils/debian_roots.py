@@ -16,21 +16,36 @@ _OTHER_MIRROR = (
 )
 
 
-def extract(folder: Path, suite: str, architecture: str, packages: Sequence[str], mirror: str, log: Path) -> None:
+def extract(
+    folder: Path,
+    suite: str,
+    architecture: str,
+    packages: Sequence[str],
+    mirror: str,
+    log: Path,
+    with_fixes: bool = False,
+) -> None:
+    """`with_fixes` takes the suite's updates and security updates too."""
     failed = f"Could not make a Debian {suite} root for {architecture}"
     with tempfile.TemporaryDirectory(prefix=".apt-", dir=log.parent) as name:
         state = Path(name).resolve()
         try:
-            url = apt.locate(state, mirror, suite, architecture)
+            if with_fixes:
+                archives = apt.locate_with_fixes(state, mirror, suite, architecture)
+            else:
+                archives = [apt.DebianArchive(apt.locate(state, mirror, suite, architecture), suite)]
         except CrossfleetError as error:
             log.write_text(f"{error}\n")
             raise CrossfleetError(f"{failed}. {error} {_OTHER_MIRROR}") from None
 
-        made = _mmdebstrap(folder, suite, architecture, packages, url, log)
+        url = archives[0].url
+        # For a bare URL, mmdebstrap finds a key by itself.
+        sources = apt.source_lines(archives, f"signed-by={debian_keys.HOST_KEYRING}") if archives[1:] else [url]
+        made = _mmdebstrap(folder, suite, architecture, packages, sources, log)
         if not made and debian_keys.is_missing_key(log.read_text(errors="replace")):
             with apt.pinned_keyring(state, url, suite, architecture) as keyring:
-                source = f"deb [signed-by={keyring}] {url} {suite} main"
-                made = _mmdebstrap(folder, suite, architecture, packages, source, log)
+                sources = apt.source_lines(archives, f"signed-by={keyring}")
+                made = _mmdebstrap(folder, suite, architecture, packages, sources, log)
 
     if not made:
         said = log.read_text(errors="replace")
@@ -39,7 +54,9 @@ def extract(folder: Path, suite: str, architecture: str, packages: Sequence[str]
         raise CrossfleetError(f"{failed} from {url}. {' '.join(errors[:2])} {remedy} The full log is {log}.")
 
 
-def _mmdebstrap(folder: Path, suite: str, architecture: str, packages: Sequence[str], source: str, log: Path) -> bool:
+def _mmdebstrap(
+    folder: Path, suite: str, architecture: str, packages: Sequence[str], sources: list[str], log: Path
+) -> bool:
     """Say whether it worked. If it did not, nothing is left in `folder`."""
     # Extracting runs no package's scripts, so it needs neither root nor an emulator.
     command = [
@@ -51,7 +68,7 @@ def _mmdebstrap(folder: Path, suite: str, architecture: str, packages: Sequence[
         "--aptopt=Acquire::Check-Valid-Until false",  # an archived suite is not signed again
         f"--architectures={architecture}",
         f"--include={','.join(packages)}",
-        *(suite, str(folder), source),
+        *(suite, str(folder), *sources),
     ]
     with log.open("w") as stream:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stream, stderr=stream, check=False)

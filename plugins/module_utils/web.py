@@ -9,6 +9,7 @@ import email.utils
 import http.client
 import re
 import time
+import urllib.request
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
@@ -26,6 +27,7 @@ TIMEOUT = 30
 MAX_REDIRECTS = 10
 PAUSES = (1, 2, 4)  # seconds before each new try, where a busy server names no time
 MAX_PAUSE = 30
+BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _REDIRECTS_OF_AN_UPLOAD = (307, 308)  # only these ask for the same request again
@@ -54,8 +56,18 @@ def without_password(text: str) -> str:
     return re.sub(r"://[^/\s]*@", "://", text)
 
 
-def get(url: str, path: Path) -> None:
-    with _request("GET", url) as response, path.open("wb") as stream:
+def is_protected(url: str) -> bool:
+    """Whether nobody on a network can change what comes from there."""
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    is_loopback = host in ("localhost", "::1") or bool(re.fullmatch(r"127(\.\d+){3}", host))
+    is_proxied = "http" in urllib.request.getproxies() and not urllib.request.proxy_bypass(host)
+    return parts.scheme == "https" or (is_loopback and not is_proxied)
+
+
+def get(url: str, path: Path, only_protected: bool = False) -> None:
+    """`only_protected` is for a file that no hash or signature vouches for."""
+    with _request("GET", url, only_protected=only_protected) as response, path.open("wb") as stream:
         for block in iter(lambda: response.read(1 << 20), b""):
             stream.write(block)
             if stream.tell() > MAX_BYTES:
@@ -88,10 +100,12 @@ def pause(retry_after: str, default: float) -> float:
     return min(max(seconds, 0), MAX_PAUSE)
 
 
-def _request(method: str, url: str, upload: Path | None = None) -> Any:
+def _request(method: str, url: str, upload: Path | None = None, only_protected: bool = False) -> Any:
     address = Address(url)
     followed = _REDIRECTS_OF_AN_UPLOAD if upload else _REDIRECTS
     for _ in range(MAX_REDIRECTS + 1):
+        if only_protected and not is_protected(address.url):
+            raise CrossfleetError(f"it would come from {without_password(address.url)}, over plain HTTP")
         try:
             return _send_patiently(method, address, upload)
         except HTTPError as error:
@@ -107,7 +121,7 @@ def _send_patiently(method: str, address: Address, upload: Path | None) -> Any:
         try:
             return _send(method, address, upload)
         except HTTPError as error:
-            if error.code != HTTPStatus.SERVICE_UNAVAILABLE:
+            if error.code not in BUSY:
                 raise
             error.close()
             time.sleep(pause(error.headers.get("Retry-After", ""), default))
@@ -134,7 +148,7 @@ def _raise_lost_answer(address: Address) -> None:
     try:
         _open("HEAD", address).close()
     except HTTPError as answer:
-        if answer.code in (*_REDIRECTS_OF_AN_UPLOAD, HTTPStatus.SERVICE_UNAVAILABLE):
+        if answer.code in (*_REDIRECTS_OF_AN_UPLOAD, *BUSY):
             raise
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from ..module_utils.errors import CrossfleetError
 from ..module_utils.files import read_json, write_json
+from ..module_utils.security_updates import DebianPackage
 
 FORMAT = 1
 # An app's check has the launchers on its PATH, and a data folder that is not the live release's.
@@ -147,6 +148,7 @@ class Manifest:
     # For a play that deploys an app and does not define it. Neither counts in the release's hash.
     service: list[str] | None = None  # None unless it has one. Only a manifest from before 2.0.0 lists arguments here
     has_settings: bool = False  # whether it has any settings beside that, which that play would lose
+    packages: list[DebianPackage] | None = None  # those that it carries. Before 2.0.0 they were not noted
 
     def write(self, path: Path) -> None:
         value = dataclasses.asdict(self)
@@ -172,6 +174,8 @@ def read_manifest(path: Path) -> Manifest:
         value["needs"] = Needs(**value["needs"])
         value["checks"] = [Check.of(check) for check in value["checks"]]
         value["files"] = {name: Entry(**entry) for name, entry in value["files"].items()}
+        if value.get("packages"):
+            value["packages"] = [DebianPackage(**package) for package in value["packages"]]
         return Manifest(**value)
     except FileNotFoundError:
         raise CrossfleetError(

@@ -3,6 +3,7 @@ tensorflow_protos:
   source:
     version: "2.14"
     license: Apache-2.0
+    cpe: google:tensorflow
     license_files: [LICENSE]
     origins:
       - debian_source: tensorflow # 2.14.1

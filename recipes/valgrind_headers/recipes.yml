@@ -4,6 +4,7 @@ valgrind_headers:
   source:
     version: "3.19"
     license: bzip2-1.0.6
+    purl: pkg:deb/debian/valgrind
     license_files: [usr/share/doc/valgrind/copyright]
     origins:
       - suite: bookworm

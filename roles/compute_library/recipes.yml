@@ -33,6 +33,7 @@ compute_library_classic:
   source:
     version: "20.08"
     license: MIT
+    purl: pkg:deb/debian/arm-compute-library
     license_files: [usr/share/doc/libarm-compute20/copyright]
     origins:
       - suite: bookworm

@@ -63,7 +63,7 @@ def test_packages_are_locked_until_an_update_is_asked_for(repository, tmp_path_f
     (project / "mine.c").write_text("#include <stdio.h>\n#include <word.h>\nint main() { puts(WORD); }\n")
     repository.publish("1.0")
     assert "Check its url, its suite and its key" in " ".join(build("stranger", fails=True).stdout.split())
-    assert not (tmp_path / "crossfleet.lock").exists()
+    assert "libword" not in (tmp_path / "crossfleet.lock").read_text()
 
     build()
     locked = (tmp_path / "crossfleet.lock").read_bytes()
@@ -75,7 +75,8 @@ def test_packages_are_locked_until_an_update_is_asked_for(repository, tmp_path_f
 
     build(crossfleet_update_packages=True)
     assert b"word 1:2.0" in program()
-    purls = [each["purl"] for each in json.loads((builder.dist / "mine-armhf.cdx.json").read_text())["components"]]
+    components = json.loads((builder.dist / "mine-armhf.cdx.json").read_text())["components"]
+    purls = [each.get("purl", "") for each in components]
     [purl] = [each for each in purls if "libword-dev" in each]
     assert purl.startswith("pkg:deb/debian/libword-dev@1:2.0?arch=armhf&distro=debian-1")
     assert purl.endswith("&upstream=word")

@@ -44,7 +44,7 @@ def test_the_distribution_is_whole(warm, tmp_path):
     bill = (warm.dist / "hello-armhf.cdx.json").read_text()
     assert JsonStrictValidator(SchemaVersion.V1_6).validate_str(bill) is None
     parts = {part["name"] for part in json.loads(bill)["components"]}
-    assert parts == {"hello", "doctest", "libc6", "libstdc++6", "libgcc-s1"}
+    assert parts == {"debian", "hello", "doctest", "libatomic1", "libc6", "libstdc++6", "libgcc-s1"}
 
     manifest = json.loads((warm.dist / "hello-armhf.json").read_text())
     assert (manifest["needs"]["libraries"], manifest["needs"]["cpu_features"]) == ({}, ["neon", "vfpv3"])
@@ -65,10 +65,12 @@ def test_an_offline_build_elsewhere_gives_the_same_bytes(warm, tmp_path):
     fresh = Builder(tmp_path)
     offline = {"crossfleet_offline_dir": tmp_path / "carried", "crossfleet_debian_mirror": "file:///nonexistent"}
 
-    assert "lacks the source of doctest 2.4.9" in fresh.build(fails=True, **offline).stdout
+    assert "lacks the packages of Debian" in " ".join(fresh.build(fails=True, **offline).stdout.split())
+    shutil.copytree(warm.folder / "out/sources", tmp_path / "carried", ignore=shutil.ignore_patterns("*[0-9a-f]"))
+    assert "doctest 2.4.9, or has a damaged copy" in " ".join(fresh.build(fails=True, **offline).stdout.split())
     assert fresh.entries() == []
 
-    shutil.copytree(warm.folder / "out/sources", tmp_path / "carried")
+    shutil.copytree(warm.folder / "out/sources", tmp_path / "carried", dirs_exist_ok=True)
     # Two runs at once, on one cache.
     runs = [fresh.start(crossfleet_jobs=jobs, **offline) for jobs in (1, 5)]
     assert [run.wait() for run in runs] == [0, 0]

@@ -1,4 +1,4 @@
-"""Several builders, with no network but their own."""
+"""Several builders, which reach each other only through SSH."""
 
 import re
 import shutil
@@ -21,6 +21,7 @@ def builder(tmp_path_factory, tmp_path):
     """It has the sources and has built nothing."""
     new = Builder(tmp_path)
     new.variables["crossfleet_offline_dir"] = warm_builder(tmp_path_factory).cache / "sources"
+    shutil.copy(warm_builder(tmp_path_factory).folder / "crossfleet.lock", tmp_path)
     return new
 
 
@@ -30,28 +31,49 @@ def build(builder, inventory):
     return " ".join(done.stdout.split())
 
 
+def with_compiler(script):
+    return {"files": {f"usr/local/bin/{COMPILER}": f"#!/bin/sh\n{script}\n"}}
+
+
+def compiled(said):
+    return {name: int(count) for name, count in re.findall(r"(\w+) compiled (\d+) files", said)}
+
+
 def test_workers_share_the_compiling_and_the_bytes_stay_the_same(builder, tmp_path, tmp_path_factory):
-    with farm(tmp_path, "one", "two", "newer") as (hosts, inventory):
-        hosts["newer"].replace_program(COMPILER, "echo 'g++ (Other) 99.1'")
+    noting = with_compiler(f'ps -o args= -C distccd >>/home/board/daemons; exec /usr/bin/{COMPILER} "$@"')
+    newer = with_compiler("echo 'g++ (Other) 99.1'")
+    with farm(tmp_path, one=noting, two={}, newer=newer) as (hosts, inventory):
         said = build(builder, inventory)
-        listening = [subprocess.check_output([*host.enter, "ss", "-Hlt"]) for host in hosts.values()]
-    compiled = dict(re.findall(r"(\w+) compiled (\d+) files", said))
-    assert list(compiled) == ["one", "two"]
-    assert "0" not in compiled.values()
+        left = [host.run("pgrep -x distccd", check=False).stdout for host in hosts.values()]
+    assert list(compiled(said)) == ["one", "two"]
+    assert 0 not in compiled(said).values()
+    assert set(re.findall(r"--listen=(\S+)", (hosts["one"].home / "daemons").read_text())) == {"127.0.0.1"}
     assert "The worker newer is left out of the farm: its compiler is g++ (Other) 99.1" in said
-    assert listening == [b""] * 4
+    assert (left, subprocess.getoutput(f"pgrep -f '[c]rossfleet-ended.*{tmp_path}'")) == ([""] * 3, "")
+    assert builder.archive.read_bytes() == warm_builder(tmp_path_factory).archive.read_bytes()
+
+
+def test_nothing_reaches_a_worker_but_through_ssh(builder, tmp_path):
+    with farm(tmp_path, shut={"sshd": "AllowTcpForwarding no"}) as (_, inventory):
+        assert compiled(build(builder, inventory)) == {"shut": 0}
+
+
+def test_a_first_builder_that_is_remote_reaches_its_workers(builder, tmp_path, tmp_path_factory):
+    with farm(tmp_path, is_first_remote=True, one={}) as (hosts, inventory):
+        shutil.copytree(builder.variables["crossfleet_offline_dir"], hosts["first"].home / "sources")
+        builder.variables |= {"crossfleet_cache_dir": "~/cache", "crossfleet_offline_dir": "~/sources"}
+        assert compiled(build(builder, inventory))["one"] > 0
     assert builder.archive.read_bytes() == warm_builder(tmp_path_factory).archive.read_bytes()
 
 
 def test_a_worker_that_dies_in_a_compile_does_not_fail_the_build(builder, tmp_path):
-    with farm(tmp_path, "frail") as (hosts, inventory):
-        hosts["frail"].replace_program(
-            COMPILER, f'[ "$1" = --version ] && exec /usr/bin/{COMPILER} "$1"\ntouch {tmp_path}/died\nkill -KILL 0'
-        )
+    dying = with_compiler(
+        f'[ "$1" = --version ] && exec /usr/bin/{COMPILER} "$1"\ntouch /home/board/died\nkill -KILL 0'
+    )
+    with farm(tmp_path, frail=dying) as (hosts, inventory):
         said = build(builder, inventory)
-    assert (tmp_path / "died").exists()
-    assert "frail compiled 0 files" in said
-    assert builder.archive.exists()
+    assert (hosts["frail"].home / "died").exists()
+    assert (compiled(said), builder.archive.exists()) == ({"frail": 0}, True)
 
 
 def test_a_builder_over_ssh_and_a_worker_that_is_down(builder, tmp_path, tmp_path_factory):

@@ -93,7 +93,7 @@ class AppBuilder:
         self.project = self.home / "project"
         self.cache = cache or folder / "cache"
         self.output = folder / "out"
-        self.variables = {"crossfleet_lock_file": str(folder / "crossfleet.lock")}
+        self.variables = {"crossfleet_lock_file": str(self.cache / "crossfleet.lock")}
 
     def write(self, files):
         write(self.project, files)

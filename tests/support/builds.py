@@ -29,6 +29,8 @@ class Builder:
     def copy(self, folder):
         for name in ("cache/store", "cache/sources", "out"):
             shutil.copytree(self.folder / name, folder / name, symlinks=True)
+        shutil.copy(self.folder / "crossfleet.lock", folder)
+        copy_known_updates(self.cache, folder / "cache")
         return Builder(folder)
 
     def entries(self):
@@ -36,6 +38,13 @@ class Builder:
 
     def newest_log(self, library, name="log"):
         return max(self.cache.glob(f"logs/{library}-*/{name}"), key=lambda path: path.stat().st_mtime).read_text()
+
+
+def copy_known_updates(cache, other_cache):
+    """So that a test does not ask Debian's security archive again."""
+    (other_cache / "apt").mkdir(parents=True, exist_ok=True)
+    for path in cache.glob("apt/*.json"):
+        shutil.copy(path, other_cache / "apt")
 
 
 def warm_builder(tmp_path_factory):

@@ -22,7 +22,7 @@ def planned(stack, target="armhf", toolchain=None, cache="/cache", output_dir=No
     read = variables(**given)
     wants = [Want(stack, target)]
     known = inputs.catalog(Goal.DISTRIBUTIONS, wants, read, output_dir or Path("out").absolute())
-    builder = Builder("amd64", Path(cache), 2, [], {target: dataclasses.replace(TOOLCHAIN, **(toolchain or {}))}, {})
+    builder = Builder("amd64", Path(cache), 2, [], {target: dataclasses.replace(TOOLCHAIN, **(toolchain or {}))})
     gathered = inputs.gather(Goal.DISTRIBUTIONS, wants, read, known, builder)
     return plan.distribution(gathered, known.stacks[stack], known.targets[target])
 

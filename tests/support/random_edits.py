@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from support.apps import AppBuilder, commit, write
+from support.builds import copy_known_updates
 
 SYSTEMS = ("cmake", "meson", "make", "autotools", "none", "bazel")
 MAIN = """#include <stdio.h>
@@ -250,4 +251,5 @@ def _clean_builder(warm, folder):
     clean.variables = warm.variables
     if (warm.cache / "sources").exists():
         shutil.copytree(warm.cache / "sources", clean.cache / "sources", copy_function=os.link)
+    copy_known_updates(warm.cache, clean.cache)
     return clean

@@ -14,7 +14,6 @@ from ..commands import capture
 from ..errors import CrossfleetError
 from ..toolchain.own import OwnToolchain
 from ..toolchain.target import Target, ToolchainFacts
-from . import farm
 
 MB_PER_JOB = 2048
 RUNTIME = ("libc6", "libstdc++6", "libgcc-s1")
@@ -30,7 +29,6 @@ class Builder:
     jobs: int
     missing: List[str]  # of the packages that were asked about
     toolchains: Dict[str, ToolchainFacts]  # by target
-    addresses: Dict[str, str]  # its own, as each peer sees it
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def condition(cache: Path) -> Condition:
     )
 
 
-def describe(cache: Path, wanted: Sequence[str], targets: Sequence[Target], peers: Sequence[str]) -> Builder:
+def describe(cache: Path, wanted: Sequence[str], targets: Sequence[Target]) -> Builder:
     installed = packages()
     own_architecture = architecture()
     return Builder(
@@ -60,7 +58,6 @@ def describe(cache: Path, wanted: Sequence[str], targets: Sequence[Target], peer
         jobs=local_jobs(),
         missing=missing(wanted, installed, own_architecture),
         toolchains={target.name: toolchain(target, installed, cache) for target in targets},
-        addresses={peer: farm.address_towards(peer) for peer in peers},
     )
 
 

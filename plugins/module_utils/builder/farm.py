@@ -1,4 +1,7 @@
-"""A compile farm: a distccd on each worker, for the length of one build and open to one client."""
+"""A compile farm: a distccd on each worker, for the length of one build.
+
+distcc neither encrypts nor authenticates, so each listens only on loopback, where an SSH tunnel reaches it.
+"""
 
 from __future__ import annotations
 
@@ -19,12 +22,12 @@ from ..toolchain.target import Target, ToolchainFacts
 
 # A worker whose controller has died ends by itself after this long.
 LIFETIME_SECONDS = 6 * 3600
+LOOPBACK = "127.0.0.1"
 
 
 @dataclass(frozen=True)
 class Worker:
     name: str
-    address: str
     port: int
     jobs: int
     pid: int
@@ -45,18 +48,8 @@ class Compilers:
         """Workers come first, since the first host also preprocesses and links for all."""
         if not self.workers:
             return ""
-        remote = [f"{worker.address}:{worker.port}/{worker.jobs},lzo" for worker in self.workers]
+        remote = [f"{LOOPBACK}:{worker.port}/{worker.jobs},lzo" for worker in self.workers]
         return " ".join([f"--localslots={self.local_jobs}", *remote, f"localhost/{self.local_jobs}"])
-
-
-def address_towards(peer: str) -> str:
-    """This host's IPv4 address as `peer` sees it, or "" if there is no route. No packet is sent."""
-    try:
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            probe.connect((peer, 9))
-            return str(probe.getsockname()[0])
-    except OSError:
-        return ""
 
 
 def check_compilers(own: Mapping[str, ToolchainFacts], wanted: Mapping[str, ToolchainFacts]) -> None:
@@ -69,13 +62,9 @@ def check_compilers(own: Mapping[str, ToolchainFacts], wanted: Mapping[str, Tool
                 )
 
 
-def start(name: str, address: str, port: int, client: str, targets: Sequence[Target], jobs: int) -> Worker:
-    if not client:
-        raise CrossfleetError(
-            f"the first builder has no IPv4 route to {address}. Give one in crossfleet_farm_addresses."
-        )
-    with socket.create_server((address, port)) as probe:
-        listen, port = probe.getsockname()
+def start(name: str, port: int, targets: Sequence[Target], jobs: int) -> Worker:
+    with socket.create_server((LOOPBACK, port)) as probe:
+        port = probe.getsockname()[1]
     # distccd gives up root, so its list of allowed compilers must be readable by all.
     folder = Path(tempfile.mkdtemp(prefix="crossfleet-worker-"))
     folder.chmod(0o755)
@@ -83,7 +72,7 @@ def start(name: str, address: str, port: int, client: str, targets: Sequence[Tar
     allowed = folder / "compilers"
     allowed.write_text("".join(f"{shutil.which(p + tool) or ''}\n" for p in prefixes for tool in ("gcc", "g++")))
     allowed.chmod(0o644)
-    options = {"listen": listen, "port": port, "allow": client, "jobs": jobs, "lifetime": LIFETIME_SECONDS}
+    options = {"listen": LOOPBACK, "port": port, "allow": LOOPBACK, "jobs": jobs, "lifetime": LIFETIME_SECONDS}
     with (folder / "log").open("wb") as log:
         daemon = subprocess.Popen(
             [
@@ -105,7 +94,7 @@ def start(name: str, address: str, port: int, client: str, targets: Sequence[Tar
         if daemon.poll() is not None:
             raise CrossfleetError(f"distccd did not start; see {folder}/log there.")
         time.sleep(0.05)
-    return Worker(name, listen, port, jobs, daemon.pid, folder)
+    return Worker(name, port, jobs, daemon.pid, folder)
 
 
 def stop(worker: Worker) -> str:

@@ -37,6 +37,7 @@ class ProjectRecord:
     lookups: Lookups = field(default_factory=Lookups)
     notes: List[str] = field(default_factory=list)  # what the user should know
     shipped_by_name: List[str] = field(default_factory=list)  # the files that are shipped since a program names them
+    packages: List[str] = field(default_factory=list)  # those from which the release has something
 
     def write(self, folder: Path) -> None:
         write_json(folder / NAME, to_plain(self))

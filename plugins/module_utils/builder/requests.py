@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Dict, Generic, List, Optional, TypeVar
 
+from .. import security_updates
 from ..errors import CrossfleetError
 from ..origins.debian_libraries import DebianLibraries, LockedPackage
 from ..origins.fetcher import Fetcher
@@ -44,10 +45,9 @@ class Describe(Request[facts.Builder]):
     cache_dir: str = ""
     packages: List[str] = field(default_factory=list)
     targets: List[Target] = field(default_factory=list)
-    peers: List[str] = field(default_factory=list)
 
     def answer(self, call: Call) -> facts.Builder:
-        return facts.describe(_absolute(self.cache_dir), self.packages, self.targets, self.peers)
+        return facts.describe(_absolute(self.cache_dir), self.packages, self.targets)
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,23 @@ class TryImitating(Request[Optional[imitation.Obstacle]]):
 class ChoosePackages(Request[List[LockedPackage]]):
     wanted: DebianLibraries
     fetcher: Fetcher
+    offline_dir: str = ""
 
     def answer(self, call: Call) -> List[LockedPackage]:
+        if self.offline_dir:
+            return self.wanted.choose_offline(_absolute(self.offline_dir))
         return self.wanted.choose(self.fetcher.network, self.fetcher.folder)
+
+
+@dataclass(frozen=True)
+class FindUpdates(Request[security_updates.Updates]):
+    packages: List[security_updates.DebianPackage]
+    fetcher: Fetcher
+    max_age_seconds: float
+
+    def answer(self, call: Call) -> security_updates.Updates:
+        network = self.fetcher.network
+        return security_updates.find(network.apt_state, network.debian_mirror, self.packages, self.max_age_seconds)
 
 
 @dataclass(frozen=True)
@@ -247,17 +261,15 @@ class StartWorker(Request[Optional[farm.Worker]]):
     """A worker that cannot serve is left out, with a warning."""
 
     name: str
-    address: str
     port: int
-    client: str  # the first builder's address, as this worker sees it
     targets: List[Target]
     toolchains: Dict[str, ToolchainFacts]  # the first builder's
 
     def answer(self, call: Call) -> Optional[farm.Worker]:
-        here = facts.describe(Path(), [], self.targets, [])
+        here = facts.describe(Path(), [], self.targets)
         try:
             farm.check_compilers(here.toolchains, self.toolchains)
-            return farm.start(self.name, self.address, self.port, self.client, self.targets, here.jobs)
+            return farm.start(self.name, self.port, self.targets, here.jobs)
         except (CrossfleetError, OSError) as error:
             call.warn(f"The worker {self.name} is left out of the farm: {error}")
             return None

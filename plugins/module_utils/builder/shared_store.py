@@ -6,7 +6,6 @@ Each entry is one file, ENTRY.tar.gz. If it is signed, ENTRY.tar.gz.sig lies bes
 from __future__ import annotations
 
 import shutil
-from http import HTTPStatus
 from pathlib import Path
 from typing import Callable
 from urllib.error import HTTPError
@@ -29,11 +28,11 @@ def _signature_name(entry: str) -> str:
 
 
 def _is_busy(error: Exception) -> bool:
-    return isinstance(error, HTTPError) and error.code == HTTPStatus.SERVICE_UNAVAILABLE
+    return isinstance(error, HTTPError) and error.code in web.BUSY
 
 
 class SharedStore:
-    """Nothing here fails a build: a fault is a warning. With no location, the store is empty."""
+    """A store that cannot be reached fails no build: that is a warning. With no location, the store is empty."""
 
     def __init__(self, location: str, store: Store, warn: Callable[[str], None], keys: Keys = _NO_KEYS) -> None:
         self._location = location.rstrip("/")
@@ -42,6 +41,12 @@ class SharedStore:
         self._warn: Callable[[str], None] = lambda text: warn(web.without_password(text))
         self._keys = keys
         self._reachable = bool(location)
+        if self._is_web and not keys.public and not web.is_protected(location):
+            raise CrossfleetError(
+                f"The shared store {web.without_password(location)} is on plain HTTP, so anyone on the network could "
+                "choose what runs on your boards. Use https, or sign its entries and set "
+                "crossfleet_shared_store_public_keys. See docs/building.md."
+            )
 
     def offers(self, entry: str) -> bool:
         """Whether it has all the files that `pull` needs."""
@@ -128,7 +133,7 @@ class SharedStore:
 
     def _read(self, name: str, into: Path) -> Path:
         if self._is_web:
-            web.get(self._address(name), into / name)
+            web.get(self._address(name), into / name, only_protected=not self._keys.public)
         else:
             shutil.copyfile(Path(self._address(name)).expanduser(), into / name)
         return into / name

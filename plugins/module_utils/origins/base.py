@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import abc
+import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, ClassVar
+from typing import Callable, ClassVar, Collection
+
+from .. import debian_mirrors
+from ..files import file_sha256
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,11 @@ class Network:
     apt_state: Path
     debian_mirror: str = ""  # if empty, the builder's own
     debian_snapshot: str = ""  # if empty, no snapshot service is asked
+
+    @property
+    def snapshot_service(self) -> str:
+        """Its URL, if it may be asked."""
+        return "" if debian_mirrors.is_mirror_only() else self.debian_snapshot.strip().rstrip("/")
 
 
 @dataclass(frozen=True)
@@ -43,3 +52,19 @@ class Origin(abc.ABC):
     @abc.abstractmethod
     def routes(self, network: Network) -> list[Route]:
         """In the order to try them. All give the same files."""
+
+
+def keep_arrived(scratch: Path, checksums: Collection[str], sources: Path) -> None:
+    """Move each wanted file that has arrived whole to `sources`, under its checksum."""
+    for path in list(filter(Path.is_file, scratch.iterdir())):
+        if (checksum := file_sha256(path)) in checksums:
+            path.replace(sources / checksum)
+
+
+def take_kept(checksum: str, into: Path) -> bool:
+    """Link a file that an earlier download has left beside this download's folder. Say whether there is one."""
+    kept = into.parent / checksum
+    if not kept.exists() or file_sha256(kept) != checksum:
+        return False
+    os.link(kept, into / checksum)
+    return True

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Dict, Optional
 
-from .. import apt, debian_mirrors, web
-from .base import Network, Origin, Route
+from .. import apt, web
+from .base import Network, Origin, Route, take_kept
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class DebianSource(Origin):
     def routes(self, network: Network) -> list[Route]:
         mirror = _mirror_route(network, self.suite, "source", [self.debian_source])
         addresses = {self.debian_source: self.sha1} if self.sha1 else {}
-        return [mirror, *_snapshot_routes(network, addresses)]
+        return [mirror, *_snapshot_routes(network, addresses, {self.debian_source: self.sha256})]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class DebianPackages(Origin):
 
     def routes(self, network: Network) -> list[Route]:
         mirror = _mirror_route(network, self.suite, self.architecture, list(self.debian_packages))
-        return [mirror, *_snapshot_routes(network, self.sha1)]
+        return [mirror, *_snapshot_routes(network, self.sha1, self.debian_packages)]
 
 
 def _describe(suite: str, names: list[str]) -> str:
@@ -64,15 +64,16 @@ def _mirror_route(network: Network, suite: str, architecture: str, names: list[s
     return Route(_describe(suite, names), lasts=False, download=download)
 
 
-def _snapshot_routes(network: Network, sha1_by_name: dict[str, str]) -> list[Route]:
+def _snapshot_routes(network: Network, sha1_by_name: dict[str, str], sha256_by_name: dict[str, str]) -> list[Route]:
     """One route, or none. A SHA-1 is only an address: what arrives is checked by its SHA-256 like any download."""
-    service = network.debian_snapshot.strip().rstrip("/")
-    if not service or not sha1_by_name or debian_mirrors.is_mirror_only():
+    service = network.snapshot_service
+    if not service or not sha1_by_name:
         return []
 
     def download(into: Path) -> None:
-        for sha1 in sha1_by_name.values():
-            web.get(f"{service}/file/{sha1}", into / sha1)
+        for name, sha1 in sha1_by_name.items():
+            if not take_kept(sha256_by_name[name], into):
+                web.get(f"{service}/file/{sha1}", into / sha1)
 
     description = f"Debian's snapshots at {web.without_password(service)}: {', '.join(sha1_by_name)}"
     return [Route(description, lasts=True, download=download)]

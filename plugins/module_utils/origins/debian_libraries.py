@@ -1,25 +1,27 @@
-"""An app's packages, from Debian and from other apt repositories: choosing their versions, and getting those."""
+"""Packages from Debian and from other apt repositories: choosing their versions, and getting those."""
 
 from __future__ import annotations
 
 import contextlib
 import hashlib
-import os
 import re
 import tempfile
 import urllib.parse
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, List
+from typing import Callable, List
 
 from .. import apt, debian_control, debian_mirrors, web
 from ..apt import Repository
 from ..commands import capture
 from ..errors import CrossfleetError
-from ..files import file_sha256, value_sha256
-from .base import Network, Origin, Route
+from ..files import read_json, value_sha256
+from ..plain import from_plain
+from ..security_updates import DebianPackage
+from .base import Network, Origin, Route, keep_arrived, take_kept
 
 REMEDY = "Check the network, and the app's packages and suite in crossfleet_apps."
+_SECURITY_POOL = "pool/updates/"
 
 
 @dataclass(frozen=True)
@@ -32,18 +34,18 @@ class LockedPackage:
     sha256: str
     sha1: str  # its address at Debian's snapshot service
     repository: str = ""  # the URL of one that is not Debian's, without a password
+    source_version: str = ""  # if it differs from its own
 
 
 @dataclass(frozen=True)
 class DebianLibraries(Origin):
-    """An app's packages, before they are locked. An offline folder of 1.0.0 has them as one archive."""
+    """Packages as they are asked for, before they are locked."""
 
     debian_libraries: List[str]
     suite: str
     architecture: str
     repositories: List[Repository] = field(default_factory=list)
-
-    pinned_by_checksum: ClassVar[bool] = False
+    with_dependencies: bool = True
 
     def pins(self) -> list[str]:
         asked = {"debian_libraries": self.debian_libraries, "suite": self.suite, "architecture": self.architecture}
@@ -54,6 +56,19 @@ class DebianLibraries(Origin):
 
     def routes(self, network: Network) -> list[Route]:
         return []
+
+    @property
+    def choice_file(self) -> str:
+        """Its name in an offline folder, where it lists the packages that were gathered for this."""
+        return f"{self.pins()[0]}.packages.json"
+
+    def choose_offline(self, folder: Path) -> list[LockedPackage]:
+        if not (folder / self.choice_file).exists():
+            raise CrossfleetError(
+                f"The offline folder {folder} lacks the packages of {self.describe()}. Run the gather playbook with "
+                "this inventory on a machine with a network and the same system, and copy its folder again."
+            )
+        return [from_plain(LockedPackage, each) for each in read_json(folder / self.choice_file)]
 
     def choose(self, network: Network, sources: Path) -> list[LockedPackage]:
         """The versions of today, which the repositories' signatures vouch for. Their files are put in `sources`."""
@@ -69,11 +84,18 @@ class DebianLibraries(Origin):
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=".download-", dir=sources)))
             signed = apt.signed(network.apt_state, mirror, self.suite, self.architecture, self.repositories)
             options = stack.enter_context(signed)
-            chosen = debian_control.for_building(_to_install(options, self.debian_libraries), self.debian_libraries)
+            chosen = _to_install(options, self.debian_libraries)
+            if self.with_dependencies:
+                chosen = debian_control.for_building(chosen, self.debian_libraries)
+            else:
+                chosen = sorted(
+                    (each for each in chosen if each.name in self.debian_libraries), key=lambda each: each.name
+                )
             if lacking := [each for each in chosen if not (sources / each.sha256).exists()]:
-                capture(["apt-get", *options, "download", "--", *_exactly(lacking)], cwd=scratch)
-            for path in scratch.iterdir():
-                path.replace(sources / file_sha256(path))
+                try:
+                    capture(["apt-get", *options, "download", "--", *_exactly(lacking)], cwd=scratch)
+                finally:
+                    keep_arrived(scratch, [each.sha256 for each in lacking], sources)
             urls = _urls(options, chosen) if self.repositories else []
         return [self._locked(each, sources / each.sha256, urls) for each in chosen]
 
@@ -84,6 +106,7 @@ class DebianLibraries(Origin):
             *(package.name, package.version, package.architecture, package.source, package.filename, package.sha256),
             sha1=hashlib.sha1(file.read_bytes()).hexdigest(),
             repository=next((url for url in own if _place(f"{url}/{package.filename}") in places), ""),
+            source_version=package.source_version,
         )
 
 
@@ -102,40 +125,43 @@ class LockedPackages(Origin):
     def describe(self) -> str:
         return f"{len(self.locked_packages)} locked packages for Debian {self.suite}"
 
+    def of_debian(self) -> list[DebianPackage]:
+        own = (package for package in self.locked_packages if not package.repository)
+        return [DebianPackage(package.name, package.version, self.suite, self.architecture) for package in own]
+
     def routes(self, network: Network) -> list[Route]:
         def download(into: Path) -> None:
+            mirrors = apt.debian_mirror(network.debian_mirror)
             for package in self.locked_packages:
-                kept = into.parent / package.sha256
-                if kept.exists() and file_sha256(kept) == package.sha256:
-                    os.link(kept, into / package.name)
-                else:
-                    self._download(package, network, into / package.name)
+                if not take_kept(package.sha256, into):
+                    self._download(package, mirrors, network, into / package.name)
 
         return [Route(self.describe(), lasts=False, download=download)]
 
-    def _download(self, package: LockedPackage, network: Network, file: Path) -> None:
+    def _download(self, package: LockedPackage, mirrors: str, network: Network, file: Path) -> None:
+        ways: list[tuple[Callable[[str, Path], None], str]] = []
+        ways += [(apt.download_file, f"{url}/{package.filename}") for url in self._archives(package, mirrors)]
+        if network.snapshot_service and not package.repository:
+            ways.append((web.get, f"{network.snapshot_service}/file/{package.sha1}"))
         faults = []
-        for url in self._addresses(package, network):
+        for get, url in ways:
             try:
-                apt.download_file(url, file)
+                get(url, file)
                 return
-            except CrossfleetError as error:
+            except web.FAULTS as error:
                 faults.append(web.without_password(str(error)))
         raise CrossfleetError(
             f"{package.name} {package.version} cannot be had ({'; '.join(faults)}). "
             "If a later version has replaced it, run once with -e crossfleet_update_packages=true"
         )
 
-    def _addresses(self, package: LockedPackage, network: Network) -> list[str]:
+    def _archives(self, package: LockedPackage, mirrors: str) -> list[str]:
         if package.repository:
             with_passwords = {web.without_password(url): url for url in self.repository_urls}
-            return [f"{with_passwords.get(package.repository, package.repository)}/{package.filename}"]
-        mirrors = debian_mirrors.candidates(apt.debian_mirror(network.debian_mirror), self.suite)
-        addresses = [f"{mirror}/{package.filename}" for mirror in mirrors]
-        snapshots = network.debian_snapshot.strip().rstrip("/")
-        if snapshots and not debian_mirrors.is_mirror_only():
-            addresses.append(f"{snapshots}/file/{package.sha1}")
-        return addresses
+            return [with_passwords.get(package.repository, package.repository)]
+        if package.filename.startswith(_SECURITY_POOL):
+            return debian_mirrors.security_candidates(mirrors, self.suite)
+        return list(debian_mirrors.candidates(mirrors, self.suite))
 
 
 def _to_install(options: list[str], names: list[str]) -> list[debian_control.Package]:

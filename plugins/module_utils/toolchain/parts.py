@@ -65,7 +65,9 @@ class Part:
             # g++ is asked for because it depends on the suite's own version of the C++ headers.
             packages = ["g++", *self.given.packages]
             mirror = apt.debian_mirror(fetcher.mirror)
-            debian_roots.extract(into, self.given.suite, self.architecture, packages, mirror, self.home / "log")
+            debian_roots.extract(
+                into, self.given.suite, self.architecture, packages, mirror, self.home / "log", with_fixes=True
+            )
         elif isinstance(self.given, Folder):
             into.mkdir()
             for name, path in self._entries(self.given).items():
@@ -104,7 +106,7 @@ class Part:
     def _stamp(self) -> str:
         """Changes when the part does, yet reads none of its files."""
         if isinstance(self.given, Suite):
-            return value_sha256([dataclasses.asdict(self.given), self.architecture])
+            return value_sha256([dataclasses.asdict(self.given), self.architecture, "with fixes"])
         if isinstance(self.given, Folder):
             times = {name: path.lstat().st_ctime_ns for name, path in self._entries(self.given).items()}
             return value_sha256([str(self._folder(self.given)), times])

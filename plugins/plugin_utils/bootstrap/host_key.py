@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import locked
-from .ssh import Ssh
+from ..run.ssh import Ssh
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from ...module_utils.files import file_sha256, locked, value_sha256
 from ..manifest import Archive, Check, Entry, Manifest, manifest_path, read_manifest
 from ..planning.plan import Distribution
 from ..run import builds
-from . import elf
+from . import contents, elf
+from .contents import ShippedPackage
 
 # Elsewhere in an app, an ELF file may be data, such as firmware.
 _LOADED = r"(bin|lib|libexec|runtime)/[^/]+"
@@ -53,7 +54,7 @@ def _whole(path: Path) -> Manifest | None:
         return None
 
 
-def describe(archive: Path, name: str, planned: Distribution) -> Manifest:
+def describe(archive: Path, name: str, planned: Distribution, packages: list[ShippedPackage]) -> Manifest:
     files: dict[str, Entry] = {}
     binaries = {}
     with tarfile.open(archive, "r|gz") as tar:
@@ -81,6 +82,7 @@ def describe(archive: Path, name: str, planned: Distribution) -> Manifest:
         files=files,
         service=planned.service,
         has_settings=planned.has_settings,
+        packages=contents.of_debian(packages, planned.target.architecture),
     )
 
 

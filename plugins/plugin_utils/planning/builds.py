@@ -45,6 +45,8 @@ class Source:
     origins: list[AnyOrigin] = field(default_factory=list)
     bundle: Bundle = Bundle()
     is_own: bool = True  # whether it may hold something of the user's
+    purl: str = ""
+    cpe: str = ""
 
     def overridden(self, override: sources.SourceOverride) -> Source:
         bundle = dataclasses.replace(self.bundle, patches=tuple(override.patches))
@@ -140,6 +142,8 @@ def _source(written: sources.Source) -> Source:
         origins=[origin.origin() for origin in written.origins],
         bundle=Bundle(source=written.path, patches=tuple(written.patches)),
         is_own=False,
+        purl=written.purl,
+        cpe=written.cpe,
     )
 
 

@@ -20,11 +20,13 @@ from . import (
     origins,
     plan,
     projects,
+    runtime,
     sdks,
     targets,
     users,
 )
 from .catalog import Catalog
+from .package_locks import PackageRequest
 from .progress import Goal, Want
 
 
@@ -57,14 +59,18 @@ def gather(
     return libraries.Inputs(known, variables.sources, given, variables.tuning, builder, digests)
 
 
-def packages(wants: list[Want], known: Catalog, builder: Builder) -> dict[Want, DebianLibraries]:
-    """What each app that has packages asks for, on each of its targets."""
-    found = {}
+def packages(wants: list[Want], known: Catalog, builder: Builder) -> list[PackageRequest]:
+    """What must be locked: each target's runtime, and the packages of each app on each of its targets."""
+    found = []
+    for name, target in known.targets.items():
+        if wanted := runtime.wanted(target, builder.toolchains[name]):
+            found.append(PackageRequest(runtime.SECTION, runtime.LIBRARY, name, wanted))
     for want in wants:
         name, target = app_stacks.packages_of(want.name), known.targets[want.target]
         for origin in known.builds[name].source.origins if name in known.builds else []:
             if isinstance(origin, DebianLibraries):
-                found[want] = origins.for_target(name, origin, target, builder.toolchains[want.target])
+                wanted = origins.for_target(name, origin, target, builder.toolchains[want.target])
+                found.append(PackageRequest(want.name, name, want.target, wanted))
     return found
 
 

@@ -13,7 +13,7 @@ from ...module_utils.origins.debian import DebianPackages
 from ...module_utils.origins.debian_libraries import LockedPackages
 from ...module_utils.toolchain.target import Target
 from ..schema.sources import SourceOverride
-from . import keys, options, origins, sdks
+from . import keys, options, origins, runtime, sdks
 from .builds import SUPPORT, Build, Bundle
 from .catalog import Catalog
 
@@ -38,6 +38,8 @@ class PlannedLibrary:
     license: str
     leaves_out: list[str]  # what its options would give a stack's programs to link, but are off
     is_own: bool  # whether it may hold something of the user's, and so stays out of a shared store
+    purl: str = ""  # this and the next are as its recipe has them
+    cpe: str = ""
     left_out: list[str] = field(default_factory=list)  # of an app's files, as ignored by git or made by a tool
 
     @property
@@ -114,6 +116,8 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
     searched = _searched(inputs.catalog, build)
     needs = [earlier[needed] for needed in (*build.needs, *searched)]
     locked = inputs.locked.get((name, target.name))
+    if locked and name == runtime.LIBRARY:
+        runtime.require_new_enough(locked, toolchain)
     suitable = origins.suitable(build.source_of, build.source.origins, build.otherwise, target, toolchain)
     library = Library(
         name=name,
@@ -142,6 +146,8 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
         leaves_out=[option.gives for key, option in build.options.items() if option.gives and not chosen[key]],
         # A library can take in the headers and code of those that it needs.
         is_own=build.is_own or build.source.is_own or any(needed.is_own for needed in needs),
+        purl=build.source.purl,
+        cpe=build.source.cpe,
         left_out=build.left_out,
     )
 

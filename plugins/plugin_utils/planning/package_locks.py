@@ -1,7 +1,8 @@
-"""The lock file, which holds each app's packages to their versions and hashes."""
+"""The lock file, which holds each app's packages, and the carried runtime's, to their versions and hashes."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,6 +12,7 @@ from ...module_utils.files import read_json, write_json
 from ...module_utils.origins.debian_libraries import DebianLibraries, LockedPackage, LockedPackages, with_versions_kept
 from ..schema.base import Model, parse
 from ..schema.values import DebianName, Sha1, Sha256, rule
+from . import runtime
 
 
 class _Package(Model):
@@ -22,6 +24,7 @@ class _Package(Model):
     sha256: Sha256
     sha1: Sha1
     repository: str = ""
+    source_version: str = ""
 
 
 class _Section(Model):
@@ -35,6 +38,18 @@ class _Section(Model):
 class _Content(Model):
     format: Literal[1]
     apps: dict[str, dict[str, _Section]]
+
+
+@dataclass(frozen=True)
+class PackageRequest:
+    section: str  # of the lock file: an app's name, or the runtime's
+    library: str  # that holds the packages
+    target: str
+    wanted: DebianLibraries
+
+    @property
+    def title(self) -> str:
+        return "the carried runtime" if self.section == runtime.SECTION else f"the packages of {self.section}"
 
 
 class LockFile:

@@ -18,7 +18,7 @@ from .libraries import Inputs, PlannedLibrary
 from .stacks import Stack
 
 # Raise this when a change to the code changes the archive or the manifest that a layout gives.
-PACK_VERSION = 2
+PACK_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Distribution:
     target: Target
     abi: Abi
     libraries: list[PlannedLibrary]  # in build order
-    runtime: dict[str, str]  # the version of each package that the carried runtime comes from
+    runtime: dict[str, str]  # the carried runtime's versions, if it is the toolchain's own and not Debian's
     layout: Layout
     checks: list[Check]
     memory_mb: int
@@ -58,7 +58,7 @@ class Distribution:
     @property
     def inputs(self) -> str:
         """While this is the same, so are the archive, the manifest and the bill of materials."""
-        described = [(each.entry, each.library.version, each.license) for each in self.libraries]
+        described = [(each.entry, each.library.version, each.license, each.purl, each.cpe) for each in self.libraries]
         made_of = [self.name, self.layout, self.checks, self.memory_mb, "app" if self.app else "", described]
         if self.service is not None or self.has_settings:
             made_of += [self.service, self.has_settings]
@@ -94,7 +94,7 @@ def distribution(inputs: Inputs, stack: Stack, target: Target) -> Distribution:
         target=target,
         abi=abi,
         libraries=list(planned.values()),
-        runtime=toolchain.runtime,
+        runtime=toolchain.runtime if "runtime" in planned and not planned["runtime"].library.origins else {},
         layout=Layout(
             stack.folder, copies + _licenses(planned.values()), texts.of_release(stack, target, abi, version)
         ),

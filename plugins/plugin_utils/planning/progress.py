@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
 from ...module_utils.builder.facts import Builder
 from ...module_utils.builder.farm import Worker
 from ...module_utils.builder.requests import Sharing
+from ...module_utils.origins.debian_libraries import LockedPackage
 from ...module_utils.origins.fetcher import Fetcher
 from ...module_utils.toolchain.target import Target
 from ..run.builds import Provenance
 from ..run.record import Topic
 from .libraries import PlannedLibrary
 from .plan import Distribution, Sdk
+from .tunnels import Tunnel
 
 
 class Goal(StrEnum):
@@ -40,7 +42,6 @@ class Settings:
     sharing: Sharing
     shares_own: bool
     farm_port: int
-    worker_addresses: dict[str, str]
     keep_builds: int = 10
 
 
@@ -55,6 +56,7 @@ class Plan:
     sdks: list[Sdk]
     provenance: dict[str, Provenance] = field(default_factory=dict)  # by the stack
     pins: list[str] = field(default_factory=list)  # the names by which boards ask for builds
+    choices: dict[str, list[LockedPackage]] = field(default_factory=dict)  # by their files in an offline folder
 
     def with_entries(self, entries: list[str]) -> list[PlannedLibrary]:
         return [library for library in self.libraries if library.entry in entries]
@@ -68,7 +70,19 @@ class Missing:
     downloads: dict[str, list[Path]]  # the files of each one's source, on the builder
 
 
+@dataclass(frozen=True)
+class FarmWorker:
+    daemon: Worker
+    tunnels: list[Tunnel] = field(default_factory=list)  # each leads to the one before
+    is_left_out: bool = False
+
+    @property
+    def reached(self) -> Worker:
+        """With the port at which the last tunnel is entered."""
+        return replace(self.daemon, port=self.tunnels[-1].port) if self.tunnels else self.daemon
+
+
 WANTS = Topic("wants", list[Want])
 PLAN = Topic("plan", Plan)
 MISSING = Topic("missing", Missing)
-WORKERS = Topic("workers", list[Worker])
+WORKERS = Topic("workers", list[FarmWorker])

@@ -15,11 +15,11 @@ from ...module_utils.files import value_sha256
 def controller_name() -> str:
     """HOST:MACHINE:PID:TASK, for a board's lock. The last part keeps apart two inventory names for one board."""
     host = re.sub(r"[^\w.-]", "_", socket.gethostname(), flags=re.ASCII)[:64]
-    return f"{host}:{_machine()}:{_controller_pid()}:{uuid.uuid4().hex[:8]}"
+    return f"{host}:{_machine()}:{controller_pid()}:{uuid.uuid4().hex[:8]}"
 
 
 def controller_is_alive() -> bool:
-    return _controller_pid() in (os.getppid(), os.getpid())
+    return controller_pid() in (os.getppid(), os.getpid())
 
 
 def has_died_here(controller: str) -> bool:
@@ -34,7 +34,7 @@ def has_died_here(controller: str) -> bool:
     return False
 
 
-def _controller_pid() -> int:
+def controller_pid() -> int:
     return (multiprocessing.parent_process() or multiprocessing.current_process()).pid or 0
 
 

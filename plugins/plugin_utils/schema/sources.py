@@ -131,6 +131,12 @@ class _Place(Model):
 class Source(_Place):
     license: Trimmed = Field("NOASSERTION", description="Its licence as an SPDX expression, for the bill of materials.")
     license_files: Many[Text] = Field([], description="Patterns for the licence texts that are shipped with it.")
+    purl: Annotated[Trimmed, rule(r"pkg:[a-z]+/[\w./+-]+", "Give one with no version, such as pkg:conan/zlib.")] = (
+        Field("", description="The package URL by which scanners know it, if its origin and its name do not tell.")
+    )
+    cpe: Annotated[Trimmed, rule(r"[\w.-]+:[\w.-]+", "Give VENDOR:PRODUCT, such as zlib:zlib.")] = Field(
+        "", description="Its vendor and product in the National Vulnerability Database. By default, any with its name."
+    )
 
     @model_validator(mode="after")
     def _some_place(self) -> Self:

@@ -197,10 +197,10 @@ class BuildVariables(Variables):
         description="The store playbook removes the entries used longest ago until the rest fit this size, such as "
         "`5GB`.",
     )
-    farm_port: NotNegative = Field(0, description="The port on which workers listen. 0 means any free one.")
+    farm_port: NotNegative = Field(0, description="The loopback port on which workers listen. 0 means any free one.")
     farm_addresses: Annotated[dict[Text, Text], AS_MAPPING] = Field(
         {},
-        description="For each worker that the first builder does not reach at its `ansible_host`, the address to use.",
+        description="It has no effect, since workers are reached through Ansible's own SSH settings.",
     )
 
     @property

@@ -231,6 +231,9 @@ static long give_uname(pid_t process, unsigned long address) {
 
 static long judge_path(pid_t process, char *path, enum use use, int follows) {
     int writes = use == WRITE || use == MAKE_FOLDER;
+    /* A static library ends up in what is shipped, so the bill of materials must have its package. */
+    const char *ending = strrchr(path, '.');
+    if (use == READ && ending && !strcmp(ending, ".a") && !access(path, R_OK)) note(process, use, 1, path);
     /* Most calls are for the builder's own tools, wherever their links lead. */
     enum rule rule = strstr(path, "/..") ? HIDDEN : rule_for(path);
     if (rule == SYSTEM || (rule == READ_ONLY && !writes)) return GO_ON;

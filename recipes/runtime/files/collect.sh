@@ -1,15 +1,30 @@
 #!/usr/bin/env bash
-# Copy the toolchain's loader and C and C++ libraries, for boards whose own are older or do not agree with them.
+# Copy the loader and the C and C++ libraries, for boards whose own are older or do not agree with them.
 set -euo pipefail
 mkdir -p "$PREFIX/runtime" "$PREFIX/licenses"
 libc=$(dirname "$("$CC" -print-file-name=libc.so.6)")
 
+# They are Debian's, whose packages are the source. A user's own toolchain has none, and gives its own.
+shopt -s nullglob
+debians=("$SOURCE"/{,usr/}lib/"$TRIPLET"/)
+toolchains() { "$CXX" -print-file-name="$1"; }
+folder_of() {
+    local folder
+    for folder in "${debians[@]}"; do
+        [ ! -e "$folder/$1" ] || { echo "$folder" && return; }
+    done
+    [ -z "$(ls "$SOURCE")" ] || { echo "error: Debian's packages lack $1" >&2 && return 1; }
+    dirname "$(toolchains "$1")"
+}
+carried_libc=$(folder_of libc.so.6)
+libgcc=$(folder_of libgcc_s.so.1)
+libatomic=$(folder_of libatomic.so.1)
+libstdcxx=$(folder_of libstdc++.so.6)
+
 # The stubs are for programs linked on the board, and the NSS modules use libc's private symbols.
 # Of those and libatomic, a vendor's toolchain may lack some.
-shopt -s nullglob
-cp -L "$libc"/ld-linux*.so.* "$libc"/lib{anl,c,dl,m,pthread,resolv,rt,util}.so.? "$libc"/libnss_{compat,dns,files}.so.? \
-    "$("$CC" -print-file-name=libgcc_s.so.1)" "$(dirname "$("$CC" -print-file-name=libatomic.so.1)")"/libatomic.so.? \
-    "$("$CXX" -print-file-name=libstdc++.so.6)" "$PREFIX/runtime"
+cp -L "$carried_libc"/{ld-linux*.so.*,lib{anl,c,dl,m,pthread,resolv,rt,util}.so.?,libnss_{compat,dns,files}.so.?} \
+    "$libgcc/libgcc_s.so.1" "$libatomic"/libatomic.so.? "$libstdcxx/libstdc++.so.6" "$PREFIX/runtime"
 
 read -ra flags <<<"$TARGET_FLAGS"
 
@@ -26,19 +41,19 @@ if [ "$ARCHITECTURE" = armhf ]; then
         done
 fi
 
-# A program that names a symbol of the newest version in each of those libraries, and so starts only where the
+# A program that names a symbol of the newest version in each of the toolchain's libraries, and so starts only where the
 # board's own are as new. It is compiled with the target's flags, and so tells the manifest what CPU they ask for.
 newest_symbol() {
-    "$TRIPLET-nm" --dynamic --defined-only "$PREFIX/runtime/$1" |
+    "$TRIPLET-nm" --dynamic --defined-only "$(toolchains "$1")" |
         sed -n "s/.* [TW] \(.*\)@@$2_\([0-9.]*\)$/\2 \1/p" | sort --version-sort | tail -n 1 | cut -d ' ' -f 2
 }
 for pair in libc.so.6:GLIBC libm.so.6:GLIBC libgcc_s.so.1:GCC libstdc++.so.6:GLIBCXX libstdc++.so.6:CXXABI; do
     symbol=$(newest_symbol "${pair%:*}" "${pair#*:}")
     echo "extern void $symbol(void); void (*needs_$symbol)(void) = $symbol;"
 done >versions.c
-# Not -lstdc++: on Ubuntu the compiler's own copy of that library can be a release older than the one that we carry.
+# Not -lstdc++: on Ubuntu the compiler's own copy of that library can be a release older than the toolchain's.
 "$CC" "${flags[@]}" -s -w -fno-builtin -fPIC -pie versions.c "$RECIPE/lock_policy.cpp" -Wl,-z,max-page-size=65536 \
-    "$PREFIX"/runtime/{libstdc++.so.6,libgcc_s.so.1} -lm -o "$PREFIX/runtime/board-is-new-enough"
+    "$(toolchains libstdc++.so.6)" "$(toolchains libgcc_s.so.1)" -lm -o "$PREFIX/runtime/board-is-new-enough"
 
 # Vendors' toolchains have no one place for these texts, so the builder's own copies stand for theirs.
 variant=

@@ -27,3 +27,10 @@
   delegate_to: "{{ item }}"
   loop: "{{ __builder_farm.results[1:] | selectattr('missing', 'defined') | map(attribute='item') }}"
   ignore_unreachable: true
+
+- name: Let the first builder reach each worker
+  crossfleet.arm._worker:
+    name: "{{ item }}"
+    state: joined
+  delegate_to: "{{ builder_host }}"
+  loop: "{{ builder_workers }}"

@@ -65,14 +65,19 @@ def test_nothing_is_wanted_after_a_failure(tasks, tmp_path):
     assert want(tasks, tmp_path, {"pi": BoardWants("armhf", ["hello"])})["targets"] == []
 
 
-def test_a_dry_run_says_what_it_would_do_and_leaves_no_cache(tasks, tmp_path):
+def test_a_dry_run_says_what_it_would_do_and_leaves_no_cache(tasks, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     tasks.check_mode = True
     want(tasks, tmp_path, {"pi": BoardWants("armhf", ["hello"])})
     assert tasks.run("_toolchain", {"target": "armhf", "targets": {}, "cache_dir": tmp_path / "cache"})["changed"]
     assert tasks.run("_plan", job(tmp_path))["has_work"]
     assert not tasks.run("_fetch", {})["must_build"]
     assert tasks.run("_gather", {})["files"] == []
-    assert tasks.display.lines == ["Would build: runtime, doctest, hello", "Would pack: hello-armhf"]
+    assert tasks.display.lines == [
+        f"Would lock the carried runtime in {tmp_path}/crossfleet.lock",
+        "Would build: runtime, doctest, hello",
+        "Would pack: hello-armhf",
+    ]
     assert tasks.record.get(WOULD_BUILD, WHOLE_RUN) == ["hello-armhf"]
     assert not (tmp_path / "cache").exists()
 

@@ -14,7 +14,7 @@ from ..sandbox.folders import Folders
 from ..sandbox.withheld import Withheld
 from ..systems.table import SYSTEMS
 from ..systems.tests import Test
-from . import duplicates, installed, linking, package_data, programs, tests
+from . import duplicates, installed, linking, package_data, programs, shipped_packages, tests
 from .libraries import Libraries
 from .programs import Program
 from .project_files import ProjectFiles
@@ -56,7 +56,8 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     if step.runner:
         shutil.copy(directory.deps / step.runner / "bin/crossfleet-model", top / "bin")
     notes += uninstalled.withheld.notes()
-    return ProjectRecord(Lookups(named=sorted(uninstalled.lacking)), notes, sorted(uninstalled.shipped))
+    packages = shipped_packages.find(folders, libraries, step.packages)
+    return ProjectRecord(Lookups(named=sorted(uninstalled.lacking)), notes, sorted(uninstalled.shipped), packages)
 
 
 def _take_files(folders: Folders) -> list[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import List
 
-from ... import archives, debian_control, trees
+from ... import debian_control, trees
 from ...commands import capture
 from ...files import read_json, write_json
 from ...plain import from_plain, to_plain
@@ -49,12 +49,8 @@ def unpack(directory: BuildDirectory) -> None:
     root, scratch = directory.source, directory.build
     for name in _MERGED:
         (root / "usr" / name).mkdir(parents=True)
-    packages = [path for path in directory.downloads if _is_package(path)]
-    for older in set(directory.downloads) - set(packages):  # the one archive that 1.0.0 made of them all
-        archives.unpack(older, scratch / "older", "The archive of packages")
-        _move(scratch / "older", root)
     with ThreadPoolExecutor(directory.compilers.local_jobs) as pool:
-        folders = list(pool.map(lambda path: _extract(path, scratch / path.name), packages))
+        folders = list(pool.map(lambda path: _extract(path, scratch / path.name), directory.downloads))
 
     unpacked, offered = [], []
     for folder in folders:
@@ -73,11 +69,6 @@ def unpack(directory: BuildDirectory) -> None:
     versions = sorted(f"{each.package.name} {each.package.version}\n" for each in unpacked)
     (directory.entry / "licenses/packages.txt").write_text("".join(versions))
     capture(["cp", "-al", f"{root}/.", directory.prefix])
-
-
-def _is_package(path: Path) -> bool:
-    with path.open("rb") as stream:
-        return stream.read(len(archives.DEB_MAGIC)) == archives.DEB_MAGIC
 
 
 def _extract(package: Path, into: Path) -> Path:

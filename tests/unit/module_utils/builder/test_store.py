@@ -183,3 +183,17 @@ def test_nothing_is_pruned_under_a_build(tmp_path):
     with store.in_use(), pytest.raises(CrossfleetError, match="A build is using the store"):
         housekeeping.prune(tmp_path, ["a-1"])
     assert store.has("a-1")
+
+
+@pytest.mark.parametrize("url", ["http://me:secret@store.example/a", "HTTP://192.0.2.7", "http://127.0.0.1.example"])
+def test_plain_http_beyond_loopback_needs_keys(tmp_path, url):
+    with pytest.raises(CrossfleetError, match=r"plain HTTP.*crossfleet_shared_store_public_keys") as refusal:
+        SharedStore(url, Store(tmp_path), print)
+    assert "secret" not in str(refusal.value)
+
+
+def test_an_unsigned_entry_is_not_followed_to_plain_http(tmp_path):
+    warnings = []
+    with answering((200, {}), (302, {"Location": "http://store.example/a-1.tar.gz"})) as (url, _):
+        assert not SharedStore(url, Store(tmp_path), warnings.append).pull("a-1")
+    assert "it would come from http://store.example/a-1.tar.gz, over plain HTTP" in warnings[0]

@@ -1,0 +1,35 @@
+"""Have the builder ask Debian for security updates, and list the live releases that lack one."""
+
+from __future__ import annotations
+
+import shlex
+
+from ..module_utils.builder.requests import Describe, FindUpdates
+from ..module_utils.origins.fetcher import Fetcher
+from ..plugin_utils.actions.base import TaskResult, native
+from ..plugin_utils.actions.building import BuildAction
+from ..plugin_utils.report.audit import listing
+from ..plugin_utils.run.audits import AUDITS, BoardAudit
+from ..plugin_utils.run.console import SUMMED_UP
+from ..plugin_utils.schema.base import Model
+
+
+class Arguments(Model):
+    builder: str
+    boards: list[str]
+
+
+class ActionModule(BuildAction[Arguments]):
+    ARGUMENTS = Arguments
+
+    def work(self, args: Arguments) -> TaskResult:
+        variables = self.build_variables(args.builder)
+        boards = [self.record.find(AUDITS, name) or BoardAudit(name, fault="It was not asked.") for name in args.boards]
+        packages = {each: None for board in boards for live in board.releases for each in live.packages or []}
+        fetcher = Fetcher(self.ask(Describe(variables.cache_dir)).cache, variables.debian_mirror)
+        updates = self.ask(FindUpdates(list(packages), fetcher, max_age_seconds=0))
+        sources = native(self.task_vars.get("ansible_inventory_sources") or [])
+        lines, fault = listing(boards, updates, " ".join(f"-i {shlex.quote(source)}" for source in sources))
+        printable = ("".join(letter if letter.isprintable() else " " for letter in line) for line in lines)
+        self.show("\n".join(["", *printable, "\n"]))
+        return {"failed": bool(fault), "msg": fault, SUMMED_UP: True}
