@@ -56,13 +56,16 @@ def without_password(text: str) -> str:
     return re.sub(r"://[^/\s]*@", "://", text)
 
 
+def is_loopback(host: str) -> bool:
+    return host in ("localhost", "::1") or bool(re.fullmatch(r"127(\.\d+){3}", host))
+
+
 def is_protected(url: str) -> bool:
-    """Whether nobody on a network can change what comes from there."""
+    """Whether nobody on a network can read what goes there, or change what comes back."""
     parts = urlsplit(url)
     host = parts.hostname or ""
-    is_loopback = host in ("localhost", "::1") or bool(re.fullmatch(r"127(\.\d+){3}", host))
     is_proxied = "http" in urllib.request.getproxies() and not urllib.request.proxy_bypass(host)
-    return parts.scheme == "https" or (is_loopback and not is_proxied)
+    return parts.scheme == "https" or (is_loopback(host) and not is_proxied)
 
 
 def get(url: str, path: Path, only_protected: bool = False) -> None:
@@ -109,6 +112,11 @@ def _request(method: str, url: str, upload: Path | None = None, only_protected: 
         try:
             return _send_patiently(method, address, upload)
         except HTTPError as error:
+            if error.code == HTTPStatus.UNAUTHORIZED and not is_protected(address.url):
+                raise CrossfleetError(
+                    "the server asks for a password, and none is sent over plain HTTP, where anyone on the network "
+                    "could read it. Use https, or an SSH tunnel to the server"
+                ) from None
             if error.code not in followed or "Location" not in error.headers:
                 raise
             address = address.redirected(error.headers["Location"])
@@ -155,13 +163,14 @@ def _raise_lost_answer(address: Address) -> None:
 def _open(method: str, address: Address, **options: Any) -> Any:
     from ansible.module_utils.urls import open_url  # slow to load, and most runs download nothing
 
+    may_log_in = address.may_log_in and is_protected(address.url)
     return open_url(
-        address.url,
+        address.url if may_log_in else without_password(address.url),
         method=method,
         timeout=TIMEOUT,
         decompress=False,
         follow_redirects="none",
-        use_netrc=address.may_log_in,
+        use_netrc=may_log_in,
         **options,
     )
 

@@ -134,3 +134,14 @@ def test_any_retry_after_gives_a_bounded_pause():
     for _ in range(5000):
         header = " ".join(chance.choices(words, k=chance.randint(0, 6)))
         assert 0 <= web.pause(header, 1) <= web.MAX_PAUSE
+
+
+def test_no_password_travels_over_plain_http_beyond_loopback(send, with_password, monkeypatch):
+    """A proxy sees all that the network would."""
+    monkeypatch.delenv("no_proxy", raising=False)
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    with answering(CHALLENGE) as (proxy, seen):
+        monkeypatch.setenv("http_proxy", proxy)
+        with pytest.raises(CrossfleetError, match="asks for a password, and none is sent over plain HTTP"):
+            send(with_password("http://127.0.0.1:9/entry"))
+    assert [request.authorization for request in seen] == [None]
