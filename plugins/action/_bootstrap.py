@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Literal
 
+from ansible.errors import AnsiblePromptInterrupt, AnsiblePromptNoninteractive
+
+from ..module_utils.errors import CrossfleetError
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.fleet import FleetAction
 from ..plugin_utils.bootstrap import host_key, user_key
@@ -32,12 +35,28 @@ class ActionModule(FleetAction[Arguments]):
         return {}
 
     def _record_host_key(self, ssh: Ssh, fingerprint: str) -> TaskResult:
-        files = host_key.known_hosts_files(ssh.settings())
+        settings = ssh.settings()
+        files = host_key.known_hosts_files(settings)
         key = host_key.scan(ssh)
         key.check(fingerprint)
         new = not key.is_known(files)
         if new:
             self.show(f"New host key for {files[0]}: {key.name} {key.kind} {key.fingerprint}")
             if not self.check_mode:
+                if not (fingerprint.strip() or host_key.may_trust_unasked(settings)):
+                    self._ask_about(key)
                 key.record(files[0])
         return {"changed": new, "fingerprint": key.fingerprint}
+
+    def _ask_about(self, key: host_key.HostKey) -> None:
+        question = f"Is {key.fingerprint} the host key of {self.host}? Type yes to trust it, and to send the password:"
+        try:
+            answer = self._display.prompt_until(question)
+        except (AnsiblePromptNoninteractive, AnsiblePromptInterrupt):
+            answer = b""
+        if answer.strip().lower() != b"yes":
+            raise CrossfleetError(
+                f"Nobody has vouched for the host key of {key.name}, so no password was sent. Run this on a terminal "
+                f"and answer yes, or give the board `crossfleet_bootstrap_fingerprint: {key.fingerprint}` if that is "
+                "its key. On a network that you trust, add --ssh-extra-args '-o StrictHostKeyChecking=accept-new'."
+            )

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import playbooks
+from support import playbooks, terminal
 from support.sandbox import Fleet, make_key
 
 PASSWORD = "rasp 'berry' $HOME"
@@ -68,6 +68,33 @@ def test_no_password_goes_to_a_board_with_the_wrong_host_key(fleet):
     assert "Check that the board is on" in done.stdout
     assert "password" not in pinned.log + changed.log
     assert fleet.known_hosts.read_text() == record
+
+
+def far_away(fleet, options=""):
+    """The variables of a board that seems to lie on a network."""
+    relay = "bash -c 'exec 3<>/dev/tcp/127.0.0.1/%p 2>/dev/null; cat <&3 & cat >&3'"
+    arguments = f"""{options} -F '{fleet.ssh_config}' -o "ProxyCommand={relay}" """
+    return {"ansible_host": "shed.invalid", "ansible_ssh_common_args": arguments}
+
+
+def test_a_new_host_key_on_a_network_is_not_trusted_unasked(fleet):
+    unasked = fleet.add("unasked", known=False, password=PASSWORD)
+    allowed = fleet.add("allowed", known=False, password=PASSWORD)
+    settings = {"unasked": far_away(fleet), "allowed": far_away(fleet, "-o StrictHostKeyChecking=accept-new")}
+    done = bootstrap(fleet, host_vars=settings)
+    assert done.returncode != 0
+    assert f"crossfleet_bootstrap_fingerprint: {fingerprint(unasked).split()[1]}" in done.stdout
+    assert "password" not in unasked.log
+    assert fleet.known_hosts.read_text().split()[1:] == allowed.host_key.split()[:2]
+
+
+@pytest.mark.parametrize(("answer", "is_trusted"), [("yes", True), ("", False)])
+def test_on_a_terminal_the_user_is_asked_about_a_new_host_key(fleet, answer, is_trusted):
+    board = fleet.add("shed", known=False, password=PASSWORD)
+    login = {"ansible_ssh_private_key_file": fleet.key, "ansible_password": PASSWORD}
+    command = playbooks.command("bootstrap", fleet.inventory({"shed": far_away(fleet)}, **login))
+    code, _ = terminal.screens(command, fleet.folder, playbooks.environment(), answers={"Type yes": answer})
+    assert (code == 0, "password" in board.log) == (is_trusted, is_trusted)
 
 
 def test_check_changes_nothing(fleet):

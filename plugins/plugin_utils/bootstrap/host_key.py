@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import locked
+from ...module_utils.web import is_loopback
 from ..run.ssh import Ssh
 
 
@@ -77,6 +78,11 @@ def scan(ssh: Ssh) -> HostKey:
             "A jump host must be in known_hosts already, and take your key."
         )
     return HostKey(*fields)
+
+
+def may_trust_unasked(settings: dict[str, str]) -> bool:
+    """Whether no other machine can answer at the host's address, or the user has told ssh to take a new key."""
+    return is_loopback(settings["hostname"]) or settings["stricthostkeychecking"] in ("accept-new", "false")
 
 
 def known_hosts_files(settings: dict[str, str]) -> list[Path]:

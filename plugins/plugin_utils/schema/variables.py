@@ -351,7 +351,7 @@ class BootstrapVariables(Variables):
     bootstrap_fingerprint: Text = Field(
         "",
         description="The fingerprint that a board's host key must have, as `ssh-keygen -l` prints it. "
-        "Without it, bootstrap trusts the first key that it sees.",
+        "Without it, bootstrap asks before it trusts a new key.",
     )
     bootstrap_compiler: Switch = Field(
         False, description="Whether bootstrap installs g++ and pkg-config, with sudo and the board's apt."

@@ -12,8 +12,8 @@ argument_specs:
         type: str
       bootstrap_fingerprint:
         description: >-
-          The fingerprint that a board's host key must have, as C(ssh-keygen -l) prints it. Without it, bootstrap trusts
-          the first key that it sees.
+          The fingerprint that a board's host key must have, as C(ssh-keygen -l) prints it. Without it, bootstrap asks
+          before it trusts a new key.
         type: str
       bootstrap_compiler:
         description: Whether bootstrap installs g++ and pkg-config, with sudo and the board's apt. The default is no.
