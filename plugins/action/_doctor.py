@@ -12,6 +12,7 @@ from ..module_utils.errors import CrossfleetError
 from ..plugin_utils import inventory
 from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.refusal import StartAction, StartArguments
+from ..plugin_utils.actions.vaulted_options import refuse_vaulted_options
 from ..plugin_utils.doctor import boards, builder, controller
 from ..plugin_utils.doctor.findings import Finding, listing
 from ..plugin_utils.fleet.profile import PROFILE, Profile
@@ -69,6 +70,7 @@ class ActionModule(StartAction[Arguments]):
                 return faults
             if not on_boards:
                 return [inventory.NO_BOARDS]
+            refuse_vaulted_options(self._templar, [*args.boards[:1], *others])
             rollout = RolloutVariables.read(inventory.run_wide(on_boards, others))
             read_policy(rollout, len(on_boards), self.group("boards"))
         except CrossfleetError as error:

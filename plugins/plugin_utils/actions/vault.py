@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from ansible import constants
 from ansible._internal._datatag._tags import Origin, VaultedValue
 from ansible.errors import AnsibleError
 from ansible.parsing.vault import AnsibleVaultError, EncryptedString, VaultLib, is_encrypted_file
-from ansible.template import Templar
+from ansible.template import Templar, is_trusted_as_template
 from ansible.vars.hostvars import HostVars
 
 from .base import native
-from .secrets import secrets_of
+from .secrets import secrets_in, secrets_of
 
 _NOT_THE_HOSTS_OWN = ("hostvars", "groups", "vars", "ansible_facts")
 
@@ -61,10 +62,16 @@ def needs_a_vault(templar: Templar, expression: str, **keys: object) -> bool:
     """Whether an expression takes anything from a vault: evaluate it again, as if no vault could be opened."""
     with_vaults = native(templar.evaluate_expression(expression, local_variables=keys))
     raw_get = HostVars.raw_get
-    locked = templar.copy_with_new_env(available_variables=_with_vaults_locked(templar.available_variables))
+    secrets = VaultReads(templar.available_variables).secrets()
+    locked = templar.copy_with_new_env(available_variables=_with_vaults_locked(templar.available_variables, secrets))
+
+    def get_locked(hostvars: HostVars, host: str) -> object:
+        found = raw_get(hostvars, host)
+        return _with_vaults_locked(found, secrets) if isinstance(found, dict) else found
+
     with (
         mock.patch.object(VaultLib, "decrypt", side_effect=AnsibleVaultError("The vault is locked.")) as decrypt,
-        mock.patch.object(HostVars, "raw_get", lambda hostvars, host: _locked(raw_get(hostvars, host))),
+        mock.patch.object(HostVars, "raw_get", get_locked),
     ):
         try:
             without = native(locked.evaluate_expression(expression, local_variables=keys))
@@ -73,16 +80,26 @@ def needs_a_vault(templar: Templar, expression: str, **keys: object) -> bool:
         return decrypt.called and without != with_vaults  # a lookup may have been told to ignore errors
 
 
-def _with_vaults_locked(variables: Mapping[str, object]) -> dict[str, object]:
-    return {name: value if name in ("groups", "vars") else _locked(value) for name, value in variables.items()}
+def _with_vaults_locked(variables: Mapping[str, object], secrets: list[str]) -> dict[str, object]:
+    locked = {}
+    for name, value in variables.items():
+        is_ansibles = name in constants.INTERNAL_STATIC_VARS or name.startswith("ansible_")
+        locked[name] = value if name in ("groups", "vars") else _locked(value, [] if is_ansibles else secrets)
+    return locked
 
 
-def _locked(value: object) -> object:
+def _locked(value: object, secrets: list[str]) -> object:
     if isinstance(value, dict):
-        return {key: _locked(item) for key, item in value.items()}
+        return {key: _locked(item, secrets) for key, item in value.items()}
     if isinstance(value, list):
-        return [_locked(item) for item in value]
-    return EncryptedString(ciphertext="locked") if _is_from_a_vault(value) else value
+        return [_locked(item, secrets) for item in value]
+    is_secret = _is_from_a_vault(value) or _is_computed_from(value, secrets)
+    return EncryptedString(ciphertext="locked") if is_secret else value
+
+
+def _is_computed_from(value: object, secrets: list[str]) -> bool:
+    """Ansible forgets where the result of a task such as set_fact came from, so there only the text can tell."""
+    return isinstance(value, str) and not is_trusted_as_template(value) and bool(secrets_in(value, secrets))
 
 
 def _plaintexts(value: object) -> Iterator[str]:

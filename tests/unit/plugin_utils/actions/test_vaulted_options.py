@@ -22,10 +22,10 @@ def check(tmp_path, monkeypatch):
     (tmp_path / "public").write_text("no secret")
     inline = f"inline: !vault {json.dumps(vault.encrypt('text').decode())}\n"
 
-    def check(text):
+    def check(text, **facts):
         (tmp_path / "plain.yml").write_text(inline + text)
         files = [loader.load_from_file(name, trusted_as_template=True) for name in ("vault.yml", "plain.yml")]
-        refuse_vaulted_options(Templar(loader, files[0] | files[1]), [])
+        refuse_vaulted_options(Templar(loader, files[0] | files[1] | facts), [])
 
     return check
 
@@ -67,3 +67,13 @@ def test_a_secret_elsewhere_in_apps_that_are_combined_is_taken(check):
 def test_a_librarys_option_is_refused_too(check):
     with pytest.raises(CrossfleetError, match=r"crossfleet_options\.tflite\.flags comes"):
         check('crossfleet_options: {tflite: {flags: ["-DKEY={{ inline }}"]}}')
+
+
+@pytest.mark.parametrize("computed", ["https://me:Release@example.org", ["-DKEY=UmVsZWFzZQ=="]])
+def test_a_secret_that_a_task_has_computed_with_is_refused(check, computed):
+    with pytest.raises(CrossfleetError, match=r"options\.KEY comes from a vault"):
+        check(app("{{ fact }}"), fact=computed)
+
+
+def test_what_ansible_has_set_is_taken_though_it_reads_like_a_secret(check):
+    check(app("{{ fact }} {{ playbook_dir }}"), fact="plain", playbook_dir="/Release", unused="Release")
