@@ -33,6 +33,17 @@ breaking_changes:
     Files that were added or changed in a release or its config now stay on the board, in ``~/crossfleet/STACK/rescued``.
     If an app writes in its release, have it write in ``$CROSSFLEET_DATA``, or empty that folder from time to time.
     ``status`` shows its size.
+  - >-
+    ``bootstrap`` asks before it trusts a new host key, and refuses one if it has no terminal. In a script, set
+    ``crossfleet_bootstrap_fingerprint``, or add ``--ssh-extra-args '-o StrictHostKeyChecking=accept-new'``.
+  - >-
+    No password is sent to a shared store or a source over plain HTTP, beyond loopback. Serve it over https or through an SSH tunnel,
+    and replace a password that has travelled in the clear.
+  - >-
+    A model that no stack of the run can take stops the run. If the model is for other runs, name their stacks in its ``stacks``.
+  - >-
+    If a login's home has a path of over 40 bytes, an app that finds files by its prefix or by ``/proc/self/exe`` fails the check
+    ``loads``, since it would not find them. Use a login with a shorter home.
 security_fixes:
   - >-
     What came from a vault is now hidden as a variable, a template or a file, and also as base64, hex, JSON or part of a URL.

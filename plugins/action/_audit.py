@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import NoArguments
+from ..plugin_utils.actions.base import NoArguments, TaskResult
 from ..plugin_utils.actions.fleet import FleetAction
 from ..plugin_utils.fleet.audit import live_releases
 from ..plugin_utils.fleet.session import BoardSession

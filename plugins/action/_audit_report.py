@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 
 from ..module_utils.builder.requests import Describe, FindUpdates
+from ..module_utils.errors import printable
 from ..module_utils.origins.fetcher import Fetcher
 from ..plugin_utils.actions.base import TaskResult, native
 from ..plugin_utils.actions.building import BuildAction
@@ -30,6 +31,5 @@ class ActionModule(BuildAction[Arguments]):
         updates = self.ask(FindUpdates(list(packages), fetcher, max_age_seconds=0))
         sources = native(self.task_vars.get("ansible_inventory_sources") or [])
         lines, fault = listing(boards, updates, " ".join(f"-i {shlex.quote(source)}" for source in sources))
-        printable = ("".join(letter if letter.isprintable() else " " for letter in line) for line in lines)
-        self.show("\n".join(["", *printable, "\n"]))
+        self.show("\n".join(["", *map(printable, lines), "\n"]))
         return {"failed": bool(fault), "msg": fault, SUMMED_UP: True}

@@ -9,8 +9,8 @@ from ..module_utils.builder.farm import Compilers
 from ..module_utils.builder.requests import BuildLibraries, Progress, Start
 from ..module_utils.builder.systems.table import SYSTEMS
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction, NoArguments
+from ..plugin_utils.actions.base import NoArguments, TaskResult
+from ..plugin_utils.actions.building import BuildAction
 from ..plugin_utils.diagnosis.rules import diagnose
 from ..plugin_utils.planning import bundles, outside_files, schedule
 from ..plugin_utils.planning.libraries import PlannedLibrary
@@ -64,9 +64,8 @@ class ActionModule(BuildAction[NoArguments]):
 
 
 def _explain(headline: str, progress: Progress, planned: PlannedLibrary) -> str:
-    advice = outside_files.advice(planned, progress.lookups)
-    if not outside_files.find(planned, progress.lookups).outside:  # which explains all
-        advice[:0] = [f"{found.cause} {found.remedy}" for found in diagnose(progress.excerpt)[:1]]
+    diagnosis = [f"{found.cause} {found.remedy}" for found in diagnose(progress.excerpt)[:1]]
+    advice = outside_files.advice(planned, progress.lookups, diagnosis)
     if any(SYSTEMS[step.system].can_imitate_board and not step.imitates_board for step in planned.library.system_steps):
         advice.append(_PLAIN_CROSS_BUILD)
     lines = [headline, progress.excerpt, *advice, f"The full log is {progress.log} on the builder."]

@@ -6,8 +6,8 @@ from ..module_utils.builder.imitation import Obstacle
 from ..module_utils.builder.planned import Library
 from ..module_utils.builder.requests import FetchSources, FindMissing, TryImitating
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction, NoArguments
+from ..plugin_utils.actions.base import NoArguments, TaskResult
+from ..plugin_utils.actions.building import BuildAction
 from ..plugin_utils.planning.progress import MISSING, Missing
 
 
@@ -21,7 +21,7 @@ class ActionModule(BuildAction[NoArguments]):
         entries = self.ask(FindMissing(needed, plan.builder.cache, settings.sharing))
         missing = [library for library in needed if library.entry in entries]
         obstacle = self._obstacle(missing)
-        if obstacle and obstacle.user_to_exempt < 0:
+        if obstacle and obstacle.user_to_exempt is None:
             raise CrossfleetError(obstacle.message)
         if self.check_mode:
             self.show(f"Would build: {', '.join(library.name for library in missing) or 'no library'}")

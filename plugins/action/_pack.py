@@ -14,8 +14,8 @@ from ..module_utils.builder.requests import Pack, ReadRecords
 from ..module_utils.errors import some_of
 from ..module_utils.files import replacing, value_sha256
 from ..module_utils.plain import to_plain
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction, NoArguments
+from ..plugin_utils.actions.base import NoArguments, TaskResult
+from ..plugin_utils.actions.building import BuildAction
 from ..plugin_utils.packaging import contents, distribution, projects, retention, sbom
 from ..plugin_utils.planning.plan import Distribution
 from ..plugin_utils.planning.progress import Plan

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..module_utils.builder.facts import Builder
 from ..module_utils.builder.requests import Describe, Sharing
 from ..module_utils.builder.store import Store
-from ..module_utils.errors import some_of
+from ..module_utils.errors import CrossfleetError, some_of
 from ..module_utils.origins.debian_libraries import LockedPackage, LockedPackages
 from ..module_utils.origins.fetcher import Fetcher
 from ..plugin_utils.actions.base import TaskResult
@@ -41,7 +41,7 @@ class ActionModule(LockingAction[JobArguments]):
         wants = self.record.get(WANTS, self.host)
         catalog = inputs.catalog(job.goal, wants, variables, job.output_dir, self.files_of_ansible())
         if job.goal == Goal.DISTRIBUTIONS:
-            self._warn_of_unchecked_models(catalog, wants, variables)
+            self._require_checked_models(job, catalog, wants, variables)
         used = list(catalog.targets.values())
         builder = self.ask(Describe(variables.cache_dir, [], used))
         parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")  # again, now that its links are resolved
@@ -110,8 +110,16 @@ class ActionModule(LockingAction[JobArguments]):
         own = variables.options.get(job.library.name, {}) | job.library.given_options
         return variables.model_copy(update={"options": variables.options | {job.library.name: own}})
 
-    def _warn_of_unchecked_models(self, catalog: Catalog, wants: list[Want], variables: BuildVariables) -> None:
+    def _require_checked_models(self, job: Job, catalog: Catalog, wants: list[Want], variables: BuildVariables) -> None:
+        """A model may be for the boards that the run leaves out, or for the stacks that the model names."""
+        has_every_board = set(job.boards) >= set(self.group("boards"))
         for name in model_stacks.unchecked([catalog.stacks[want.name] for want in wants], variables.models):
+            if has_every_board and not variables.models[name].stacks:
+                raise CrossfleetError(
+                    f"crossfleet_models.{name} would be neither shipped nor checked, since no stack of this run can "
+                    "run it. Give the boards, or their app, a stack that can. If it is for other runs, name their "
+                    "stacks in the model's `stacks`. See docs/models.md."
+                )
             self.warn(f"The model {name} is not checked: no stack of this run can run it. See docs/models.md.")
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..module_utils.builder.requests import Share
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction, NoArguments
+from ..plugin_utils.actions.base import NoArguments, TaskResult
+from ..plugin_utils.actions.building import BuildAction
 from ..plugin_utils.planning.progress import MISSING
 
 

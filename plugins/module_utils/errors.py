@@ -9,6 +9,11 @@ class CrossfleetError(Exception):
     """A fault that the user can mend. Its message names the cause and the remedy."""
 
 
+def printable(text: str) -> str:
+    """With a space for each character that could steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def some_of(names: Sequence[str], most: int = 20) -> str:
     """For a message."""
     listed = ", ".join(names[:most])

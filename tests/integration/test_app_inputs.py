@@ -71,7 +71,22 @@ def test_an_input_may_have_an_absolute_path_or_start_at_home(app, monkeypatch, b
     assert line == {"inputs": ["~/sdk" if by_home else folder]}
     assert app.build(**line).prints() == "sdk"
     plain = app.build(imitate_board=False, **line)
-    assert plain.prints() == "sdk" if by_home else "Give this one a relative path" in plain.error
+    assert plain.prints() == "sdk" if by_home else "give it a relative path" in plain.error
+
+
+def test_a_plain_cross_build_finds_an_input_by_the_absolute_path_in_its_options(app):
+    settings = {"options": {"FLAGS": f"-I{app.home}/sdk"}, "imitate_board": False}
+    files = {"Makefile": MAKE, "main.c": OPTIONAL.format("word.h"), "../sdk/word.h": WORD.format("sdk")}
+    line = line_in(app.build(files, **settings).error)
+    assert app.build(**settings, **line).prints() == "sdk"
+
+
+def test_at_home_only_the_settings_of_tools_do_not_count(app, monkeypatch):
+    monkeypatch.setenv("HOME", str(app.home))
+    app.write({"../.ccache/ccache.conf": "", "../.gitconfig": "", "../.sdk/word.h": WORD.format("sdk")})
+    files = {"Makefile": f"FLAGS = -I$(HOME)/.sdk\n{MAKE}", "main.c": OPTIONAL.format("word.h")}
+    line = line_in(app.build(files).error)
+    assert (line, app.build(**line).prints()) == ({"inputs": ["~/.sdk"]}, "sdk")
 
 
 def test_a_project_may_name_its_own_folder(app):
@@ -133,6 +148,16 @@ def test_a_program_that_names_a_file_outside_its_inputs_stops(app, named, line):
     assert line_in(app.build({place: "max=90"}).error) == {"inputs": [line]}
     assert app.build(inputs=line).prints() == "max=90"
     assert app.build({place: "max=60"}, inputs=line).prints() == "max=60"
+
+
+def test_a_log_that_a_program_names_counts_unless_git_ignores_it(app):
+    rules = CMAKE + 'target_compile_definitions(mine PRIVATE SOURCE="${CMAKE_SOURCE_DIR}")\n'
+    app.write({"CMakeLists.txt": rules, ".gitignore": "*.log\n", "own.log": "", "../drives/replay.log": ""})
+    commit(app.project)
+    ignored = app.build({"main.c": READ.format('SOURCE "/own.log"')})
+    assert (ignored.error, line_in(ignored.said)) == ("", {"inputs": ["own.log"]})
+    outside = app.build({"main.c": READ.format('SOURCE "/../drives/replay.log"')})
+    assert line_in(outside.error) == {"inputs": ["../drives"]}
 
 
 QUESTIONS = [

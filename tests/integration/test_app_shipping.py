@@ -1,9 +1,12 @@
 """Only inputs are shipped, private ones only if the user names them, and the run says why."""
 
+import json
+import subprocess
 from pathlib import Path
 
 import pytest
 from support.apps import PRINT, AppBuilder, commit
+from support.models import TANH
 
 CMAKE = """cmake_minimum_required(VERSION 3.16)
 project(mine C)
@@ -150,3 +153,25 @@ def test_a_key_that_the_build_has_made_must_be_installed(app):
     error = app.build({"CMakeLists.txt": rules, "main.c": PRINT.format('BUILD "/device.key"')}).error
     assert "name BUILD/device.key, which is a private key" in error
     assert "To ship it, install it" in error
+
+
+@pytest.mark.parametrize(
+    ("named", "passes"), [('"plum"', True), ('PREFIX "/share"', False), ('"/proc/self/exe"', False)]
+)
+def test_a_program_that_finds_files_by_its_path_fails_where_that_is_too_long(app, named, passes):
+    rules = CMAKE + 'target_compile_definitions(mine PRIVATE PREFIX="${CMAKE_INSTALL_PREFIX}")\n'
+    built = app.build({"CMakeLists.txt": rules, "main.c": PRINT.format(named)})
+    release = built.folder.rename(built.folder.with_name("long" * 30))
+    (release / "bin/crossfleet-run").write_text(SCRIPT)  # this machine cannot start the board's loader
+    loads = ["env", f"CROSSFLEET_RELEASE={release}", "sh", release / ".crossfleet/loads.sh"]
+    done = subprocess.run(loads, capture_output=True, text=True)
+    assert (done.returncode == 0, "libexec/mine would not find" in done.stdout) == (passes, not passes)
+
+
+def test_a_model_that_no_stack_would_take_stops_the_run(app):
+    app.write({"mine": SCRIPT, "../m.yml": json.dumps(TANH)})
+    model = {"file": str(app.home / "m.yml")}
+    stopped = app.build(build="none", variables={"crossfleet_models": {"m": model}})
+    assert "crossfleet_models.m would be neither shipped nor checked" in stopped.error
+    for_others = app.build(build="none", variables={"crossfleet_models": {"m": model | {"stacks": "tflite"}}})
+    assert (for_others.error, "The model m is not checked" in for_others.said) == ("", True)

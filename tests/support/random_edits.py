@@ -8,6 +8,7 @@ from pathlib import Path
 
 from support.apps import AppBuilder, commit, write
 from support.builds import copy_known_updates
+from support.playbooks import ROOT
 
 SYSTEMS = ("cmake", "meson", "make", "autotools", "none", "bazel")
 MAIN = """#include <stdio.h>
@@ -32,6 +33,13 @@ int main(void) {{{space}printf("%d %d %d %d %d {main} %s", CONFIG, CHOSEN, SHARE
 """
 MODEL = '.section .rodata\n.global model, number\nmodel: .incbin "model.bin"\nnumber: .byte {}\n.include "more.inc"\n'
 TABLE = '__asm__(".section .rodata\\n.global table\\ntable:\\n.incbin" " \\"table.h\\"\\n.text");\n'
+# So that Bazel downloads nothing.
+RULES_CC = ROOT / "molecule/bazel/rules_cc"
+BAZEL_RULES = [
+    f"rules_cc={RULES_CC}",
+    "rules_java=/usr/share/bazel/rules/java",
+    "bazel_skylib=/usr/share/bazel/tools/skylib",
+]
 BUILD_FILES = {
     "cmake": {
         "CMakeLists.txt": """cmake_minimum_required(VERSION 3.16)
@@ -123,7 +131,8 @@ class Project:
         if self.system == "none":
             return {"build": "none", "packages": self._packages}
         if self.system == "bazel":
-            return {"inputs": "../common", "options": {"copt": f"-DLEVEL={self.level}"}}
+            options = {"copt": f"-DLEVEL={self.level}", "override_repository": BAZEL_RULES}
+            return {"inputs": ["../common", str(RULES_CC)], "options": options}
         return {"inputs": "../common", "options": {"LEVEL": self.level}, "packages": self._packages}
 
     @property

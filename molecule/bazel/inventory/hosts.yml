@@ -5,6 +5,7 @@ all:
       shout:
         path: "{{ lookup('ansible.builtin.env', 'MOLECULE_PROJECT_DIRECTORY') }}/examples/bazel_shout"
         stack: hello
+        inputs: "{{ lookup('ansible.builtin.env', 'MOLECULE_SCENARIO_DIRECTORY') }}/rules_cc"
         options:
           override_repository: # so that Bazel downloads nothing
             - rules_cc={{ lookup('ansible.builtin.env', 'MOLECULE_SCENARIO_DIRECTORY') }}/rules_cc

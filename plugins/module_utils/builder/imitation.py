@@ -6,7 +6,7 @@ import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import Optional, Sequence
 
 from ..commands import capture
 from ..errors import CrossfleetError
@@ -28,7 +28,7 @@ mount -t overlay -o lowerdir=marks:/usr,upperdir=changes/new,workdir=changes/wor
 class Obstacle:
     cause: str
     remedy: str  # what to allow
-    user_to_exempt: int = -1  # from AppArmor's policy, if that would mend it
+    user_to_exempt: Optional[int] = None  # from AppArmor's policy, if that would mend it
 
     @property
     def message(self) -> str:

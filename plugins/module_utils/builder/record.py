@@ -20,6 +20,12 @@ _MOST_BYTES = 1 << 20  # of a build file
 _VARIABLE = re.compile(r"\$[({]\w+[)}]|\$+\w+")
 _WORD = re.compile(r"(?:\$[({]\w+[)}]|[\w./*?+~$@-])+")
 _AFTER_A_CLIMB = re.compile(r"(?:\.\.|[)}~]|\$\w+)/((?!\.\./)[^/]*[*?].*)")
+# What the builder's tools look for at home, by themselves. The build gets none of it.
+_SETTINGS_OF_TOOLS = re.compile(
+    r"~/\.(cache|ccache|cmake|gitconfig|autom4te\.cfg|bazelrc|bashrc|profile|curlrc|wgetrc|wget-hsts|netrc|terminfo"
+    r"|pydistutils\.cfg|config/(ccache|git|curlrc|pip|fontconfig)|local/(lib/python[\d.]+|share/meson))(/.*)?"
+    r"|~/\.(config|local|local/lib|local/share)"  # the folders on the way to those
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ def lookups(accesses: Collection[Access], users_name: Callable[[Path], str]) -> 
         name = users_name(path)
         is_scratch = os.path.isabs(name) and not written.isdisjoint([path, *path.parents])
         is_a_new_folder = path in written and path.is_dir()
-        if name and not is_scratch and not is_a_new_folder:
+        if name and not (is_scratch or is_a_new_folder or _SETTINGS_OF_TOOLS.fullmatch(name)):
             missed.add(name)
             if path in written:
                 remade.add(name)

@@ -20,6 +20,10 @@ Arguments = TypeVar("Arguments", bound=Model)
 TaskResult = dict[str, object]
 
 
+class NoArguments(Model):
+    """For a task that finds all that it needs in the run's record."""
+
+
 def native(value: object) -> Any:
     """Without Ansible's tags and lazy containers, and with what is in a vault decrypted."""
     return transform_to_native_types(value, redact=False)

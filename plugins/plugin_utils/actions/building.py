@@ -23,15 +23,10 @@ from ..planning.progress import PLAN, Plan
 from ..run import builds, holds
 from ..run.builds import Provenance
 from ..run.topics import ChosenBuild
-from ..schema.base import Model
 from ..schema.variables import READ_BY_EACH_BOARD, BuildVariables
 from .base import Action, Arguments, native
 
 Reply = TypeVar("Reply")
-
-
-class NoArguments(Model):
-    """For a task that finds all that it needs in the run's record."""
 
 
 class BuildAction(Action[Arguments]):

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
+from ...module_utils.errors import printable
 from ..fleet import backtraces
 from ..fleet.board import Board
 from ..fleet.checks import CheckOptions
@@ -64,7 +65,7 @@ class FleetAction(Action[Arguments]):
     def tell(self, name: str, text: str, color: str | None = None) -> None:
         """Show a line about a board, which may hold what the board has printed."""
         line = f"{name}: {hide(text, self.secrets)}"
-        self.show("".join(letter if letter.isprintable() else " " for letter in line), color)
+        self.show(printable(line), color)
 
     def _tell_of_host(self, text: str) -> None:
         self.tell(self.host, text)

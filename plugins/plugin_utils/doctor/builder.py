@@ -39,7 +39,7 @@ def imitated_targets(
 
 def examine(builder: Builder, condition: Condition, obstacle: Obstacle | None) -> list[Finding]:
     found = []
-    if obstacle and obstacle.user_to_exempt >= 0 and condition.has_sudo:
+    if obstacle and obstacle.user_to_exempt is not None and condition.has_sudo:
         found.append(
             Finding("The first build will add an AppArmor profile for user namespaces, with sudo.", is_fault=False)
         )

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from ...module_utils.errors import printable
+
 T = TypeVar("T")
 
 MARK = b"crossfleet-model: "
@@ -119,4 +121,4 @@ def _count(value: Any, name: str) -> int:
 def _text(value: Any, name: str) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError(f"{name} has no text")
-    return "".join(c if c.isprintable() else " " for c in value[:MOST_CHARACTERS])
+    return printable(value[:MOST_CHARACTERS])

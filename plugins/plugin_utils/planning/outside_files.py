@@ -33,7 +33,7 @@ _OF_TOOLS = (
     ".clang-tidy",
     ".editorconfig",
 )
-_A_SETTING = re.compile(r"\.(?!\./|\.?$|local/(include|opt|src)\b)")  # by its path from home
+_WRITTEN_AT_RUN_TIME = re.compile(r".*\.(log|pid|lock|sock|tmp)(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -54,17 +54,20 @@ def require_none(planned: PlannedLibrary, lookups: Lookups) -> list[str]:
     if not wanted.ignored:
         return []
     return [
-        f"Its build looked for {some_of(wanted.ignored)}, which was left out, and went on without. "
+        f"It asks for {some_of(wanted.ignored)}, which was left out, and was built without. "
         f"If it needs that, {_line(planned, wanted.ignored)}"
     ]
 
 
-def advice(planned: PlannedLibrary, lookups: Lookups) -> list[str]:
-    """For a build that has failed."""
+def advice(planned: PlannedLibrary, lookups: Lookups, diagnosis: list[str]) -> list[str]:
+    """For a build that has failed. A file outside its inputs explains all, whatever the log seems to say."""
     wanted = find(planned, lookups)
     if wanted.outside:
         return [_refusal(planned, wanted.outside, [])]
-    ignored = wanted.ignored or wanted.remade
+    return [*diagnosis, *_about_left_out(planned, wanted.ignored or wanted.remade, lookups)]
+
+
+def _about_left_out(planned: PlannedLibrary, ignored: list[str], lookups: Lookups) -> list[str]:
     if ignored:
         return [f"It looked for {some_of(ignored)}, which was left out. If it needs that, {_line(planned, ignored)}"]
     # It may have listed a folder for its sources. With no lookups, it has run no command.
@@ -83,10 +86,11 @@ def find(planned: PlannedLibrary, lookups: Lookups) -> Wanted:
     outside += [name for pattern in lookups.listed for name in files.unseen(pattern)]
     matches = [name for pattern in lookups.named for name in files.matching(pattern)]
     named = [name for name in matches if files.is_ignored(name) or files.is_outside(name)]
+    left_by_a_run = {name for name in named if files.is_ignored(name) and _WRITTEN_AT_RUN_TIME.fullmatch(name)}
     return Wanted(
         outside=_deepest(outside),
-        named=sorted(set(named)),
-        ignored=_deepest(name for name in ignored if name not in remade),
+        named=sorted(set(named) - left_by_a_run),
+        ignored=_deepest((set(ignored) - remade) | left_by_a_run),
         remade=[name for name in ignored if name in remade],
     )
 
@@ -108,10 +112,7 @@ class _Files:
         if not name.startswith(("/", "~")) and (not self._folder or (self._bundle.is_checkout and _climbs(name))):
             return False
         path = self.path(name)
-        if not os.path.exists(path) or not set(_OF_TOOLS).isdisjoint(path.parts) or self._is_excluded(path):
-            return False
-        at_home = os.path.relpath(path, Path.home())
-        return not (name.startswith(("/", "~")) and _A_SETTING.match(at_home) and not self._nearest_input(path))
+        return os.path.exists(path) and set(_OF_TOOLS).isdisjoint(path.parts) and not self._is_excluded(path)
 
     def _is_excluded(self, path: Path) -> bool:
         """A folder above an input excludes only the rest of what it holds."""
@@ -189,7 +190,8 @@ def _refusal(planned: PlannedLibrary, reached: list[str], named: list[str]) -> s
     lines = [f"{what}, outside its inputs. To mend that, {_line(planned, names)}"]
     if any(map(os.path.isabs, reached)) and not any(step.imitates_board for step in planned.library.system_steps):
         lines.append(
-            "Only a build that imitates the board finds an input by an absolute path. Give this one a relative path."
+            "A build that does not imitate the board finds an input by an absolute path only if that is in its "
+            "options. Otherwise, give it a relative path."
         )
     lines.append("To build without a file, put its path in the app's exclude.")
     return "\n".join(lines)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ...module_utils.errors import printable
+
 # The callback `progress` sets this before Ansible forks its workers, if it draws on a terminal.
 is_live = False
 
@@ -21,7 +23,7 @@ class Progress(str):
     @classmethod
     def of(cls, subject: str, state: str, share: float = 0, *, is_trouble: bool = False) -> Progress:
         """What a board has printed may be in it, so only printable text passes."""
-        subject, state = ("".join(each if each.isprintable() else " " for each in text) for text in (subject, state))
+        subject, state = printable(subject), printable(state)
         line = cls(f"{subject}: {state}")
         line.subject, line.state, line.share, line.is_trouble = subject, state, share, is_trouble
         return line

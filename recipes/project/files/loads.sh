@@ -4,7 +4,11 @@ set -eu
 # shellcheck source=/dev/null
 . "$CROSSFLEET_RELEASE/.crossfleet/start.sh"
 cd "$CROSSFLEET_RELEASE"
-is_ready || echo "The path of this release is too long to write into its programs. They start through the loader."
+if ! is_ready; then
+    echo "The path of this release is too long to write into its programs. They start through the loader."
+    xargs -0r printf '%s would not find its files. Use a login whose home has a path of at most 40 bytes.\n' <.crossfleet/located
+    [ ! -s .crossfleet/located ] || exit 1
+fi
 xargs -0r -I {} bin/crossfleet-run --list "$CROSSFLEET_RELEASE/{}" <.crossfleet/linked
 
 while IFS= read -r script; do

@@ -120,6 +120,7 @@ def _write_lists(folders: Folders, libraries: Libraries, chosen: Iterable[Progra
     linked = [path for path in launched if path.resolve() in with_a_loader]
     lists = {
         "relocated": [name for name, path in built.items() if folders.prefix.encode() in path.read_bytes()],
+        "located": [name for name, path in built.items() if _finds_files_by_its_path(folders, path, linked)],
         "linked": [_name(top, path) for path in linked],
         PRIVATE: [name for name, path in files.items() if not path.stat().st_mode & 0o044],
     }
@@ -131,6 +132,12 @@ def _write_lists(folders: Folders, libraries: Libraries, chosen: Iterable[Progra
     (top / HIDDEN / "placeholder").write_text(f"{folders.prefix} {directory.library.target.loader}\n")
     for name in _SCRIPTS:
         shutil.copyfile(directory.support / name, top / HIDDEN / name)
+
+
+def _finds_files_by_its_path(folders: Folders, path: Path, linked: list[Path]) -> bool:
+    """Every program holds the prefix in the names of its loader and its runtime, which can be had in another way."""
+    data = path.read_bytes().replace(f"{folders.prefix}/{linking.HERE}".encode(), b"")
+    return folders.prefix.encode() in data or (path in linked and b"/proc/self/exe" in data)
 
 
 def _name(top: Path, path: Path) -> str:

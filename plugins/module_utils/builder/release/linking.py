@@ -16,7 +16,7 @@ from . import package_data
 from .libraries import Binary, Libraries
 
 CRASH, PATHS = "crash", "paths"  # our own libraries, which each program loads first
-_HERE = ".crossfleet/here"
+HERE = ".crossfleet/here"
 
 
 def build_helper(folders: Folders, name: str) -> str:
@@ -91,7 +91,7 @@ def _relink(folders: Folders, binary: Binary, helpers: Sequence[str]) -> None:
         changes.append(["--remove-rpath"])
         changes.append(["--force-rpath", "--set-rpath", _search_path(folders, binary, is_program)])
     if is_program:
-        changes.append(["--set-interpreter", f"{folders.prefix}/{_HERE}/loader"])
+        changes.append(["--set-interpreter", f"{folders.prefix}/{HERE}/loader"])
     if is_program and not any("san.so" in name for name in facts.needed):  # a sanitizer must be loaded first
         changes += [["--add-needed", name] for name in helpers]
     # A program with a fixed address grows downwards by a page, and 64K would take it to address 0.
@@ -115,5 +115,5 @@ def _search_path(folders: Folders, binary: Binary, is_program: bool) -> str:
     cuda = f"/usr/local/cuda/{'lib' if target.machine == 'arm' else 'lib64'}"
     home = [folder for folder in [package_data.home_of_libraries(folders)] if is_program and folder.is_dir()]
     shipped = [from_the_file(folder) for folder in (*home, *binary.search, release / "lib")]
-    every = [f"{folders.prefix}/{_HERE}/runtime", *shipped, *boards, cuda] if is_program else [*shipped, *boards]
+    every = [f"{folders.prefix}/{HERE}/runtime", *shipped, *boards, cuda] if is_program else [*shipped, *boards]
     return ":".join(dict.fromkeys(every))

@@ -25,7 +25,6 @@ from .programs import Program, is_script
 
 FOLDER = "project"
 _SCRIPT_ENDINGS = (".py", ".sh", ".bash", ".pl", ".pm", ".rb", ".lua", ".js", ".ts", ".tcl", ".php")
-_WRITTEN_AT_RUN_TIME = (".log", ".pid", ".lock", ".sock", ".tmp")
 _RELATIVE_PATH = re.compile(r"(?:%s)?/?((?:[\w.+-]+/)*[\w+-][\w.+-]*|(?:[\w.+-]+/)*\.\w[\w.+-]*)(?:/|/%.*)?")
 _PATH_IN_A_SCRIPT = re.compile(r"(?<![\w$])(?:\./|(?<=[\w)}\"])/)?(\.?\w[\w+-]*[./][\w./+-]*\w|\.\w[\w.-]*)")
 
@@ -45,7 +44,7 @@ class Strings:
             texts = _PATH_IN_A_SCRIPT.findall(re.sub(r"\$\w+/", " ", "\n".join(lines)))
         else:  # not from its debug symbols, which name the folders of its source
             texts = re.findall(r"(?m)^ +\[ *\w+\]  (.*)$", capture(["readelf", "--string-dump=.rodata", program]))
-        likely = (text for text in texts if ("/" in text or "." in text) and not text.endswith(_WRITTEN_AT_RUN_TIME))
+        likely = (text for text in texts if "/" in text or "." in text)
         paths = (found[1] for found in map(_RELATIVE_PATH.fullmatch, likely) if found)
         return cls(texts, frozenset(name for text in texts for name in text.split("/")), frozenset(paths))
 
@@ -127,7 +126,7 @@ class ProjectFiles:
                     self._take(path / name, strings)
         elif os.path.exists(path):
             self._take(path, strings)
-        elif not path.name.endswith(_WRITTEN_AT_RUN_TIME):
+        else:
             self._note(Path(os.path.realpath(path)), "*")
             for each in sorted(glob.glob(f"{glob.escape(str(path))}*")):
                 if not self._is_code(Path(each)):

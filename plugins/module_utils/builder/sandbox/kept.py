@@ -35,7 +35,6 @@ _COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")  # the last two hash what the
 _PLAIN_RULE = re.compile(r"_(COMPILER|LINKER|PCH)(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM|VERIFY_GLOBS|RERUN_CMAKE|phony)$")
 # A command beside a link, or a flag that leaves headers out of what Ninja is told.
 _UNTRACKED = re.compile(r"(?m)^ +(PRE_LINK|POST_BUILD) = (?!:$)|-MMD\b")
-_OF_CCACHE = "~/.ccache"  # which it looks for in every build
 _ONLY_LOGS = re.compile(r"install_manifest.*|meson-logs|Testing")
 
 
@@ -190,7 +189,7 @@ def _stays_in_its_folder(folders: Folders) -> bool:
         return False
     # An edit may end the search for a file outside the inputs, and the log would still have it.
     inputs = tuple(f"{folders.users_name(path)}/" for path in folders.other_inputs)
-    missed = set(record.lookups(compiling, folders.users_name).missed) - {_OF_CCACHE}
+    missed = record.lookups(compiling, folders.users_name).missed
     return not any(name.startswith(("..", "/", "~")) and not name.startswith(inputs) for name in missed)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 
 from ...errors import CrossfleetError
 from .. import environment
@@ -35,7 +36,7 @@ def build_app(directory: BuildDirectory, step: ProjectStep) -> None:
 
 def _build_and_gather(shell: Shell, step: ProjectStep) -> ProjectRecord:
     system = SYSTEMS[step.build.system]
-    system.build(shell, step.build)
+    system.build(shell, _with_inputs_in_place(step.build, shell.folders))
     tests = system.tests(shell) if step.runs_tests else []
     if step.runs_tests and not tests:
         raise CrossfleetError("its checks ask for its own tests, and it has none. Turn them on in its options")
@@ -43,6 +44,16 @@ def _build_and_gather(shell: Shell, step: ProjectStep) -> ProjectRecord:
         return gather(shell.folders, step, tests)
     except CrossfleetError as error:
         raise CrossfleetError(shell.folders.as_at_home(str(error))) from None
+
+
+def _with_inputs_in_place(step: SystemStep, folders: Folders) -> SystemStep:
+    """Only the imitated board has an input at its absolute path. Without that, an option leads to the input's copy."""
+    copies = {path: str(folders.top / name) for path, name in folders.inputs.absolute.items()}
+    if step.imitates_board or not copies:
+        return step
+    paths = re.compile(rf"({'|'.join(map(re.escape, copies))})(?![^/:;, ])")
+    arguments = [paths.sub(lambda found: copies[found[1]], word) for word in step.arguments]
+    return dataclasses.replace(step, arguments=arguments)
 
 
 def build_library(directory: BuildDirectory, step: SystemStep) -> None:
