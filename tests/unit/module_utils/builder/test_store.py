@@ -192,7 +192,9 @@ def test_plain_http_beyond_loopback_needs_keys(tmp_path, url):
     assert "secret" not in str(refusal.value)
 
 
-def test_an_unsigned_entry_is_not_followed_to_plain_http(tmp_path):
+def test_an_unsigned_entry_is_not_followed_to_plain_http(tmp_path, monkeypatch):
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:9")  # so that no request could leave this machine
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     warnings = []
     with answering((200, {}), (302, {"Location": "http://store.example/a-1.tar.gz"})) as (url, _):
         assert not SharedStore(url, Store(tmp_path), warnings.append).pull("a-1")
