@@ -47,6 +47,30 @@ def test_going_back_needs_no_free_space(tmp_path, playbook, service):
         assert play("status", inventory, cwd=tmp_path, crossfleet_stacks="say").returncode == 0
 
 
+def test_going_back_needs_no_free_inode(tmp_path):
+    with sandboxes(tmp_path / "fleet", 1, disk_mb="8m,nr_inodes=400,size=8", **WITH_SYSTEMD) as fleet:
+        [board] = fleet
+        _, old = deploy(tmp_path, fleet, "v1", service=True)
+        inventory, _ = deploy(tmp_path, fleet, "v2", service=True)
+        assert "No space left" in board.run("seq 400 | xargs touch", check=False).stderr
+        done = play("rollback", inventory, cwd=tmp_path, crossfleet_stacks="say")
+        assert (done.returncode, live(board, "say")) == (0, old), done.stdout
+
+
+def test_a_deploy_of_a_revision_that_the_board_has_needs_no_free_space(tmp_path):
+    with sandboxes(tmp_path / "fleet", 1, disk_mb=8) as fleet:
+        [board] = fleet
+        inventory, old = deploy(tmp_path, fleet, "v1", service=False)
+        (tmp_path / "out").rename(tmp_path / "first")
+        first = inventory.read_text()
+        deploy(tmp_path, fleet, "v2", service=False)
+        inventory.write_text(first)
+        assert "No space left" in board.run("cat /dev/zero >filler", check=False).stderr
+        asked = {"crossfleet_stacks": "say", "crossfleet_release": old, "crossfleet_output_dir": tmp_path / "first"}
+        done = playbooks.run("deploy", inventory, cwd=tmp_path, **asked)
+        assert (done.returncode, live(board, "say")) == (0, old), done.stdout
+
+
 def test_a_service_whose_files_were_repaired_is_restarted_and_only_the_login_reads_its_unit(tmp_path):
     with sandboxes(tmp_path / "fleet", 1, **WITH_SYSTEMD) as fleet:
         [board] = fleet

@@ -51,7 +51,7 @@ COMMANDS = {
     "label": ["lock", "label"],
     "stop": ["lock", "units", "stop"],
     "retire": ["lock", "units", "retire"],
-    "remove_stack": ["lock", "remove_stack"],
+    "remove_stack": ["lock", "rescue", "remove_stack"],
     "prune": ["lock", "rescue", "prune"],
     "thin": ["lock", "thin"],
     "remember": ["lock", "remember"],

@@ -65,11 +65,20 @@ def all_builds(path: Path) -> list[Build]:
 def is_ahead(state: StackState, wanted: Distribution) -> bool:
     """Whether the board runs a newer build than the wanted one, and the output folder lacks that build."""
     live = release_of(state.last_good)
-    if live in ("", wanted.release) or not (wanted.lineage and wanted.latest):
+    if not (live and wanted.lineage and wanted.latest):
         return False
+    if live == wanted.release:
+        return wanted.revision != state.last_good and _has_newer_settings(state, wanted, wanted.lineage)
     # crossfleet 1.1.0 noted no lineage. Such a release was built, at the latest, when it arrived.
     lineage = state.lineages.get(live) or Lineage(built=state.arrived.get(live, 0))
     return wanted.lineage.is_older_than(lineage) and live not in [build.release for build in all_builds(wanted.latest)]
+
+
+def _has_newer_settings(state: StackState, wanted: Distribution, own: Lineage) -> bool:
+    """Whether the same release came from a later commit, which this output folder has never built."""
+    noted, record = state.lineages.get(wanted.release), Build.at(wanted.path, wanted.release).record
+    was_built_here = record and state.versions.get(wanted.release) in record.earlier_versions
+    return bool(noted and noted.descends_from(own) and not was_built_here)
 
 
 def require_one_at_most(releases: Collection[str], stack: str, name: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import re
 from collections import defaultdict
@@ -24,6 +25,7 @@ class Difference:
     unwanted: list[str]  # in the folder, but absent from the manifest or not as they should be
     held: dict[str, str]  # the hash of each file among those
     moved: dict[str, str]  # for a lacking file, an unwanted one with the same content and mode
+    fingerprint: str = ""  # the folder's, from just before it was listed
 
     @property
     def paths(self) -> list[str]:
@@ -41,7 +43,8 @@ def path_list(paths: Iterable[str]) -> bytes:
 
 
 def find_difference(board: Board, stack: str, release: str, files: dict[str, Entry]) -> Difference:
-    return compare(parse_listing(board.run("list_files", stack, f"releases/{release}")), files)
+    reply = board.run("list_files", stack, f"releases/{release}")
+    return dataclasses.replace(compare(parse_listing(reply), files), fingerprint=reply.text("fingerprint")[:100])
 
 
 def compare(found: Tree, files: dict[str, Entry]) -> Difference:

@@ -47,7 +47,7 @@ def payload(
 
     `whole` has the names of patches that have failed, whose files are sent as they are.
     """
-    changes = difference and [vars(difference), base, sorted(whole)]
+    changes = difference and [vars(difference) | {"fingerprint": ""}, base, sorted(whole)]
     key = ("payload", distribution.manifest.archive.sha256, distribution.release, changes)
     with locked(record.path(*key, "lock")):
         if not (chunks := record.find(_CHUNKS, key)):

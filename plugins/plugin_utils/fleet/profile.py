@@ -92,7 +92,8 @@ class Profile:
 
     def is_ahead(self, state: StackState, wanted: Distribution) -> bool:
         """A build that is asked for by name may be older than the live one."""
-        return wanted.stack not in self.pins and choice.is_ahead(state, wanted)
+        settings = self.apps.get(wanted.stack, DeclaredApp()).settings
+        return wanted.stack not in self.pins and choice.is_ahead(state, wanted.with_settings(settings))
 
     def _settings(self, manifest: Manifest) -> Settings | None:
         if manifest.stack in self.apps:

@@ -87,8 +87,10 @@ def _require_whole(session: BoardSession, stack: str, state: StackState, revisio
         )
     difference = find_difference(session.board, stack, release, recorded.manifest.files)
     drift = printable_paths(difference.lacking)
-    if settings and not has_its_files(settings, session.board.run("list_settings", stack, settings).lines("settings")):
-        drift.append("its settings")
+    if settings:
+        reply = session.board.run("list_settings", stack, settings)
+        if not has_its_files(settings, reply.lines("settings"), reply.lines("own")):
+            drift.append("its settings")
     if drift:
         raise BoardError(
             f"The earlier release of {stack}, {release}, has drifted ({some_paths(drift)}), so it was not made "

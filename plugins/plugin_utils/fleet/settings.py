@@ -77,9 +77,13 @@ def name_of_listing(lines: Iterable[str]) -> str:
     return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()[:16]
 
 
-def has_its_files(name: str, listing: list[str]) -> bool:
-    """Whether a folder of settings is whole, but for added files. A program's usual mode gives those no hash."""
-    return name_of_listing(line for line in listing if not line.startswith("./")) == name
+def has_its_files(name: str, listing: list[str], own: list[str]) -> bool:
+    """Whether a folder of settings is whole, but for added files. `own` has the paths that it came with.
+
+    crossfleet 1.1.0 noted none. There an added file is known by its mode, which gives it no hash.
+    """
+    hashed = [line for line in listing if not line.startswith("./")]
+    return name_of_listing(line for line in hashed if not own or line.partition("  ")[2] in own) == name
 
 
 def make_settings(

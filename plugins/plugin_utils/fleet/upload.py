@@ -16,6 +16,7 @@ from .records import find_record
 from .rescue import finish_rescues
 from .revisions import release_of, settings_of
 from .session import BoardSession
+from .settings import name_of_listing
 from .state import StackState
 
 ATTEMPTS = 3
@@ -32,11 +33,34 @@ def upload(session: BoardSession, distribution: Distribution, state: StackState)
     if base == release and difference:
         result.drift = difference.paths[:MOST_DRIFT]
         if not result.drift and find_record(session, stack, release):
-            board.run("seal", stack, release)
+            board.run("seal", stack, release, difference.fingerprint)
             return False
 
-    folder = distribution.manifest.archive.folder
-    lineage = _lineage_to_note(distribution, state)
+    state.was_repaired = release == state.live and bool(difference and difference.lacking)
+    if not _transfer(session, distribution, state, base, difference):
+        _seal(session, distribution, state)
+    return True
+
+
+def _seal(session: BoardSession, distribution: Distribution, state: StackState) -> None:
+    """For a release in which, or in whose base, an app may have written during the upload."""
+    board, stack, release = session.board, distribution.stack, distribution.release
+    difference = find_difference(board, stack, release, distribution.manifest.files)
+    if difference.paths and release != state.live:  # a live app would only write again
+        _transfer(session, distribution, state, release, difference)
+        difference = find_difference(board, stack, release, distribution.manifest.files)
+    if not difference.paths:
+        board.run("seal", stack, release, difference.fingerprint)
+
+
+def _transfer(
+    session: BoardSession, distribution: Distribution, state: StackState, base: str, difference: Difference | None
+) -> bool:
+    """Send what the base lacks, and make the release from the two. Return whether the board could seal it."""
+    stack, release = distribution.stack, distribution.release
+    board, result = session.board, session.result.stacks[stack]
+    labels = [distribution.version, _lineage_to_note(distribution, state)]
+    start = [distribution.manifest.archive.folder, base, difference.fingerprint if difference else ""]
     bad_patches: list[str] = []
     for attempt in range(ATTEMPTS):
         chunks = payload(session.record, distribution, difference, base, bad_patches)
@@ -46,15 +70,14 @@ def upload(session: BoardSession, distribution: Distribution, state: StackState)
             session.progress(f"uploading {stack}", 0.1 + 0.3 * number / len(chunks))
             result.bytes_sent += _send(board, stack, chunk, arrived.get(chunk.name, 0))
         session.progress(f"unpacking {stack}", 0.4)
-        reply = board.run("unpack", stack, release, distribution.version, lineage, folder, base, *names)
+        reply = board.run("unpack", stack, release, *labels, *start, *names)
         finish_rescues(session, stack, reply)
         bad_patches += reply.lines("bad_patches")
         if not (reply.text("corrupt") or reply.text("bad_patches")):
             state.releases = sorted({*state.releases, release})
             state.versions[release] = distribution.version or state.versions.get(release, "")
             _note_lineage(distribution, state)
-            state.was_repaired = release == state.live and bool(difference and difference.lacking)
-            return True
+            return "unsealed" not in reply
     raise BoardError(f"The upload arrived corrupt {ATTEMPTS} times. Check the board's card, memory and power supply.")
 
 
@@ -75,9 +98,12 @@ def upload_labels(board: Board, distribution: Distribution, state: StackState) -
 
 
 def _lineage_to_note(distribution: Distribution, state: StackState) -> str:
-    """Several commits can give one release. The board keeps the newest."""
+    """Several commits can give one release. The board keeps the newest, or the one that brings other settings."""
     own, noted = distribution.lineage, state.lineages.get(distribution.release)
-    return own.text() if own and (not noted or noted.is_older_than(own)) else ""
+    if not own or own == noted:
+        return ""
+    brings_settings = distribution.release == state.live and distribution.revision != state.revision
+    return own.text() if not noted or noted.is_older_than(own) or brings_settings else ""
 
 
 def _note_lineage(distribution: Distribution, state: StackState) -> None:
@@ -86,14 +112,22 @@ def _note_lineage(distribution: Distribution, state: StackState) -> None:
 
 
 def upload_settings(session: BoardSession, distribution: Distribution, state: StackState) -> bool:
-    """Settings are small, and so are sent whole unless they are live and intact. Return whether they were sent."""
+    """Settings are small, and so are sent whole unless the board has them intact. Return whether they were sent."""
     settings = distribution.settings
-    if not settings or (settings.name == settings_of(state.revision) and not state.settings_drifted):
+    if not settings or _has_intact(session.board, distribution.stack, settings.name, state):
         return False
     reply = session.board.run("store_settings", distribution.stack, settings.name, data=private_archive(settings.files))
     finish_rescues(session, distribution.stack, reply)
     state.settings = sorted({*state.settings, settings.name})
     return True
+
+
+def _has_intact(board: Board, stack: str, settings: str, state: StackState) -> bool:
+    if settings == settings_of(state.revision):
+        return not state.settings_drifted
+    if settings not in state.settings:
+        return False
+    return name_of_listing(board.run("list_settings", stack, settings).lines("settings")) == settings
 
 
 def _nearest(board: Board, distribution: Distribution, state: StackState) -> tuple[str, Difference | None]:

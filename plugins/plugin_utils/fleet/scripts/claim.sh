@@ -30,6 +30,7 @@ fi
 write_lease "$controller"
 for stack; do
     [ ! -e "$root/$stack/staging" ] || remove "$root/$stack/staging"
+    [ ! -d "$root/$stack/records/.spare" ] || has_room "$root" || remove "$root/$stack/records/.spare"
     describe_stack "$stack"
 done
 write_lease "$controller"

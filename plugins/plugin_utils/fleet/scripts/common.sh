@@ -15,6 +15,8 @@
 #   STACK/releases/RELEASE/    appears whole and goes whole, each in one rename
 #   STACK/records/RELEASE.*    its manifest (.json), fingerprint (.seal), version (.version) and age (.lineage)
 #   STACK/records/*.before     a link that names the revision which this one replaced
+#   STACK/records/HASH.files   the paths that a set of settings came with
+#   STACK/records/.spare/      empty files, which a full card gives up for the links of a rollback
 #   STACK/datasets/HASH/       a model's inputs with labels, kept while a release names them
 #   STACK/data/                an app's own files, which no step touches
 #   STACK/rescued/             what was written in releases and settings that have been repaired or pruned
@@ -71,17 +73,22 @@ remove() {
     rm -rf "$@" 2>/dev/null || { chmod -Rf u+rwx "$@" || :; rm -rf "$@"; }
 }
 
+# Let the login change all of its own folders below this one, whatever chmod has done to them.
+open_folders() {
+    find "$1" -type d ! -perm -700 -exec chmod u+rwx {} \; 2>/dev/null || :
+}
+
 # Changes when any file in a folder does, yet reads none of them: no program can set back a ctime.
 fingerprint() {
     find "$1" -mindepth 1 \( -type d -printf '%P\0' -o -printf '%P %y %m %s %C@\0' \) | cksum
 }
 
-# list_settings FOLDER: a file that others could read, or that is no plain file, gets no hash.
+# list_settings FOLDER: a file that others could read, or that is no plain file, gets no hash. Nor does a closed folder.
 list_settings() {
-    (cd "$1" && find . ! -type d \( -type f -perm 600 -exec sha256sum {} + -o -print \)) || :
+    (cd "$1" && find . ! \( -type d -readable -executable \) \( -type f -perm 600 -exec sha256sum {} + -o -print \)) || :
 }
 
-# Whether a folder's file system has a megabyte free.
+# Whether a folder's file system has a megabyte free, and a hundred inodes if it counts those.
 has_room() {
-    [ $(($(stat -f -c '%a * %S' "$1"))) -ge 1048576 ]
+    [ $(($(stat -f -c '%a * %S >= 1048576 && (%d >= 100 || %c == 0)' "$1"))) = 1 ]
 }

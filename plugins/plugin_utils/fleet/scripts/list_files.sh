@@ -1,6 +1,10 @@
 # list_files STACK FOLDER: list what a release's folder really holds, with each file's hash.
 cd "$root/$1/$2"
 
+# This comes first, so that it does not vouch for what an app writes meanwhile.
+section fingerprint
+fingerprint .
+
 # What cannot be read gets no hash, and so counts as changed.
 section entries
 find . -mindepth 1 -path ./.crossfleet/here -prune -o -printf '%y\0%m\0%P\0%l\0' || :

@@ -17,6 +17,7 @@ for path; do
     "$live" | "$applied") continue ;;
     esac
     if is_untouched "$path"; then
+        [ -w "$path" ] || chmod u+w "$path"
         mv -T "$path" staging
         # No power cut may leave a release half removed under its own name.
         sync_only . releases
@@ -26,7 +27,7 @@ for path; do
     fi
     case $path in
     releases/*) remove staging "records/${path#*/}"* ;;
-    *) remove staging ;;
+    *) remove staging "records/${path#*/}.files" ;;
     esac
 done
 

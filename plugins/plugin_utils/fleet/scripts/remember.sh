@@ -1,3 +1,3 @@
-# remember STACK RESULTS: replace the results of passed checks.
+# remember STACK RESULTS: replace the results of passed checks. They only save time, so a full card does without.
 hold_lock
-printf '%s\n' "$2" | put "$root/$1/passed.json"
+! has_room "$root" || printf '%s\n' "$2" | put "$root/$1/passed.json"

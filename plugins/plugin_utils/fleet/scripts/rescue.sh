@@ -31,8 +31,9 @@ rescue_from() {
 rescue_whole() {
     name_rescue "$1"
     (umask 077 && mkdir -p rescued)
+    open_folders "$1"
     mv -T "$1" "$rescue"
-    sync_only rescued "${1%/*}"
+    sync_only rescued "$(dirname "$1")"
     section "rescued $rescue"
     [ ! -f "records/${1##*/}.json" ] || cat "records/${1##*/}.json"
 }

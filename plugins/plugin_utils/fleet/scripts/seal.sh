@@ -1,3 +1,4 @@
-# seal STACK RELEASE: note the fingerprint of a release that was found to match its manifest.
+# seal STACK RELEASE FINGERPRINT: note that a release matched its manifest when it had this fingerprint.
+# A seal only saves time, so a full card does without.
 hold_lock
-fingerprint "$root/$1/releases/$2" | put "$root/$1/records/$2.seal"
+! has_room "$root" || printf '%s\n' "$3" | put "$root/$1/records/$2.seal"

@@ -8,5 +8,8 @@ if ! tar -xzf - -C dataset.new --no-same-owner --warning=no-timestamp; then
     remove dataset.new
     exit 1
 fi
+sums=$(cd dataset.new && find . -type f -exec md5sum {} +)
+printf '%s\n' "$sums" >dataset.new/.md5
 flush dataset.new
+remove "datasets/$2"
 mv -T dataset.new "datasets/$2"

@@ -7,13 +7,17 @@ umask 077
 trap 'remove staging; write_lease "$controller"; section end' EXIT
 mkdir -p staging/config settings
 tar -xzf - -C staging --no-same-owner --warning=no-timestamp
+(cd staging && find . -type f) >"records/$2.files"
 flush .
 
+# The login cannot move another user's folder, but it can move what holds that.
+[ -z "$(find "$folder" -type d ! -uid "$(id -u)" 2>/dev/null)" ] || rescue_whole "$folder"
 if [ ! -d "$folder" ]; then
     mv -T staging "$folder"
     sync_only settings
 else
     # File by file, as a service may be reading them.
+    open_folders "$folder"
     # shellcheck disable=SC2016
     (cd "$folder" && find . -mindepth 1 -exec sh -c '
         for path; do

@@ -1,21 +1,29 @@
-# unpack STACK RELEASE VERSION LINEAGE FOLDER BASE CHUNK...: make a release from the chunks, each named by its hash.
+# unpack STACK RELEASE VERSION LINEAGE FOLDER BASE FINGERPRINT CHUNK...: make a release from the chunks, each named by its hash.
 #
 # Together they are gzipped tar files that hold FOLDER, the manifest and, with a BASE release to start from,
 # the lists of its paths to skip and to drop, new names for its files, and patches against them.
 # If BASE is RELEASE, that release is repaired where it stands, unless it has a folder that the login cannot move.
+#
+# FINGERPRINT is the base's, from when those lists were made. If an app may have written there since, the new release
+# gets no seal, and the reply has the section `unsealed`.
 hold_lock
 cd "$root/$1"
-stack=$1 release=$2 version=$3 lineage=$4 folder=$5 base=$6
-shift 6
+stack=$1 release=$2 version=$3 lineage=$4 folder=$5 base=$6 seen=$7
+shift 7
+is_exact=true
 
 # A copy, not links, so that a change to one release never reaches another. What it skips may be huge or unreadable.
 copy_base() {
     mkdir "$tree"
     { (cd "releases/$base" && find . -mindepth 1 -print0 2>/dev/null) || :; cat staging/.skip staging/.skip; } |
         sort -z | uniq -zu >staging/.copy
-    { tar -cf - -C "releases/$base" --no-recursion --no-unquote --null -T - <staging/.copy && rm staging/.copy; } |
+    { tar -cf - -C "releases/$base" --mode=u+w --no-recursion --no-unquote --null -T - <staging/.copy && rm staging/.copy; } |
         tar -xpf - -C "$tree" --no-same-owner --warning=no-timestamp
-    [ ! -e staging/.copy ] # which tells that the first tar has succeeded too
+    if [ "$(fingerprint "releases/$base")" = "$seen" ]; then
+        [ ! -e staging/.copy ] # which tells that the first tar has succeeded too
+    else
+        is_exact=false
+    fi
 }
 
 section corrupt
@@ -33,7 +41,9 @@ rm -r incoming # before the flush, which would write the chunks to the card
 
 tree=staging/$folder
 if [ "$base" = "$release" ] && [ -z "$(find "releases/$base" -type d ! -uid "$(id -u)" 2>/dev/null)" ]; then
-    tree=releases/$release
+    tree=releases/$release is_exact=false
+    rm -f "records/$release.seal"
+    open_folders "$tree"
     flush .
 elif [ -n "$base" ]; then
     tree=staging/.tree
@@ -48,7 +58,6 @@ for patch in staging/.patches/*; do
 done
 $is_patched || exit 0
 if [ -n "$base" ]; then
-    find "$tree" -type d ! -perm -700 -exec chmod u+rwx {} \; || :
     if [ "$tree" = "releases/$release" ]; then
         rescue_from "$tree" <staging/.drop
     else
@@ -59,12 +68,17 @@ if [ -n "$base" ]; then
 fi
 relocate "$tree" "$root/$stack/releases/$release"
 
-fingerprint "$tree" >staging/.seal
+if $is_exact; then
+    fingerprint "$tree" >staging/.seal
+else
+    section unsealed
+fi
+[ -d records/.spare ] || { mkdir records/.spare && (cd records/.spare && touch 1 2 3 4 5 6 7 8); }
 [ -z "$version" ] || printf '%s\n' "$version" >staging/.version
 [ -z "$lineage" ] || printf '%s\n' "$lineage" >staging/.lineage
 flush .
 mv staging/.manifest "records/$release.json"
-mv staging/.seal "records/$release.seal"
+! $is_exact || mv staging/.seal "records/$release.seal"
 [ -z "$version" ] || mv staging/.version "records/$release.version"
 [ -z "$lineage" ] || mv staging/.lineage "records/$release.lineage"
 if [ "$tree" != "releases/$release" ]; then

@@ -33,6 +33,14 @@ def test_the_least_accuracy(deploy):
     assert accuracies(deploy(90, min_accuracy=0.9)) == ("passed", 0.9, None)
 
 
+def test_a_damaged_dataset_is_sent_again(deploy, bench):
+    deploy(95)
+    [labels] = bench.stack.glob("datasets/*/labels")
+    labels.write_text("damaged")
+    deploy(96)
+    assert labels.read_text() == labels.parent.name
+
+
 def test_the_drop_is_from_whatever_is_live_now(deploy):
     deploy(95)
     assert accuracies(deploy(93, max_accuracy_drop=0.02)) == ("passed", 0.93, 0.95)

@@ -1,5 +1,6 @@
 """What is written in a release on the board is never deleted, and never stands in the way."""
 
+import itertools
 import os
 import subprocess
 
@@ -92,6 +93,7 @@ STRAYS = [
     "echo kept >stray; chmod 0 stray",
     "mkdir stray; echo kept >stray/file; chmod 0 stray",
     "echo kept >bin/stray; chmod 0 bin",
+    "echo kept >stray; chmod -R a-w .",
     "echo kept >stray; mkfifo pipe; ln -s nowhere link",
     pytest.param(
         "mkdir -m 700 stray; echo kept >stray/file; chown -R 4321 stray",
@@ -116,8 +118,60 @@ def test_a_stray_file_blocks_no_rollback(bench):
     old = bench.release("1")
     write(bench.stack / "current", {"log": "lines"})
     write(bench.stack / "config", {"state": "rows"})
+    subprocess.run(["cp", "-a", "a", "a.bak"], cwd=bench.stack / "config", check=True)
     configure(bench, a="2")
     bench.release("2")
     result = bench.rollback()
     assert (result.status, bench.live, (bench.stack / "current/log").read_text()) == ("passed", old, "lines")
     assert result.notes == [f"demo {old} has files that were added on the board: log."]
+
+
+@pytest.mark.parametrize("stray", [each for each in STRAYS if "bin/" not in str(each)])
+def test_a_stray_file_among_the_config_blocks_no_deploy(bench, stray):
+    configure(bench, a="1")
+    bench.release("1")
+    subprocess.run(stray, shell=True, cwd=bench.stack / "config", check=True)
+    bench.release("2")
+    assert bench.status().status == "passed"
+    subprocess.run(["chmod", "-R", "u+rwX", bench.stack], check=True)
+    assert "kept\n" in [path.read_text() for path in bench.stack.glob("rescued/**/*") if path.is_file()]
+
+
+def test_remove_keeps_what_a_person_put_beside_the_releases(bench):
+    bench.release("1")
+    write(bench.stack / "releases", {"backup/notes": "mine", "readings.csv": "1,2"})
+    assert bench.remove().status == "passed"
+    assert sorted(path.read_text() for path in bench.stack.glob("rescued/**/*") if path.is_file()) == ["1,2", "mine"]
+
+
+def after_each_listing(bench, action):
+    """As an app would act that runs during the deploy."""
+    send = bench.send
+
+    def send_and_act(command, data, seconds):
+        answer = send(command, data, seconds)
+        if "section entries" in command:
+            action()
+        return answer
+
+    bench.send = send_and_act
+
+
+@pytest.mark.parametrize("first", ["touch version", "echo 0 >0.csv"], ids=["seal", "repair"])
+def test_what_is_written_during_a_deploy_is_not_taken_for_the_release(bench, first):
+    folder = bench.stack / "releases" / bench.release("1")
+    subprocess.run(first, shell=True, cwd=folder, check=True)
+    after_each_listing(bench, lambda: (folder / "late.csv").write_text("kept"))
+    bench.deploy()
+    del bench.send
+    bench.release("2", keep=1)
+    assert {path.read_text() for path in bench.stack.glob("rescued/*/late.csv")} == {"kept"}
+
+
+def test_what_the_live_app_writes_during_a_deploy_does_not_enter_the_new_release(bench):
+    folder = bench.stack / "releases" / bench.release("1")
+    numbers = itertools.count()
+    after_each_listing(bench, lambda: write(folder, {f"frames/{next(numbers)}.jpg": "", "bin/greet": "edited"}))
+    bench.release("2")
+    del bench.send
+    assert bench.status().status == "passed"

@@ -6,6 +6,7 @@ import time
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import DeclaredApp
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.rollback import named_revisions
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.settings import make_settings
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.releases import pins_of
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import BoardVariables
 
@@ -131,6 +132,24 @@ def test_a_build_that_the_output_folder_lacks_is_not_replaced_by_an_older_one(
     assert live(bench.deploy()) == (("refused", "live") if is_ahead else ("passed", "own"))
     bench.pins = {"demo": "own"}
     assert (bench.deploy().status, bench.live) == ("passed", releases["own"])
+
+
+def test_a_newer_commit_that_changed_only_the_settings_is_not_taken_back(bench, tmp_path):
+    def check_out(folder, version, **provenance):
+        bench.out = tmp_path / folder
+        bench.apps["demo"] = DeclaredApp(make_settings("demo", None, {"server": version}))
+        bench.build_version(version, "the same program", **provenance)
+
+    check_out("office", "v2", **commit(2, [1]))
+    bench.deploy()
+    check_out("laptop", "v1", **commit(1))
+    assert (bench.status().ahead, bench.deploy().status) == (True, "refused")
+    assert (bench.stack / "config/server").read_text() == "v2"
+
+    check_out("office", "v1", **commit(1))  # which has had both
+    assert bench.deploy().status == "passed"
+    bench.apps["demo"] = DeclaredApp(make_settings("demo", None, {"server": "edited"}))
+    assert bench.deploy().status == "passed"
 
 
 def test_a_controller_that_has_both_builds_may_go_back(bench):
