@@ -7,7 +7,8 @@ breaking_changes:
     give its boards their own ``checks``. The first deploy after the upgrade runs the hooks, and restarts the service, of an app
     that has checks or a secret in its settings.
   - >-
-    A value from a vault in an app's ``options`` or in ``crossfleet_options`` is refused. Move a secret to ``config`` or
+    A value from a vault in an app's ``options``, in ``crossfleet_options`` or in a library's ``steps`` or ``settings`` is refused.
+    Move a secret to ``config`` or
     ``service.environment``, and have the program read it when it runs. Move a value that is no secret out of the vault.
   - >-
     ``site`` and ``deploy`` refuse a board that is ahead, which runs a newer build than the latest in an output folder that
@@ -71,10 +72,14 @@ security_fixes:
     Secrets in temporary folders. A killed run left every board's settings and hooks, decrypted, in
     ``~/.ansible/tmp/ansible-local-*/crossfleet``, or below ``local_tmp`` if you have set that. Delete those folders while no run is going,
     and check your backups for them.
+  - >-
+    Tokens in URLs. The password of one of an app's ``repositories`` is in ``apt/*/sources.list`` in each builder's cache, so delete
+    those files. A token in the query of a source's ``url`` is in the bills of materials, ``*.cdx.json``. Replace both.
 bugfixes:
   - A repair, pruning and ``remove`` no longer delete what an app or a person wrote in a release or its config.
   - A file that was added to a release no longer stops a deploy, even if the login cannot read it, and no longer stops a rollback.
   - Going back needs no free space on the card, also for an app with config, hooks or a service.
   - A deploy mends the damage that ``status`` or ``verify`` has found, and restarts a service whose files it has put back.
+  - A dataset that the card has damaged is sent again.
   - A board that is off gets a build for the target that it last had.
   - A ``rollback`` that names a build of one stack no longer takes back the other stacks of the boards that lack that stack.

@@ -35,14 +35,14 @@ class ActionModule(StartAction[Arguments]):
     def work(self, args: Arguments) -> TaskResult:
         variables, catalog = self._sound_variables(args.builder)
         output_dir = Path(variables.output_dir).expanduser().resolve()
-        of_inventory = self._inventory_faults(args)
+        of_inventory = list(map(self.hidden, self._inventory_faults(args)))
         found = {"controller": controller.examine(output_dir), "inventory": list(map(Finding, of_inventory))}
         profiles = [profile for name in args.boards if (profile := self.record.find(PROFILE, name))]
         found[f"builder {args.builder}"] = self._examine_builder(variables, catalog, profiles, output_dir)
         for name in args.boards:
             found[f"board {name}"] = boards.examine(self.record, name, variables, catalog, output_dir, of_inventory)
 
-        self.show(f"\n{listing(found)}\n\n")
+        self.show(f"\n{self.hidden(listing(found))}\n\n")
         count = sum(each.is_fault for own in found.values() for each in own)
         headline = f"Found {plural(count, 'problem')}." if count else "Found no problem."
         self.show(headline, "red" if count else "green")

@@ -11,11 +11,11 @@ from pathlib import Path
 from ansible.errors import AnsibleError
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult, native
+from ..plugin_utils.actions.base import TaskResult
 from ..plugin_utils.actions.board_apps import listing_secrets, render_apps
 from ..plugin_utils.actions.fleet import FleetAction
 from ..plugin_utils.actions.secrets import hide
-from ..plugin_utils.actions.vault import watching_vaults
+from ..plugin_utils.actions.vault import native
 from ..plugin_utils.fleet.access import access_refusals
 from ..plugin_utils.fleet.activation import Hooks
 from ..plugin_utils.fleet.checks import CheckOptions
@@ -70,18 +70,25 @@ class ActionModule(FleetAction[Arguments]):
 
     def _read_apps_and_secrets(self, profile: Profile) -> None:
         """The apps may hold secrets, and so are no argument of the task, which Ansible can show."""
-        with watching_vaults(self.task_vars) as reads:
-            try:
-                typed = native(self._templar.resolve_variable_expression("__device_apps"))
-                profile.apps = render_apps(typed, profile.stacks, self._templar, self.task_vars) if typed else {}
-            except (AnsibleError, CrossfleetError) as error:
-                profile.apps_fault = str(error)
-            for name in _COMMANDS:
-                with contextlib.suppress(AnsibleError):  # the task that runs the command reports that
-                    native(self._templar.resolve_variable_expression(name))
-        self.secrets = profile.secrets = reads.secrets()
+        try:
+            typed = native(self._templar.resolve_variable_expression("__device_apps"))
+            profile.apps = render_apps(typed, profile.stacks, self._templar, self.task_vars) if typed else {}
+        except (AnsibleError, CrossfleetError) as error:
+            profile.apps_fault = str(error)
+        self._read_commands()
+        self.secrets = profile.secrets = self.vault_reads.secrets()
         profile.apps = {name: listing_secrets(app, profile.secrets) for name, app in profile.apps.items()}
         profile.apps_fault = hide(profile.apps_fault, profile.secrets)
+
+    def _read_commands(self) -> None:
+        """Again, so that it is noted what they take from a vault. Ansible has read them before the task began."""
+        for name in _COMMANDS:
+            with contextlib.suppress(AnsibleError):  # the task that runs the command reports that
+                native(self._templar.resolve_variable_expression(name))
+
+    def hidden(self, message: str) -> str:
+        self._read_commands()
+        return super().hidden(message)
 
     def _probe(self, profile: Profile, output_dir: Path) -> None:
         started = time.monotonic()

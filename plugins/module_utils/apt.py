@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import os
 import re
 import tempfile
 from dataclasses import dataclass
@@ -201,10 +202,11 @@ def _unverified_apt(state: Path, urls: Iterable[str], suite: str, architecture: 
 @contextlib.contextmanager
 def _private_apt(folder: Path, sources: Sequence[str], architecture: str) -> Iterator[list[str]]:
     source = architecture == "source"
-    with locked(folder / "lock"):
+    with locked(folder / "lock"), open(os.memfd_create("sources"), "w") as in_memory:  # since a URL may hold a password
         for name in ("lists/partial", "archives/partial", "empty"):
             (folder / name).mkdir(parents=True, exist_ok=True)
-        (folder / "sources.list").write_text("".join(f"{line}\n" for line in sources))
+        in_memory.writelines(f"{line}\n" for line in sources)
+        in_memory.flush()
         # Read after the host's settings, so that its proxy holds but its hooks do not run.
         (folder / "apt.conf").write_text(
             f"""
@@ -217,7 +219,7 @@ def _private_apt(folder: Path, sources: Sequence[str], architecture: str) -> Ite
             Acquire::Check-Valid-Until "false";
             Acquire::Languages "none";
             Acquire::Retries "1";
-            Dir::Etc::sourcelist "{folder}/sources.list";
+            Dir::Etc::sourcelist "/proc/{os.getpid()}/fd/{in_memory.fileno()}";
             Dir::Etc::sourceparts "{folder}/empty";
             Dir::Etc::preferences "/dev/null";
             Dir::Etc::preferencesparts "{folder}/empty";

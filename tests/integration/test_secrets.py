@@ -104,6 +104,12 @@ def test_a_board_is_sent_no_secret_that_its_settings_lack(fleet):
     assert leaks(fleet[0].home) == set()
 
 
+def test_doctor_shows_no_secret(fleet):
+    inventory = fleet.inventory(crossfleet_health_check=["curl", f"{{{{ lookup('file', '{Path.cwd()}/hook.key') }}}}"])
+    done = playbooks.run("doctor", inventory, *WITH_THE_PASSWORD, cwd=Path.cwd())
+    assert ("crossfleet_health_check" in done.stdout, leaks("out", done.stdout)) == (True, set())
+
+
 @pytest.mark.parametrize("variable", ["crossfleet_keep_releases", "crossfleet_merge_from"])
 def test_the_check_of_the_inventory_shows_no_secret(fleet, variable):
     """The first is refused with its value, and the second is taken over for the whole run."""

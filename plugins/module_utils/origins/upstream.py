@@ -22,7 +22,8 @@ class Url(Origin):
         return [self.sha256]
 
     def describe(self) -> str:
-        return web.without_password(self.url)
+        """Without its query too, in which some servers take a token."""
+        return web.without_password(self.url).partition("?")[0]
 
     def routes(self, network: Network) -> list[Route]:
         return [Route(self.describe(), lasts=True, download=self._download)]

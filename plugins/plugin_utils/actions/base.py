@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
 from ansible.plugins.action import ActionBase
-from ansible.utils.vars import transform_to_native_types
 
 from ...module_utils.errors import CrossfleetError
 from ..run import console
 from ..run.console import Progress
 from ..run.record import Record
 from ..schema.base import PREFIX, Model, parse
+from .secrets import hide
+from .vault import native, watching_vaults
 
 Arguments = TypeVar("Arguments", bound=Model)
 
@@ -22,11 +23,6 @@ TaskResult = dict[str, object]
 
 class NoArguments(Model):
     """For a task that finds all that it needs in the run's record."""
-
-
-def native(value: object) -> Any:
-    """Without Ansible's tags and lazy containers, and with what is in a vault decrypted."""
-    return transform_to_native_types(value, redact=False)
 
 
 class Action(ActionBase, Generic[Arguments]):
@@ -47,14 +43,19 @@ class Action(ActionBase, Generic[Arguments]):
         super().run(tmp, task_vars)
         self.task_vars = task_vars or {}
         self.record = Record.of_this_run()
-        try:
-            # An argument that a user can get wrong has the name of the variable that feeds it.
-            args = parse(self.ARGUMENTS, native(self._task.args), PREFIX)
-            return {"changed": False, **self.work(args)}
-        except (CrossfleetError, OSError) as error:
-            return {"failed": True, "msg": str(error)}
-        finally:
-            self._remove_tmp_path(self._connection._shell.tmpdir)
+        with watching_vaults(self.task_vars) as self.vault_reads:
+            try:
+                # An argument that a user can get wrong has the name of the variable that feeds it.
+                args = parse(self.ARGUMENTS, native(self._task.args), PREFIX)
+                return {"changed": False, **self.work(args)}
+            except (CrossfleetError, OSError) as error:
+                return {"failed": True, "msg": self.hidden(str(error))}
+            finally:
+                self._remove_tmp_path(self._connection._shell.tmpdir)
+
+    def hidden(self, message: str) -> str:
+        """Without what the task could have taken from a vault, since a message may quote a value or a log."""
+        return hide(message, self.vault_reads.secrets())
 
     @property
     def host(self) -> str:

@@ -17,8 +17,8 @@ from ..fleet.settings import make_settings
 from ..schema.apps import App
 from ..schema.services import ConfigFile, Service
 from ..schema.variables import BuildVariables
-from .base import native
 from .secrets import secrets_in
+from .vault import native
 
 MOST_CONFIG_BYTES = 16 << 20
 _LOOKUP = trust_as_template("lookup('ansible.builtin.template', _crossfleet_template)")

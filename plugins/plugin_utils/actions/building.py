@@ -24,7 +24,8 @@ from ..run import builds, holds
 from ..run.builds import Provenance
 from ..run.topics import ChosenBuild
 from ..schema.variables import READ_BY_EACH_BOARD, BuildVariables
-from .base import Action, Arguments, native
+from .base import Action, Arguments
+from .vault import native
 
 Reply = TypeVar("Reply")
 

@@ -14,8 +14,6 @@ from ..run import saved
 from ..schema.base import Model
 from .base import Arguments
 from .building import BuildAction
-from .secrets import hide
-from .vault import watching_vaults
 
 Hosts = dict[str, dict[str, object]]
 
@@ -41,13 +39,11 @@ class StartAction(BuildAction[Arguments]):
     @contextlib.contextmanager
     def refusing(self, step: str, args: StartArguments) -> Iterator[None]:
         try:
-            with watching_vaults(self.task_vars) as reads:
-                yield
+            yield
         except CrossfleetError as error:
-            message = hide(str(error), reads.secrets())  # it may quote a value
             if args.playbook and not self.check_mode:
-                self._replace_report(step, message, args)
-            raise CrossfleetError(message) from None
+                self._replace_report(step, self.hidden(str(error)), args)
+            raise
 
     def _replace_report(self, step: str, message: str, args: StartArguments) -> None:
         try:

@@ -19,6 +19,7 @@ PIECE = 12  # a long secret is also looked for in pieces of this length, since a
 _BASE64_LETTERS = frozenset(string.ascii_letters + string.digits + "+/_-")
 _KEY_AND_VALUE = re.compile(r"[^=:\s]*\s*[=:\s]\s*(.*)")
 _QUOTED = re.compile(r""""[^"]*"\s*:|"([^"]*)"|'([^']*)'|>([^<>]*)<""")
+_FIELD = re.compile(r"""[=:,;|\t] *([^\s=:,;|@/&"'<>{}\[\]]+)""")  # as in a URL, a table or a list of pairs
 _WORD = re.compile(r"""[^\s=:"',;<>{}\[\]()@/&]+""")
 
 
@@ -28,7 +29,7 @@ def secrets_of(plaintexts: Iterable[str]) -> list[str]:
     for text in set(plaintexts):
         lines = [line.strip() for line in text.strip().splitlines()]
         found.update(lines)
-        if len(lines) > 1 or re.search(r"""[=:"'<]""", text):
+        if len(lines) > 1 or re.search(r"""[=:,"'<]""", text):
             found.update(value for line in lines for value in _values_in(line))
     return sorted(secret for secret in found if len(secret) >= SHORTEST)
 
@@ -58,6 +59,7 @@ def _values_in(line: str) -> Iterator[str]:
         yield pair[1].strip("\"',; ")
     for quoted in _QUOTED.findall(line):
         yield "".join(quoted).strip()
+    yield from _FIELD.findall(line)
     yield from (word for word in _WORD.findall(line) if len(word) >= PIECE or re.search("[0-9]", word))
 
 

@@ -15,12 +15,17 @@ from ansible._internal._datatag._tags import Origin, VaultedValue
 from ansible.errors import AnsibleError
 from ansible.parsing.vault import AnsibleVaultError, EncryptedString, VaultLib, is_encrypted_file
 from ansible.template import Templar, is_trusted_as_template
+from ansible.utils.vars import transform_to_native_types
 from ansible.vars.hostvars import HostVars
 
-from .base import native
 from .secrets import secrets_in, secrets_of
 
 _NOT_THE_HOSTS_OWN = ("hostvars", "groups", "vars", "ansible_facts")
+
+
+def native(value: object) -> Any:
+    """Without Ansible's tags and lazy containers, and with what is in a vault decrypted."""
+    return transform_to_native_types(value, redact=False)
 
 
 @dataclass

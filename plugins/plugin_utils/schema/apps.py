@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -84,6 +85,11 @@ class App(BoardApp):
     def _one_source(self) -> Self:
         if bool(self.path) == ("git" in self.model_fields_set):
             raise ValueError("it needs either a path, to the project's folder, or a git URL.")
+        if re.match(r"(?i)https?://[^/?#]*[/?#].*@", self.git):  # the message does not repeat it
+            raise ValueError(
+                "its git URL has an @ after a /, ? or #. In a password, write those three as %2F, %3F and %23. "
+                "In a path, write @ as %40."
+            )
         if self.repositories and not self.packages:
             raise ValueError("it has repositories, and no packages to take from them. Name those.")
         return self

@@ -86,3 +86,10 @@ def test_the_archive_is_otherwise_left_alone(tmp_path, host, monkeypatch, cause)
             with pytest.raises(CrossfleetError):
                 apt.locate(tmp_path / "state", mirror, "bullseye", "armhf")
     assert asked == []
+
+
+def test_a_password_in_a_mirrors_url_is_not_left_on_disk(tmp_path):
+    publish(tmp_path / "site", "armhf")
+    with serving(tmp_path / "site") as url:
+        apt.locate(tmp_path / "apt", url.replace("//", "//me:s3cret@"), "bullseye", "armhf")
+    assert [path for path in (tmp_path / "apt").rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()] == []

@@ -58,3 +58,10 @@ def test_secrets_that_overlap_leave_nothing_between_them():
 )
 def test_a_value_of_an_encrypted_file_is_hidden_by_itself(text):
     assert hide("The password hunter two is wrong", secrets_of([text])) == "The password [secret] is wrong"
+
+
+@pytest.mark.parametrize(
+    "text", ["url = postgres://app:hunter@db/app", "app,hunter", "dsn: host=db password=hunter a=b"]
+)
+def test_a_field_within_a_line_of_an_encrypted_file_is_hidden_by_itself(text):
+    assert hide("The password hunter is wrong", secrets_of([text])) == "The password [secret] is wrong"

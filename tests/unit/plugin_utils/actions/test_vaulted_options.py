@@ -77,3 +77,20 @@ def test_a_secret_that_a_task_has_computed_with_is_refused(check, computed):
 
 def test_what_ansible_has_set_is_taken_though_it_reads_like_a_secret(check):
     check(app("{{ fact }} {{ playbook_dir }}"), fact="plain", playbook_dir="/Release", unused="Release")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'crossfleet_libraries: {k: {steps: [{make: {options: {KEY: "{{ token }}"}}}]}}',
+        'crossfleet_libraries: {k: {settings: {key: "{{ token }}"}}}',
+        'mine: {cam: {options: {KEY: "{{ token }}"}}}\ncrossfleet_apps: "{{ mine | to_json }}"',
+    ],
+)
+def test_a_secret_in_a_recipe_or_in_apps_given_as_json_is_refused(check, text):
+    with pytest.raises(CrossfleetError, match="comes from a vault"):
+        check(text)
+
+
+def test_apps_given_as_json_may_have_a_secret_in_their_config(check):
+    check('mine: {cam: {config: {a: "{{ token }}"}, options: {A: 1}}}\ncrossfleet_apps: "{{ mine | to_json }}"')

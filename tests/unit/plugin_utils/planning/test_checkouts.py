@@ -5,6 +5,7 @@ import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import checkouts
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.apps import App
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.base import parse
 from support import web
 from support.apps import commit, git, write
 
@@ -59,3 +60,9 @@ def test_a_token_is_written_nowhere(origin, tmp_path, monkeypatch, login):
             fetched(f"{typed}/lacking.git", tmp_path / "out")
     assert "t0ken" not in str(error.value)
     assert [path for path in tmp_path.rglob("*") if path.is_file() and b"t0ken" in path.read_bytes()] == []
+
+
+def test_a_token_that_would_be_taken_for_the_path_is_refused():
+    with pytest.raises(CrossfleetError, match="%2F") as error:
+        parse(App, {"git": f"http://me:{TOKEN}@127.0.0.1/mine.git"}, "crossfleet_apps.mine")
+    assert "t0ken" not in str(error.value)
