@@ -81,6 +81,11 @@ def test_a_plain_cross_build_finds_an_input_by_the_absolute_path_in_its_options(
     assert app.build(**settings, **line).prints() == "sdk"
 
 
+def test_a_search_of_the_system_is_no_reaching_outside(app):
+    files = {"CMakeLists.txt": CMAKE + "find_program(TOOL lacking)\nfind_package(Lacking QUIET)\n", "main.c": BY_FLAG}
+    assert app.build(files, imitate_board=False).prints() == "default"
+
+
 def test_at_home_only_the_settings_of_tools_do_not_count(app, monkeypatch):
     monkeypatch.setenv("HOME", str(app.home))
     app.write({"../.ccache/ccache.conf": "", "../.gitconfig": "", "../.sdk/word.h": WORD.format("sdk")})

@@ -14,6 +14,7 @@ from ..plain import from_plain, to_plain
 from .supervisor import Access, Use
 
 NAME = "record.json"
+_OPT = Path("/opt")  # every system has it, and CMake searches it. Only what a build wants from it counts
 _MAKES = ("make", "gmake")
 _GLOBBING = (*_MAKES, "cmake", "sh", "bash")
 _MOST_BYTES = 1 << 20  # of a build file
@@ -59,7 +60,7 @@ def lookups(accesses: Collection[Access], users_name: Callable[[Path], str]) -> 
     own = [each for each in accesses if each.program != "git"]  # which looks all over a repository, for its status
     written = {each.path for each in own if each.use == Use.WRITE}
     missed, remade = set(), set()
-    for path in {each.path for each in own if not each.exists and each.use != Use.WRITE}:
+    for path in {each.path for each in own if not each.exists and each.use != Use.WRITE} - {_OPT}:
         name = users_name(path)
         is_scratch = os.path.isabs(name) and not written.isdisjoint([path, *path.parents])
         is_a_new_folder = path in written and path.is_dir()
@@ -67,7 +68,7 @@ def lookups(accesses: Collection[Access], users_name: Callable[[Path], str]) -> 
             missed.add(name)
             if path in written:
                 remade.add(name)
-    listings = [each for each in own if each.use == Use.LIST and each.path not in written]
+    listings = [each for each in own if (each.use == Use.LIST or each.path == _OPT) and each.path not in written]
     return Lookups(sorted(missed), sorted(remade), _patterns(listings, own, users_name))
 
 
@@ -78,7 +79,7 @@ def _patterns(listings: list[Access], accesses: list[Access], users_name: Callab
     written = _written_patterns(accesses) if outside else []
     found: set[str] = set()
     for folder, program in outside:
-        if os.path.isabs(folder):  # such as /opt, which CMake lists for every package
+        if os.path.isabs(folder):
             ends = [pattern[len(folder) + 1 :] for pattern in written if pattern.startswith(f"{folder}/")]
         else:
             ends = (

@@ -24,6 +24,7 @@ from .libraries import PlannedLibrary
 
 # Tools look for these in every folder above the one that they run in.
 _OF_TOOLS = (
+    ".ccache",
     ".git",
     ".hg",
     ".svn",
