@@ -44,7 +44,7 @@ def registry(folder):
         (folder / name / "MODULE.bazel").write_text(f'module(name="{name}")\n')
     with (folder / "platforms/MODULE.bazel").open("a") as stream:
         stream.write('use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")\n')
-    return [f"{name}=%workspace%/../{name}" for name in names]
+    return [f"{name}=../{name}" for name in names]
 
 
 @pytest.mark.usefixtures("path")
@@ -55,7 +55,7 @@ def test_a_project_of_modules_goes_live_and_follows_an_edit_beside_it(scenario, 
     options = {"override_module": registry(tmp_path), "lockfile_mode": "off", "registry": (tmp_path / "none").as_uri()}
     options |= {"enable_workspace": False, "repository_disable_download": True}
     options["action_env"] = f"LD_LIBRARY_PATH={BAZEL}/lib"  # for the helpers of conda-forge's build, which are dynamic
-    inputs = ["../greeting", *(each.partition("%/")[2] for each in options["override_module"])]
+    inputs = ["../greeting", *(each.partition("=")[2] for each in options["override_module"])]
     apps = {"modular": {"path": tmp_path / "app", "options": options, "inputs": inputs}}
     for word in ("from a module", "edited"):
         (tmp_path / "greeting/word.h").write_text(f'#define WORD "{word}"\n')
