@@ -32,8 +32,10 @@ check:
 test:
 	@$(SETUP) --dev --boards $(MAKE) --no-print-directory check docs ansible-lint integration molecule
 
+# It goes on where it was interrupted, and ends with a table. For some parts only: make test-long PARTS='sanity test-vm'
+test-long: PARTS ?= galaxy sanity integration-long $(addprefix test-,$(LONG_SCENARIOS)) test-hosts
 test-long:
-	@$(MAKE) --no-print-directory galaxy sanity integration-long $(addprefix test-,$(LONG_SCENARIOS)) test-hosts
+	@$(SETUP) --dev --boards python scripts/test_long.py $(PARTS)
 
 # One scenario of molecule/, as in: make test-field-boards
 test-%:

@@ -29,6 +29,7 @@ class Settings(Model):
     machine: dict[str, Any]  # and those of a Board
     kernel: dict[str, Any] | None = None  # for a VM: another Root
     qemu: list[str] = Field([])
+    memory_mb: int = 0
 
 
 class Arguments(Model):
@@ -73,7 +74,14 @@ class ActionModule(FleetAction[Arguments]):
                 "Give it another crossfleet_lab_model, or crossfleet_lab_machine: light."
             )
         kernel = Root(settings.lab, **settings.kernel)
-        return VirtualBoard(**settings.machine, root=root, scripts=scripts, kernel=kernel, qemu=settings.qemu)
+        return VirtualBoard(
+            **settings.machine,
+            root=root,
+            scripts=scripts,
+            kernel=kernel,
+            qemu=settings.qemu,
+            memory_mb=settings.memory_mb,
+        )
 
     def _inspect(self, board: Board, packages: list[str]) -> TaskResult:
         if board.is_up():

@@ -44,7 +44,7 @@ def condition(cache: Path) -> Condition:
     return Condition(
         is_cache_writable=nearest.is_dir() and os.access(nearest, os.W_OK),
         free_mb=shutil.disk_usage(nearest).free >> 20,
-        memory_mb=_available_mb(),
+        memory_mb=available_mb(),
         has_sudo=os.geteuid() == 0 or bool(shutil.which("sudo")),
     )
 
@@ -119,10 +119,10 @@ def jobs(cores: int, available_mb: int) -> int:
 
 
 def local_jobs() -> int:
-    return jobs(len(os.sched_getaffinity(0)), _available_mb())
+    return jobs(len(os.sched_getaffinity(0)), available_mb())
 
 
-def _available_mb() -> int:
+def available_mb() -> int:
     limits = [
         int(kb) >> 10 for kb in re.findall(r"^MemAvailable: +(\d+)", Path("/proc/meminfo").read_text(), re.MULTILINE)
     ]

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
-from . import images, processes
+from ...module_utils.files import locked
+from . import images, memory, processes
 from .board import Board, Launcher
 from .roots import Root
 
@@ -25,6 +26,7 @@ _BOOT_ID = "cat /proc/sys/kernel/random/boot_id"
 class VirtualBoard(Board):
     kernel: Root  # has the kernel, its modules and a static busybox
     qemu: list[str]  # the program, with the options that choose the machine
+    memory_mb: int
 
     @property
     def roots(self) -> list[Root]:
@@ -55,15 +57,24 @@ class VirtualBoard(Board):
         self.cut_power()
 
     def _boot_settings(self) -> list[object]:
-        return [(self.scripts / "init").read_text(), self.kernel.path.name, self.qemu, KERNEL_OPTIONS]
+        return [(self.scripts / "init").read_text(), self.kernel.path.name, self.qemu, self.memory_mb, KERNEL_OPTIONS]
 
     def _boot(self, launch: Launcher) -> None:
+        with locked(self.root.lab / "memory.lock"):  # or two machines would each count on the same memory
+            memory.require_room(self.name, self.memory_mb)
+            self._make_disks()
+            self._start_qemu()
+        self._wait_for_boot()
+
+    def _make_disks(self) -> None:
         for disk in self.folder.glob("system-*.img"):
             if disk != self._system_disk:
                 disk.unlink()
         images.make_disk(self._system_disk, self.root.path)
         images.make_disk(self.home)
         images.make_initramfs(self.folder / "initramfs", self.kernel.path, self.scripts / "init", self.folder / "files")
+
+    def _start_qemu(self) -> None:
         with (self.folder / "log").open("a") as log:
             # It outlives this task, and is found again by its name.
             qemu = subprocess.Popen(
@@ -76,13 +87,12 @@ class VirtualBoard(Board):
             )
         while qemu.poll() is None and not self._running():
             time.sleep(0.02)
-        self._wait_for_boot()
 
     def _command(self) -> list[str]:
         kernel = next(self.kernel.path.glob("boot/vmlinuz-*"))
         return [
             *self.qemu,
-            *("-nodefaults", "-no-user-config", "-display", "none", "-serial", "stdio"),
+            *("-m", f"{self.memory_mb}M", "-nodefaults", "-no-user-config", "-display", "none", "-serial", "stdio"),
             *("-kernel", str(kernel), "-initrd", "initramfs", "-append", KERNEL_OPTIONS),
             # The kernel finds these devices in reverse, so the system is vda.
             *("-drive", f"if=none,id=home,format=raw,file={self.home.name}", "-device", "virtio-blk-device,drive=home"),

@@ -6,7 +6,7 @@ rm -rf /dev/shm/gate
 mkdir /dev/shm/gate
 cd /dev/shm/gate
 : >calls
-echo "$1 $2" >stop
+echo "$2 $1" >stop
 mkfifo reached
 exec 3<&0
 { read -r _ <&3 && echo >reached; } >/dev/null 2>&1 &

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Stands in for each of a VM's tools that writes or starts something. It notes the call, and stands still at the
-# call whose number is in `stop`. An upload first gets part of the way.
+# call whose number is in `stop`, or at the one that it spells out. An upload first gets part of the way.
 gate=/dev/shm/gate
 tool=${0##*/}
 count=1
@@ -9,8 +9,8 @@ set -f
 # shellcheck disable=SC2048,SC2086  # to make one line of it
 echo "$tool" $* >>$gate/calls
 
-read -r stop bytes <$gate/stop
-if [ "$count" = "$stop" ]; then
+read -r bytes stop <$gate/stop
+if [ "$count" = "$stop" ] || [ "$tool $*" = "$stop" ]; then
     [ "$tool$*" != cat ] || head -c "$bytes"
     echo >$gate/reached
     exec sleep 1000

@@ -85,7 +85,7 @@ class Machine:
     @contextlib.contextmanager
     def armed(self, name, stop=0, upload_bytes=0):
         """Yield the process of arm.sh."""
-        command = [*self.ssh, BOARD, f"PATH=/usr/bin:/bin ./arm {stop} {upload_bytes} {name}"]
+        command = [*self.ssh, BOARD, f"PATH=/usr/bin:/bin ./arm {shlex.quote(str(stop))} {upload_bytes} {name}"]
         with subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as gate:

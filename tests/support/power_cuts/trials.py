@@ -75,7 +75,7 @@ class Series:
         return self.cut_at(number, chance.choice(stops or [0]), seconds, chance.randrange(PAYLOAD_BYTES))
 
     def cut_at(self, number, stop, seconds, upload_bytes=0):
-        """With a `stop` of 0, the cut comes after the run."""
+        """`stop` is the number or the words of the call before which the cut comes. With 0, it comes after the run."""
         outcome = Outcome(number, seconds=seconds)
         new = Release(self.machine.folder, f"v{number}")
         try:

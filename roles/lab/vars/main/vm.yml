@@ -13,20 +13,24 @@ __lab_vm:
     packages: "{{ __lab_vm_kind.kernel_packages }}"
     links: {}
   qemu: "{{ __lab_vm_kind.qemu + ['-cpu', __lab_hardware.qemu_cpu] }}"
+  memory_mb: "{{ __lab_vm_kind.memory_mb }}"
   machine: "{{ __lab_machine | combine({'files': __lab_files | combine(__lab_vm_files, __lab_vm_linger)}) }}"
 
 __lab_vm_kind: "{{ __lab_vm_kinds[__lab_hardware.architecture] }}"
 __lab_vm_kinds:
   armhf:
-    qemu: [qemu-system-arm, -machine, "virt,highmem=off", -m, 1G]
+    qemu: [qemu-system-arm, -machine, "virt,highmem=off"]
+    memory_mb: 1024
     kernel_packages: [busybox-static, linux-image-armmp]
   # A Pi 5 has 16K pages. Debian has such a kernel from Debian 13 on, and it runs an older system too.
   arm64:
-    qemu: [qemu-system-aarch64, -machine, virt, -m, 4G]
+    qemu: [qemu-system-aarch64, -machine, virt]
+    memory_mb: 4096
     kernel_packages: [busybox-static, linux-image-arm64-16k]
     kernel_suite: trixie
   armel:
     qemu: []
+    memory_mb: 0
     kernel_packages: []
 
 # A boot leaves out what no service needs. Nor is there udev, and so no login on the console.
