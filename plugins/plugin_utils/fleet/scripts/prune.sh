@@ -15,6 +15,7 @@ live=$(readlink current || :) applied=$(readlink applied || :)
 for path; do
     case $path in
     "$live" | "$applied") continue ;;
+    recovered) rm -f recovered && continue ;;
     esac
     if is_untouched "$path"; then
         [ -w "$path" ] || chmod u+w "$path"

@@ -135,3 +135,10 @@ def test_a_health_check_that_is_new_to_the_live_release_is_run_once(bench):
     for _ in range(2):
         assert bench.deploy(before_activate=NOTE, health_check=NOTE).status == "passed"
     assert (bench.home / "hooks").read_text().splitlines() == ["health_check 1 1"]
+
+
+def test_the_note_of_a_recovery_is_told_once_and_blocks_no_deploy(bench):
+    release = bench.release("1")
+    (bench.stack / "recovered").symlink_to(f"releases/{release}-{'0' * 16}")
+    first, second = bench.deploy(), bench.deploy()
+    assert (first.status, "rolled back by itself" in first.notes[0], second.notes) == ("passed", True, [])
