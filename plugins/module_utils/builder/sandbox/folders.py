@@ -104,9 +104,8 @@ class Folders:
             return str(path.relative_to(self.build.parent))
         if _is_within(path, self.home):
             return str("~" / path.relative_to(self.home))
-        if _is_within(
-            path, self.tree / _LEVELS[0]
-        ):  # CMake's searches look for the system's folders in the tree itself
+        # CMake's searches look for the system's folders in the tree itself.
+        if _is_within(path, self.tree / _LEVELS[0]):
             return os.path.relpath(path, self.source)
         if _is_within(path, self.directory.cache):  # as a library's `run` step may reach from its source
             return "" if self.tree.exists() else os.path.relpath(path, self.directory.source)
