@@ -192,7 +192,8 @@ def test_a_signed_store_gets_your_own_code_only_if_you_ask(builder, checkout, tm
     [signature] = shared.glob("doctest-*.sig")
     signature.unlink()
     # The new builder must now build doctest, whose suite its mirror lacks.
-    [source] = (builder.cache / "sources").iterdir()
+    # The other downloads are the runtime's packages, which it must not need.
+    [source] = filter(tarfile.is_tarfile, (builder.cache / "sources").iterdir())
     (tmp_path / "site/file").mkdir(parents=True)
     shutil.copy(source, tmp_path / "site/file" / hashlib.sha1(source.read_bytes()).hexdigest())
     (tmp_path / "fresh").mkdir()
