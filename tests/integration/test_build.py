@@ -198,6 +198,7 @@ def test_a_signed_store_gets_your_own_code_only_if_you_ask(builder, checkout, tm
     shutil.copy(source, tmp_path / "site/file" / hashlib.sha1(source.read_bytes()).hexdigest())
     (tmp_path / "fresh").mkdir()
     fresh = Builder(tmp_path / "fresh")
+    shutil.copy(builder.folder / "crossfleet.lock", fresh.folder)
     with serving(tmp_path / "site") as url:
         done = fresh.build(**reader, crossfleet_debian_mirror=url, crossfleet_debian_snapshot=url)
     assert "it has no signature" in " ".join(done.stdout.split())
