@@ -54,7 +54,7 @@ def test_a_bad_project_is_refused_with_the_cause(build, builder, cmake, main, sa
 def test_a_package_that_debian_lacks_is_named(build):
     said = build("", packages="libopencv-dve", fails=True)
     assert "Unable to locate package libopencv-dve" in said
-    assert "the app's packages and suite in crossfleet_apps" in said
+    assert "its packages and suite in crossfleet_apps" in said
 
 
 def test_what_is_installed_is_shipped_with_the_libraries_that_it_needs(build, builder, tmp_path):

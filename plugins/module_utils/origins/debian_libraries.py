@@ -20,7 +20,7 @@ from ..plain import from_plain
 from ..security_updates import DebianPackage
 from .base import Network, Origin, Route, keep_arrived, take_kept
 
-REMEDY = "Check the network, and the app's packages and suite in crossfleet_apps."
+REMEDY = "Check the network, crossfleet_debian_mirror and, for an app, its packages and suite in crossfleet_apps."
 _SECURITY_POOL = "pool/updates/"
 
 
