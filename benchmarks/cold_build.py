@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ansible_collections.crossfleet.arm.plugins.module_utils import archives
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins import fetcher
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import built_in
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import built_in
 from build_support import HEADING, Cost, library_costs, measure, play, row
 
 # Each of our libraries, and its step in by_hand.sh.

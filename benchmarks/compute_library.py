@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ansible_collections.crossfleet.arm.plugins.module_utils import archives
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins import fetcher
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import built_in
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import built_in
 from build_support import HEADING, measure, play, row
 
 GUIDE = "extra_cxx_flags=-fPIC Werror=0 debug=0 asserts=0 neon=1 opencl=0 os=linux arch=armv7a examples=1"

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run import builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
 from fleet_support import make_distribution
 from support import playbooks
 from support.sandbox import Sandbox, sandboxes

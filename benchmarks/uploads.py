@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import read_manifest
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.builds import Build, kept_builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.builds import Build, kept_builds
 from build_support import play_as_checked_out
 
 FILE_BYTES = 40_000_000

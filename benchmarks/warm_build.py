@@ -12,7 +12,7 @@ from typing import Any
 
 from ansible_collections.crossfleet.arm.plugins.module_utils import archives
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins import fetcher
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import built_in
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import built_in
 from build_support import ARCHIVE, library_costs, play
 from support.farm import farm
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.base import Origin, Route
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.fetcher import Fetcher
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import built_in
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import built_in
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import DEBIAN_SNAPSHOT
 
 ROW = "{:<24} {:<12} {:<5} {:<7} {}"

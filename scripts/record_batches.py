@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder.planned import BATCHES
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder.store import Store
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning.bundles import RECORDED_BATCHES
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.bundles import RECORDED_BATCHES
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning.built_in import read_yaml
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.built_in import read_yaml
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import (
     COLLECTION,
     apps,

@@ -5,8 +5,8 @@ from pathlib import Path
 from unittest import mock
 
 from ansible import constants
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run import saved
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.results import (
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import saved
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results import (
     BoardResult,
     CheckResult,
     ModelResult,

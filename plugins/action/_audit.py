@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import NoArguments, TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import NoArguments, TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
 from ..plugin_utils.fleet.audit import live_releases
 from ..plugin_utils.fleet.session import BoardSession
-from ..plugin_utils.run.audits import AUDITS, BoardAudit
+from ..plugin_utils.output.audits import AUDITS, BoardAudit
 
 
 class ActionModule(FleetAction[NoArguments]):

@@ -7,12 +7,12 @@ import shlex
 from ..module_utils.builder.requests import Describe, FindUpdates
 from ..module_utils.errors import printable
 from ..module_utils.origins.fetcher import Fetcher
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.actions.vault import native
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.adapter.vault import native
+from ..plugin_utils.output.audits import AUDITS, BoardAudit
+from ..plugin_utils.output.console import SUMMED_UP
 from ..plugin_utils.report.audit import listing
-from ..plugin_utils.run.audits import AUDITS, BoardAudit
-from ..plugin_utils.run.console import SUMMED_UP
 from ..plugin_utils.schema.base import Model
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction, SessionArguments
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction, SessionArguments
+from ..plugin_utils.building import built_in
 from ..plugin_utils.fleet.benchmark import Benchmark
 from ..plugin_utils.fleet.errors import BoardError
-from ..plugin_utils.planning import built_in
-from ..plugin_utils.run.topics import BOARD_WANTS
-from ..plugin_utils.run.trials import TRIALS, BoardTrials
+from ..plugin_utils.output.topics import BOARD_WANTS
+from ..plugin_utils.output.trials import TRIALS, BoardTrials
 
 
 class ActionModule(FleetAction[SessionArguments]):

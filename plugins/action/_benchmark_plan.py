@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ..module_utils.errors import CrossfleetError
 from ..module_utils.plain import to_plain
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning import built_in, model_stacks, users
-from ..plugin_utils.run.topics import BOARD_WANTS, BoardWants
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.building import built_in, model_stacks, users
+from ..plugin_utils.output.topics import BOARD_WANTS, BoardWants
 from ..plugin_utils.schema.base import Model
 
 # Where a deploy checks a model, and what it must reach there, say nothing of where it is fastest.

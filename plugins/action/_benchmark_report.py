@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..plugin_utils.actions.base import Action, TaskResult
+from ..plugin_utils.adapter.base import Action, TaskResult
+from ..plugin_utils.output.trials import TRIALS
 from ..plugin_utils.report import ranking
-from ..plugin_utils.run.trials import TRIALS
 from ..plugin_utils.schema.base import Model
 
 

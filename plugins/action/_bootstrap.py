@@ -7,10 +7,10 @@ from typing import Literal
 from ansible.errors import AnsiblePromptInterrupt, AnsiblePromptNoninteractive
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
 from ..plugin_utils.bootstrap import host_key, user_key
-from ..plugin_utils.run.ssh import Ssh
+from ..plugin_utils.output.ssh import Ssh
 from ..plugin_utils.schema.base import Model
 from ..plugin_utils.schema.values import Text
 

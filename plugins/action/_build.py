@@ -9,13 +9,13 @@ from ..module_utils.builder.farm import Compilers
 from ..module_utils.builder.requests import BuildLibraries, Progress, Start
 from ..module_utils.builder.systems.table import SYSTEMS
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import NoArguments, TaskResult
-from ..plugin_utils.actions.building import BuildAction
+from ..plugin_utils.adapter.base import NoArguments, TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.building import bundles, outside_files, schedule
+from ..plugin_utils.building.libraries import PlannedLibrary
+from ..plugin_utils.building.progress import MISSING, WORKERS
 from ..plugin_utils.diagnosis.rules import diagnose
-from ..plugin_utils.planning import bundles, outside_files, schedule
-from ..plugin_utils.planning.libraries import PlannedLibrary
-from ..plugin_utils.planning.progress import MISSING, WORKERS
-from ..plugin_utils.run import console, saved
+from ..plugin_utils.output import console, saved
 
 POLL_SECONDS, LIVE_POLL_SECONDS = 30, 1
 _PLAIN_CROSS_BUILD = "This was a plain cross build. More projects build with imitate_board. See docs/projects.md."

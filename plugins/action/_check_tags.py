@@ -7,8 +7,8 @@ from pathlib import Path
 from ansible import context
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.refusal import StartAction, StartArguments
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.refusal import StartAction, StartArguments
 from ..plugin_utils.schema import COLLECTION
 
 

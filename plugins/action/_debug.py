@@ -7,15 +7,15 @@ from pathlib import Path
 
 from ..module_utils.errors import CrossfleetError
 from ..module_utils.files import replacing
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
+from ..plugin_utils.building.checkouts import last_fetched
 from ..plugin_utils.fleet.profile import Profile
 from ..plugin_utils.fleet.state import require_live
 from ..plugin_utils.manifest import manifest_path
-from ..plugin_utils.planning.checkouts import last_fetched
-from ..plugin_utils.run import builds
-from ..plugin_utils.run.ssh import Ssh
-from ..plugin_utils.run.stored import folder_name
+from ..plugin_utils.output import builds
+from ..plugin_utils.output.ssh import Ssh
+from ..plugin_utils.output.stored import folder_name
 from ..plugin_utils.schema.variables import BoardVariables
 
 _SCRIPT = """#!/bin/sh

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 
-from ..plugin_utils.actions.fleet import SessionAction, SessionArguments
+from ..plugin_utils.adapter.fleet import SessionAction, SessionArguments
 from ..plugin_utils.fleet.deploy import assess, deploy, forecast, moves_for
 from ..plugin_utils.fleet.distribution import Distribution
 from ..plugin_utils.fleet.errors import NotReached
-from ..plugin_utils.fleet.rollout import OVERSTOCKED, REPLACED, TURN, Turn
+from ..plugin_utils.fleet.rollout import PRUNE_DEFERRED, REPLACED, TURN, Turn
 from ..plugin_utils.fleet.session import BoardSession
-from ..plugin_utils.run.history import DEPLOY, read_history, write_history
-from ..plugin_utils.run.results import BoardResult, Status
+from ..plugin_utils.output.history import DEPLOY, read_history, write_history
+from ..plugin_utils.output.results import BoardResult, Status
 
 
 class ActionModule(SessionAction):
@@ -45,7 +45,7 @@ class ActionModule(SessionAction):
         deploy(session, distributions, options, args.keep_releases, share, may_be_undone=may_be_undone)
         self.record.put(REPLACED, profile.name, session.replaced)
         if session.replaced:
-            self.record.put(OVERSTOCKED, profile.name, may_be_undone and args.keep_releases == 1)
+            self.record.put(PRUNE_DEFERRED, profile.name, may_be_undone and args.keep_releases == 1)
             history = read_history(args.output_dir, profile.name)
             write_history(args.output_dir, dataclasses.replace(history, hooks=profile.hooks.digest))
 

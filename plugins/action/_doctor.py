@@ -10,17 +10,17 @@ from ansible.errors import AnsibleError
 from ..module_utils.builder.requests import Describe, ExamineBuilder, TryImitating
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils import inventory
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.refusal import StartAction, StartArguments
-from ..plugin_utils.actions.vaulted_options import refuse_vaulted_options
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.refusal import StartAction, StartArguments
+from ..plugin_utils.adapter.vaulted_options import refuse_vaulted_options
+from ..plugin_utils.building import built_in, users
+from ..plugin_utils.building.catalog import Catalog
 from ..plugin_utils.doctor import boards, builder, controller
 from ..plugin_utils.doctor.findings import Finding, listing
 from ..plugin_utils.fleet.profile import PROFILE, Profile
 from ..plugin_utils.fleet.rollout import read_policy
-from ..plugin_utils.planning import built_in, users
-from ..plugin_utils.planning.catalog import Catalog
+from ..plugin_utils.output.console import SUMMED_UP
 from ..plugin_utils.report.text import plural
-from ..plugin_utils.run.console import SUMMED_UP
 from ..plugin_utils.schema.variables import BuildVariables, RolloutVariables
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.actions.fleet import SessionAction, SessionArguments
+from ..plugin_utils.adapter.fleet import SessionAction, SessionArguments
 from ..plugin_utils.fleet.errors import RolledBack
+from ..plugin_utils.fleet.prune import prune
 from ..plugin_utils.fleet.rollback import rollback
 from ..plugin_utils.fleet.rollout import REPLACED, TURN
-from ..plugin_utils.fleet.room import prune
 from ..plugin_utils.fleet.session import BoardSession
-from ..plugin_utils.run.history import DEPLOY, read_history, write_history
-from ..plugin_utils.run.saved import load_board
+from ..plugin_utils.output.history import DEPLOY, read_history, write_history
+from ..plugin_utils.output.saved import load_board
 
 
 class ActionModule(SessionAction):

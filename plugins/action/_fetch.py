@@ -6,9 +6,9 @@ from ..module_utils.builder.imitation import Obstacle
 from ..module_utils.builder.planned import Library
 from ..module_utils.builder.requests import FetchSources, FindMissing, TryImitating
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import NoArguments, TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning.progress import MISSING, Missing
+from ..plugin_utils.adapter.base import NoArguments, TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.building.progress import MISSING, Missing
 
 
 class ActionModule(BuildAction[NoArguments]):

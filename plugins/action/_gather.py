@@ -5,8 +5,8 @@ from __future__ import annotations
 from ..module_utils.builder.requests import FetchSources
 from ..module_utils.files import write_json
 from ..module_utils.plain import to_plain
-from ..plugin_utils.actions.base import NoArguments, TaskResult
-from ..plugin_utils.actions.building import BuildAction
+from ..plugin_utils.adapter.base import NoArguments, TaskResult
+from ..plugin_utils.adapter.building import BuildAction
 
 
 class ActionModule(BuildAction[NoArguments]):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ..module_utils import trees
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
 from ..plugin_utils.schema import COLLECTION
 from ..plugin_utils.schema.variables import InitVariables
 

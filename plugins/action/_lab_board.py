@@ -11,14 +11,14 @@ from ansible.errors import AnsibleError
 
 from ..module_utils.apt import debian_mirror
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
 from ..plugin_utils.lab import host
 from ..plugin_utils.lab.board import Board
 from ..plugin_utils.lab.light import LightBoard
 from ..plugin_utils.lab.roots import Root
 from ..plugin_utils.lab.vm import VirtualBoard
-from ..plugin_utils.run.topics import WOULD_START
+from ..plugin_utils.output.topics import WOULD_START
 from ..plugin_utils.schema.base import Field, Model
 from ..plugin_utils.schema.values import CommaList, Text
 

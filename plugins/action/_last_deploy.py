@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
+from ..plugin_utils.output.history import last_deploy, read_history
 from ..plugin_utils.report import text
-from ..plugin_utils.run.history import last_deploy, read_history
 from ..plugin_utils.schema.base import Model
 
 

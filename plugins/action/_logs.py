@@ -5,17 +5,17 @@ from __future__ import annotations
 from pathlib import Path
 
 from ..module_utils.files import replacing
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
-from ..plugin_utils.actions.secrets import hide
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
+from ..plugin_utils.adapter.secrets import hide
 from ..plugin_utils.fleet.backtraces import with_lines
-from ..plugin_utils.fleet.tending import journal, with_a_service
+from ..plugin_utils.fleet.lifecycle import journal, with_a_service
+from ..plugin_utils.output.stored import folder_name
 from ..plugin_utils.report.text import printable
-from ..plugin_utils.run.stored import folder_name
-from ..plugin_utils.schema.variables import TendingVariables
+from ..plugin_utils.schema.variables import OperationVariables
 
 
-class Arguments(TendingVariables):
+class Arguments(OperationVariables):
     output_dir: Path
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Annotated
 
 from ..module_utils.builder.requests import Describe
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning import built_in, targets, users
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.building import built_in, targets, users
 from ..plugin_utils.schema.base import Field, Model
 from ..plugin_utils.schema.targets import OwnTargets
 from ..plugin_utils.schema.values import AS_MAPPING, Names

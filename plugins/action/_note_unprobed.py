@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
 from ..plugin_utils.doctor.boards import UNPROBED
-from ..plugin_utils.run.console import NOTED
+from ..plugin_utils.output.console import NOTED
 from ..plugin_utils.schema.base import Model
 
 

@@ -14,13 +14,13 @@ from ..module_utils.builder.requests import Pack, ReadRecords
 from ..module_utils.errors import some_of
 from ..module_utils.files import replacing, value_sha256
 from ..module_utils.plain import to_plain
-from ..plugin_utils.actions.base import NoArguments, TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.packaging import contents, distribution, projects, retention, sbom
-from ..plugin_utils.planning.plan import Distribution
-from ..plugin_utils.planning.progress import Plan
-from ..plugin_utils.run import builds, holds
-from ..plugin_utils.run.history import all_histories
+from ..plugin_utils.adapter.base import NoArguments, TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.building.packaging import contents, distribution, projects, retention, sbom
+from ..plugin_utils.building.plan import Distribution
+from ..plugin_utils.building.progress import Plan
+from ..plugin_utils.output import builds, holds
+from ..plugin_utils.output.history import all_histories
 
 MOST_LISTED = 50
 

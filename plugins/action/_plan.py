@@ -12,22 +12,22 @@ from ..module_utils.builder.store import Store
 from ..module_utils.errors import CrossfleetError, some_of
 from ..module_utils.origins.debian_libraries import LockedPackage, LockedPackages
 from ..module_utils.origins.fetcher import Fetcher
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.locking import LockingAction
-from ..plugin_utils.packaging import distribution, projects
-from ..plugin_utils.planning import (
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.locking import LockingAction
+from ..plugin_utils.building import (
     inputs,
     libraries,
     model_stacks,
     plan,
     provenance,
 )
-from ..plugin_utils.planning.arguments import Job, JobArguments
-from ..plugin_utils.planning.catalog import Catalog
-from ..plugin_utils.planning.package_locks import PackageRequest
-from ..plugin_utils.planning.progress import MISSING, PLAN, WANTS, WORKERS, Goal, Missing, Plan, Settings, Want
-from ..plugin_utils.run.builds import Provenance
-from ..plugin_utils.run.topics import BOARD_WANTS, WHOLE_RUN, WOULD_BUILD
+from ..plugin_utils.building.arguments import Job, JobArguments
+from ..plugin_utils.building.catalog import Catalog
+from ..plugin_utils.building.package_locks import PackageRequest
+from ..plugin_utils.building.packaging import distribution, projects
+from ..plugin_utils.building.progress import MISSING, PLAN, WANTS, WORKERS, Goal, Missing, Plan, Settings, Want
+from ..plugin_utils.output.builds import Provenance
+from ..plugin_utils.output.topics import BOARD_WANTS, WHOLE_RUN, WOULD_BUILD
 from ..plugin_utils.schema.base import parse
 from ..plugin_utils.schema.variables import BuildVariables, CacheDir
 

@@ -11,20 +11,20 @@ from pathlib import Path
 from ansible.errors import AnsibleError
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.board_apps import listing_secrets, render_apps
-from ..plugin_utils.actions.fleet import FleetAction
-from ..plugin_utils.actions.secrets import hide
-from ..plugin_utils.actions.vault import native
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.board_apps import listing_secrets, render_apps
+from ..plugin_utils.adapter.fleet import FleetAction
+from ..plugin_utils.adapter.secrets import hide
+from ..plugin_utils.adapter.vault import native
 from ..plugin_utils.fleet.access import access_refusals
 from ..plugin_utils.fleet.activation import Hooks
 from ..plugin_utils.fleet.checks import CheckOptions
 from ..plugin_utils.fleet.errors import BoardError, Failure
 from ..plugin_utils.fleet.probe import PRESET_TARGETS, probe_board
 from ..plugin_utils.fleet.profile import PROFILE, Profile
-from ..plugin_utils.run.history import read_history, write_history
-from ..plugin_utils.run.results import Status
-from ..plugin_utils.run.topics import BOARD_WANTS, BoardWants
+from ..plugin_utils.output.history import read_history, write_history
+from ..plugin_utils.output.results import Status
+from ..plugin_utils.output.topics import BOARD_WANTS, BoardWants
 from ..plugin_utils.schema.releases import names_only_others, pins_of
 from ..plugin_utils.schema.variables import BoardVariables
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
 from ..plugin_utils.fleet.choice import all_builds
 from ..plugin_utils.fleet.errors import Failure
+from ..plugin_utils.output.history import History, all_histories
 from ..plugin_utils.report.builds import listing
 from ..plugin_utils.report.text import some
-from ..plugin_utils.run.history import History, all_histories
 from ..plugin_utils.schema.base import Model
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.actions.fleet import SessionAction, SessionArguments
+from ..plugin_utils.adapter.fleet import SessionAction, SessionArguments
+from ..plugin_utils.fleet.lifecycle import remove
 from ..plugin_utils.fleet.session import BoardSession
-from ..plugin_utils.fleet.tending import remove
-from ..plugin_utils.run.history import Move
+from ..plugin_utils.output.history import Move
 
 
 class ActionModule(SessionAction):

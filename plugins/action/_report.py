@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Literal
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
+from ..plugin_utils.output import saved
+from ..plugin_utils.output.console import SUMMED_UP
+from ..plugin_utils.output.history import read_history
 from ..plugin_utils.report import files, html, text, versions
 from ..plugin_utils.report.model import Report, make_report, runs_to_merge
 from ..plugin_utils.report.table import failures, table
-from ..plugin_utils.run import saved
-from ..plugin_utils.run.console import SUMMED_UP
-from ..plugin_utils.run.history import read_history
 from ..plugin_utils.schema.base import Field, Model
 from ..plugin_utils.schema.values import CommaList, Text
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
 from ..plugin_utils.fleet.errors import BoardError, Unreachable
-from ..plugin_utils.run.topics import CANNOT_BUILD
+from ..plugin_utils.output.topics import CANNOT_BUILD
 from ..plugin_utils.schema.base import MAX_FAULTS, Model
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 
-from ..plugin_utils.actions.fleet import SessionArguments
-from ..plugin_utils.actions.going_back import GoingBackAction
+from ..plugin_utils.adapter.fleet import SessionArguments
+from ..plugin_utils.adapter.going_back import GoingBackAction
 from ..plugin_utils.fleet.deploy import assess, deploy, forecast, moves_for
 from ..plugin_utils.fleet.rollback import named_revisions
 from ..plugin_utils.fleet.session import BoardSession

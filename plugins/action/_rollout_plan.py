@@ -6,19 +6,19 @@ import uuid
 from pathlib import Path
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
 from ..plugin_utils.fleet.deploy import assess, forecast
 from ..plugin_utils.fleet.distribution import Distribution
 from ..plugin_utils.fleet.profile import Profile
 from ..plugin_utils.fleet.rollout import TURN, Gate, Turn, plan_shares, plan_waves, read_policy
 from ..plugin_utils.fleet.session import recording
 from ..plugin_utils.manifest import manifest_path
+from ..plugin_utils.output import holds, saved
+from ..plugin_utils.output.history import all_histories, standings
+from ..plugin_utils.output.results import Status
+from ..plugin_utils.output.topics import WHOLE_RUN, WOULD_BUILD, WOULD_START, ChosenBuild
 from ..plugin_utils.report.text import some
-from ..plugin_utils.run import holds, saved
-from ..plugin_utils.run.history import all_histories, standings
-from ..plugin_utils.run.results import Status
-from ..plugin_utils.run.topics import WHOLE_RUN, WOULD_BUILD, WOULD_START, ChosenBuild
 from ..plugin_utils.schema.variables import RolloutVariables
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
-from ..plugin_utils.fleet.rollout import OVERSTOCKED, REPLACED, TURN
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
+from ..plugin_utils.fleet.rollout import PRUNE_DEFERRED, REPLACED, TURN
 from ..plugin_utils.schema.base import Model
 
 
@@ -21,4 +21,4 @@ class ActionModule(FleetAction[Arguments]):
         return {"boards": list(filter(self._has_work_left, changed))}
 
     def _has_work_left(self, name: str) -> bool:
-        return bool(self.record.get(TURN, name).gate.why_halted() or self.record.find(OVERSTOCKED, name))
+        return bool(self.record.get(TURN, name).gate.why_halted() or self.record.find(PRUNE_DEFERRED, name))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.fleet import FleetAction
-from ..plugin_utils.actions.secrets import hide
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.fleet import FleetAction
+from ..plugin_utils.adapter.secrets import hide
 from ..plugin_utils.fleet.backtraces import with_lines
 from ..plugin_utils.fleet.checks import TIMEOUT_STATUSES
 from ..plugin_utils.fleet.state import require_live

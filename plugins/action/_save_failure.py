@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.run import saved
-from ..plugin_utils.run.console import NOTED
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.output import saved
+from ..plugin_utils.output.console import NOTED
 from ..plugin_utils.schema.base import Model
 
 

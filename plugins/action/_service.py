@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.actions.fleet import SessionAction, SessionArguments
+from ..plugin_utils.adapter.fleet import SessionAction, SessionArguments
+from ..plugin_utils.fleet.lifecycle import is_due, set_services, with_a_service
 from ..plugin_utils.fleet.session import BoardSession
-from ..plugin_utils.fleet.tending import is_due, set_services, with_a_service
 
 
 class ActionModule(SessionAction):

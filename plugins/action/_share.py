@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..module_utils.builder.requests import Share
-from ..plugin_utils.actions.base import NoArguments, TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning.progress import MISSING
+from ..plugin_utils.adapter.base import NoArguments, TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.building.progress import MISSING
 
 
 class ActionModule(BuildAction[NoArguments]):

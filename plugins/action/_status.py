@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.actions.fleet import SessionAction, SessionArguments
+from ..plugin_utils.adapter.fleet import SessionAction, SessionArguments
 from ..plugin_utils.fleet.session import BoardSession
-from ..plugin_utils.fleet.upkeep import compare_with_inventory, status
+from ..plugin_utils.fleet.status import compare_with_inventory, status
 
 
 class ActionModule(SessionAction):

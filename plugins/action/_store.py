@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..module_utils.builder.requests import PruneStore
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
 from ..plugin_utils.schema.base import Model
 from ..plugin_utils.schema.values import Text
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from ..module_utils.builder.requests import Describe, SetUpTarget
 from ..module_utils.toolchain.target import Archive
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning import built_in, targets, texts
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.building import built_in, targets, texts
 from ..plugin_utils.schema.base import Model, parse
 from ..plugin_utils.schema.targets import OwnTargets
 from ..plugin_utils.schema.values import AS_MAPPING, Name, Text

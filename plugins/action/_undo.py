@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..plugin_utils.actions.fleet import SessionArguments
-from ..plugin_utils.actions.going_back import GoingBackAction
+from ..plugin_utils.adapter.fleet import SessionArguments
+from ..plugin_utils.adapter.going_back import GoingBackAction
 from ..plugin_utils.fleet.rollback import undoing
 from ..plugin_utils.fleet.session import BoardSession
-from ..plugin_utils.run.history import last_deploy, read_history
+from ..plugin_utils.output.history import last_deploy, read_history
 
 
 class ActionModule(GoingBackAction):

@@ -8,12 +8,12 @@ from typing import Literal
 
 from ..module_utils.errors import CrossfleetError
 from ..plugin_utils import inventory
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.refusal import StartAction, StartArguments
-from ..plugin_utils.actions.vaulted_options import refuse_vaulted_options
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.refusal import StartAction, StartArguments
+from ..plugin_utils.adapter.vaulted_options import refuse_vaulted_options
+from ..plugin_utils.building import built_in
 from ..plugin_utils.doctor.controller import lacking_libraries
 from ..plugin_utils.fleet.rollout import read_policy
-from ..plugin_utils.planning import built_in
 from ..plugin_utils.schema.base import Field
 from ..plugin_utils.schema.variables import BuildVariables, RolloutVariables
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 
-from ..plugin_utils.actions.fleet import SessionAction, SessionArguments
+from ..plugin_utils.adapter.fleet import SessionAction, SessionArguments
 from ..plugin_utils.fleet.session import BoardSession
 from ..plugin_utils.fleet.state import require_live
-from ..plugin_utils.fleet.upkeep import verify
+from ..plugin_utils.fleet.status import verify
 
 
 class ActionModule(SessionAction):

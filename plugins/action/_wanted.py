@@ -5,15 +5,15 @@ from __future__ import annotations
 from ..module_utils.builder.requests import Describe, SetUpTarget
 from ..module_utils.errors import CrossfleetError
 from ..module_utils.toolchain.target import Target
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.actions.vaulted_options import refuse_vaulted_options
-from ..plugin_utils.planning import armv6, built_in, checkouts, inputs, projects, texts, users
-from ..plugin_utils.planning.arguments import JobArguments
-from ..plugin_utils.planning.catalog import Catalog
-from ..plugin_utils.planning.progress import WANTS, Goal, Want
-from ..plugin_utils.run import saved
-from ..plugin_utils.run.topics import BOARD_WANTS, CANNOT_BUILD, BoardWants
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.adapter.vaulted_options import refuse_vaulted_options
+from ..plugin_utils.building import armv6, built_in, checkouts, inputs, projects, texts, users
+from ..plugin_utils.building.arguments import JobArguments
+from ..plugin_utils.building.catalog import Catalog
+from ..plugin_utils.building.progress import WANTS, Goal, Want
+from ..plugin_utils.output import saved
+from ..plugin_utils.output.topics import BOARD_WANTS, CANNOT_BUILD, BoardWants
 from ..plugin_utils.schema.variables import BoardVariables, BuildVariables
 
 

@@ -7,11 +7,11 @@ from typing import Literal
 
 from ..module_utils.builder.requests import StartWorker, StopWorker
 from ..module_utils.errors import CrossfleetError
-from ..plugin_utils.actions.base import TaskResult
-from ..plugin_utils.actions.building import BuildAction
-from ..plugin_utils.planning import tunnels
-from ..plugin_utils.planning.progress import WORKERS, FarmWorker
-from ..plugin_utils.run.ssh import Ssh
+from ..plugin_utils.adapter.base import TaskResult
+from ..plugin_utils.adapter.building import BuildAction
+from ..plugin_utils.building import tunnels
+from ..plugin_utils.building.progress import WORKERS, FarmWorker
+from ..plugin_utils.output.ssh import Ssh
 from ..plugin_utils.schema.base import Model
 from ..plugin_utils.schema.values import Text
 

@@ -37,7 +37,7 @@ from ansible.plugins.callback.default import CallbackModule as DefaultCallback
 from ansible.utils import color
 
 from ..plugin_utils.console.failures import Failures
-from ..plugin_utils.run import console
+from ..plugin_utils.output import console
 
 if TYPE_CHECKING:
     from ..plugin_utils.console.bars import Bars

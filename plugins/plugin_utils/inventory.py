@@ -7,8 +7,8 @@ import functools
 from collections.abc import Iterator, Mapping
 
 from ..module_utils.errors import CrossfleetError
-from .planning import built_in, users
-from .planning.catalog import Catalog
+from .building import built_in, users
+from .building.catalog import Catalog
 from .schema import COLLECTION
 from .schema.apps import without_board_keys
 from .schema.base import MAX_FAULTS, PREFIX

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check, manifest_path
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run import builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
 from fleet_support import live, make_distribution, play
 from support import playbooks
 from support.sandbox import sandboxes

@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.packaging import sbom
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.packaging import sbom
 from fleet_support import make_distribution
 from support import plans
 from support.apps import PRINT, AppBuilder

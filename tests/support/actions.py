@@ -19,7 +19,7 @@ from ansible.playbook.play_context import PlayContext
 from ansible.playbook.task import Task
 from ansible.plugins.loader import connection_loader
 from ansible.template import Templar
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.record import Record
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.record import Record
 
 PLUGINS = "ansible_collections.crossfleet.arm.plugins"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder.facts import Builder
 from ansible_collections.crossfleet.arm.plugins.module_utils.toolchain.target import ToolchainFacts
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import built_in, inputs, plan
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning.progress import Goal, Want
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import built_in, inputs, plan
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.progress import Goal, Want
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import BuildVariables
 
 CATALOG = built_in.catalog()

@@ -14,7 +14,7 @@ from pathlib import Path
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import locked
 from ...module_utils.web import is_loopback
-from ..run.ssh import Ssh
+from ..output.ssh import Ssh
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
-from ..run.ssh import Ssh
+from ..output.ssh import Ssh
 
 PUBLIC_KEY = re.compile(r"(ssh|ecdsa|sk)-\S+\s+AAAA[\w+/]+=*([ \t].*)?")
 # ssh tries RSA first, which it then cannot use with the sshd of an older board.

@@ -13,7 +13,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from ..run.console import Progress
+from ..output.console import Progress
 
 SUBJECT_WIDTH, BAR_WIDTH = 30, 20
 

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
+from ..building import armv6
+from ..building.catalog import Catalog
 from ..fleet.admission import admit
 from ..fleet.errors import BoardError, Failure
 from ..fleet.profile import PROFILE, Profile
 from ..manifest import manifest_path
-from ..planning import armv6
-from ..planning.catalog import Catalog
-from ..run.record import Record, Topic
+from ..output.record import Record, Topic
 from ..schema.variables import BuildVariables
 from .findings import Finding
 

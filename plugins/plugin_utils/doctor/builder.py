@@ -8,9 +8,9 @@ from ...module_utils.builder.facts import MB_PER_JOB, Builder, Condition
 from ...module_utils.builder.imitation import Obstacle
 from ...module_utils.builder.planned import SystemStep
 from ...module_utils.toolchain.target import Target
+from ..building import built_in, projects
+from ..building.catalog import Catalog
 from ..fleet.profile import Profile
-from ..planning import built_in, projects
-from ..planning.catalog import Catalog
 from ..schema.variables import BuildVariables
 from .findings import Finding
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...module_utils.verdicts import Verdict
 from ..manifest import Check, ModelRun, dataset_path
-from ..run.results import ModelResult
+from ..output.results import ModelResult
 from ..suites.run import Execute
 from .board import Board
 from .command import judge_command

@@ -6,7 +6,7 @@ import dataclasses
 import re
 
 from ...module_utils.security_updates import DebianPackage
-from ..run.audits import LiveRelease
+from ..output.audits import LiveRelease
 from .errors import BoardError
 from .probe import probe_board
 from .records import find_record

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ...module_utils.commands import capture
 from ...module_utils.errors import CrossfleetError
-from ..run import builds
-from ..run.results import BoardResult
+from ..output import builds
+from ..output.results import BoardResult
 
 MOST_FRAMES = 200  # that are looked up in one text, which a board wrote
 _CRASH = re.compile(r"crossfleet-crash ([0-9]{1,2})\b")

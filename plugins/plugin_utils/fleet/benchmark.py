@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...module_utils.verdicts import Verdict
 from ..manifest import Check, ModelRun
-from ..run.trials import BoardTrials, Trial
+from ..output.trials import BoardTrials, Trial
 from ..suites.run import Execution
 from .admission import admit_libraries, hardware_refusals, storage_refusals
 from .board import Board, Reply

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...module_utils.verdicts import Verdict
-from ..run.results import CheckResult, ModelResult
+from ..output.results import CheckResult, ModelResult
 from .runner_line import number
 
 FORMAT = 1

@@ -13,8 +13,8 @@ from ...module_utils.files import value_sha256
 from ...module_utils.verdicts import Verdict
 from ..diagnosis.excerpt import excerpt
 from ..manifest import Check, manifest_path
-from ..run import builds
-from ..run.results import CheckResult
+from ..output import builds
+from ..output.results import CheckResult
 from ..suites.run import Execution, run_suite
 from .accuracy import Scorer, send_datasets
 from .board import Board

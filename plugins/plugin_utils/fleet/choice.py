@@ -6,8 +6,8 @@ import dataclasses
 from collections.abc import Collection
 from pathlib import Path
 
-from ..run.builds import Build, is_named, kept_builds, kept_manifest
-from ..run.topics import ChosenBuild
+from ..output.builds import Build, is_named, kept_builds, kept_manifest
+from ..output.topics import ChosenBuild
 from .distribution import Distribution, read_distribution
 from .errors import Refused
 from .lineage import Lineage

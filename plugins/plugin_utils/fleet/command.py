@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...module_utils.verdicts import Verdict
 from ..diagnosis.excerpt import excerpt
 from ..manifest import Check
-from ..run.results import CheckResult
+from ..output.results import CheckResult
 from ..suites.run import Execution
 
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..run.history import Move
-from ..run.record import memory_file
-from ..run.results import BoardResult, CheckResult
+from ..output.history import Move
+from ..output.record import memory_file
+from ..output.results import BoardResult, CheckResult
 from .activation import Hooks, activate, check_health, lacks_health_check, restart
 from .admission import admit, admit_libraries
 from .checks import Checker, CheckOptions, known_results
 from .distribution import Distribution
 from .errors import Refused
 from .profile import Profile
+from .prune import make_room, prune
 from .revisions import release_of
-from .room import make_room, prune
 from .services import require_well, settled
 from .session import BoardSession, require_acceptable
 from .shards import Share

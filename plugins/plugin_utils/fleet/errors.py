@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...module_utils.errors import CrossfleetError
-from ..run.results import Status
+from ..output.results import Status
 
 
 class BoardError(CrossfleetError):

@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from datetime import datetime
 
-from ..run.builds import ANCESTOR_DIGITS, Build
+from ..output.builds import ANCESTOR_DIGITS, Build
 
 MOST_BYTES = 4000
 

@@ -6,7 +6,7 @@ import contextlib
 import time
 from collections.abc import Iterator
 
-from ..run.controller import has_died_here
+from ..output.controller import has_died_here
 from .board import Board
 from .errors import BoardError, Unreachable
 from .state import StackState, parse_state

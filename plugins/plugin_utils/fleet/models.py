@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ...module_utils.verdicts import Verdict
 from ..manifest import Check, ModelRun
-from ..run.results import CheckResult, ModelResult
+from ..output.results import CheckResult, ModelResult
 from ..suites.run import Execute
 from .accuracy import Scorer
 from .command import judge_command

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from ...module_utils.errors import CrossfleetError
 from ..manifest import Entry, read_manifest
-from ..run.builds import kept_manifest
+from ..output.builds import kept_manifest
 from .distribution import Distribution
 from .drift import Difference
 

@@ -21,7 +21,7 @@ from typing import IO, NamedTuple
 
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import file_sha256, locked, replacing, value_sha256
-from ..run.record import Record, Topic
+from ..output.record import Record, Topic
 from .distribution import Distribution
 from .drift import Difference, path_list
 from .patch_sources import PatchSources, find_sources, is_worth_a_patch

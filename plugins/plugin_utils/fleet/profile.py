@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..manifest import Manifest, manifest_path
-from ..run.record import Topic
-from ..run.results import BoardResult, StackResult, Status
-from ..run.topics import ChosenBuild
+from ..output.record import Topic
+from ..output.results import BoardResult, StackResult, Status
+from ..output.topics import ChosenBuild
 from ..schema.services import Service
 from . import choice
 from .activation import Hooks

@@ -17,7 +17,7 @@ from ...module_utils.test_output.lines import without_colour
 from ...module_utils.test_output.reader import Outcome
 from ...module_utils.verdicts import Verdict
 from ..diagnosis.excerpt import excerpt
-from ..run.results import CheckResult
+from ..output.results import CheckResult
 from ..suites.run import Execute
 from ..suites.tally import Tally
 from .board import Board, script_part

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..manifest import manifest_path
-from ..run.builds import is_named
-from ..run.history import Move
+from ..output.builds import is_named
+from ..output.history import Move
 from .activation import activate
 from .choice import all_builds, require_one_at_most
 from .drift import find_difference, printable_paths
@@ -18,7 +18,7 @@ from .revisions import release_of, settings_of
 from .session import BoardSession
 from .settings import has_its_files
 from .state import StackState
-from .upkeep import require_services, some_paths
+from .status import require_services, some_paths
 
 
 def earlier_revisions(states: dict[str, StackState]) -> dict[str, str]:

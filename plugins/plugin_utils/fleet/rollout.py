@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import value_sha256
-from ..run.record import Record, Topic
+from ..output.record import Record, Topic
 from ..schema.names import unknown
 from ..schema.rollouts import Canaries
 from ..schema.variables import RolloutVariables
@@ -103,7 +103,7 @@ TURN = Topic("turn", Turn)
 # For each stack, the revision that this run replaced on a board.
 REPLACED = Topic("replaced", dict[str, str])
 # Whether a board has more releases than it is to keep, for as long as the rollout may be undone.
-OVERSTOCKED = Topic("overstocked", bool)
+PRUNE_DEFERRED = Topic("prune deferred", bool)
 
 
 def _kind(probe: Probe) -> list[object]:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ...module_utils.errors import CrossfleetError
-from ..run.history import Move
-from ..run.record import Record
-from ..run.results import BoardResult, Status
+from ..output.history import Move
+from ..output.record import Record
+from ..output.results import BoardResult, Status
 from .board import Board
 from .errors import BoardError
 from .lock import board_lock

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 
 from ...module_utils.files import locked
 from ...module_utils.verdicts import Verdict
-from ..run.record import Record, Topic
-from ..run.results import CheckResult
+from ..output.record import Record, Topic
+from ..output.results import CheckResult
 
 _SHARD = Topic("shard", CheckResult)
 POLL_SECONDS = 0.2

@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 
 from ...module_utils.security_updates import DebianPackage, Updates
-from ..run.audits import BoardAudit, LiveRelease
+from ..output.audits import BoardAudit, LiveRelease
 from .text import plural, some
 
 _MEND = "ansible-playbook crossfleet.arm.site -e crossfleet_update_packages=true"

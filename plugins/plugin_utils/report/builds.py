@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from ..run.builds import Build
-from ..run.history import History, standings
+from ..output.builds import Build
+from ..output.history import History, standings
 from . import text
 
 _HEADING = ["VERSION", "RELEASE", "COMMIT", "BUILT", "PASSED ON", "FAILED ON", "LIVE ON"]

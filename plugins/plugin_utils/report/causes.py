@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..diagnosis.rules import diagnose
-from ..run.results import ACCEPTABLE
+from ..output.results import ACCEPTABLE
 from .text import words
 
 _diagnose = functools.lru_cache(maxsize=256)(diagnose)  # the boards of a fleet tend to print the same

@@ -8,7 +8,7 @@ from typing import Any
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from ..run.results import ACCEPTABLE
+from ..output.results import ACCEPTABLE
 from . import text
 from .model import Report
 

@@ -13,10 +13,10 @@ from typing import Any
 
 from ...module_utils.errors import CrossfleetError
 from ..manifest import manifest_path, read_manifest
-from ..run.builds import Build
-from ..run.history import Entry, read_history
-from ..run.results import BoardResult, CheckResult, Status
-from ..run.saved import Run, saved_runs
+from ..output.builds import Build
+from ..output.history import Entry, read_history
+from ..output.results import BoardResult, CheckResult, Status
+from ..output.saved import Run, saved_runs
 from .causes import causes, diagnosis_of
 from .text import printable
 from .versions import count_versions

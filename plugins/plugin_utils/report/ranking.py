@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...module_utils.files import replacing, write_json
-from ..run.results import ACCEPTABLE
-from ..run.trials import BoardTrials, Trial
+from ..output.results import ACCEPTABLE
+from ..output.trials import BoardTrials, Trial
 from . import text
 from .html import templates
 

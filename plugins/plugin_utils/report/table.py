@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..run.results import ACCEPTABLE
+from ..output.results import ACCEPTABLE
 from . import measurements, text, versions
 from .model import Report
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from ...module_utils.test_output.lines import without_colour
-from ..run.results import run_label
+from ..output.results import run_label
 
 # What XML forbids, a terminal obeys, UTF-8 cannot hold, or turns the text around it backwards.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from ..run.history import History
-from ..run.results import BoardResult
+from ..output.history import History
+from ..output.results import BoardResult
 from . import text
 
 NO_RELEASE = "none"

@@ -289,7 +289,7 @@ def _service_state(typed: object) -> object:
 ServiceStateName = Annotated[Literal["started", "stopped", "restarted"] | None, BeforeValidator(_service_state)]
 
 
-class TendingVariables(Variables):
+class OperationVariables(Variables):
     TITLE = "Logs, services and removal"
 
     log_lines: Annotated[Whole, Field(ge=1, le=1_000_000)] = Field(
@@ -377,7 +377,7 @@ class LabVariables(Variables):
 GROUPS: tuple[type[Variables], ...] = (
     BuildVariables,
     BoardVariables,
-    TendingVariables,
+    OperationVariables,
     RolloutVariables,
     ReportVariables,
     BootstrapVariables,
@@ -386,4 +386,4 @@ GROUPS: tuple[type[Variables], ...] = (
 )
 GROUP_OF = {name: group for group in GROUPS for name in group.names()}
 # These may use a board's own variables, even where they are set under `all`.
-READ_BY_EACH_BOARD = frozenset([*BoardVariables.names(), *TendingVariables.names(), "crossfleet_apps"])
+READ_BY_EACH_BOARD = frozenset([*BoardVariables.names(), *OperationVariables.names(), "crossfleet_apps"])

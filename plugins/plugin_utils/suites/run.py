@@ -16,7 +16,7 @@ from ...module_utils.test_output.reader import UNFINISHED, Outcome, counts
 from ...module_utils.verdicts import Verdict
 from ..diagnosis.excerpt import excerpt
 from ..manifest import Check
-from ..run.results import CheckResult
+from ..output.results import CheckResult
 from ..schema.names import unknown
 from .runners import RUNNERS, Case, Listing, Runner
 from .tally import Tally

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...module_utils.test_output.judge import Judgement, failed_reason
 from ...module_utils.test_output.reader import FULL_MESSAGES, MOST_FAILURES, SHORT_MESSAGE, Outcome, counts
 from ...module_utils.verdicts import Verdict
-from ..run.results import CheckResult
+from ..output.results import CheckResult
 
 _WORST_FIRST = (Verdict.CRASHED, Verdict.INCOMPLETE, Verdict.FAILED)
 

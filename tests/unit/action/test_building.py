@@ -1,9 +1,9 @@
 """The build half's actions, with the module `_builder`, in this process. Only the smallest libraries are built."""
 
 import pytest
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning.progress import PLAN, WANTS, Want
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run import saved
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.topics import (
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.progress import PLAN, WANTS, Want
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import saved
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.topics import (
     BOARD_WANTS,
     CANNOT_BUILD,
     WHOLE_RUN,

@@ -4,8 +4,8 @@ import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import Failure
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import PROFILE, Profile
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.rollout import REPLACED, TURN, Gate, Turn
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.results import Status
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.topics import CANNOT_BUILD, WOULD_START
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results import Status
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.topics import CANNOT_BUILD, WOULD_START
 from support.actions import Tasks
 
 

@@ -3,9 +3,9 @@
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder import housekeeping, store
 from ansible_collections.crossfleet.arm.plugins.module_utils.files import read_json
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning import built_in
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import built_in
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import saved
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import model
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run import saved
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import COLLECTION
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.apps import App
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.checks import AppCheck

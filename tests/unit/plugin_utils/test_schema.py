@@ -4,7 +4,7 @@ import re
 import jsonschema
 import pytest
 import yaml
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning.built_in import read_yaml
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.built_in import read_yaml
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import COLLECTION
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import GROUP_OF
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder import supervisor
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder.supervisor import Rule, Supervisor, Use
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.planning.builds import SUPPORT
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.builds import SUPPORT
 from support.apps import write
 
 

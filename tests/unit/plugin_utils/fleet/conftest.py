@@ -3,7 +3,7 @@ import os
 import subprocess
 
 import pytest
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import tending, upkeep
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import lifecycle, status
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.activation import Hooks
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.board import Board
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
@@ -14,8 +14,8 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile impor
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.rollback import rollback
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.session import BoardSession, recording
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run import builds
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.record import Record
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.record import Record
 from fleet_support import make_distribution
 
 PI = {"machine": "arm", "bits": 32, "cpu_architecture": 7, "cpu_features": {"neon", "vfpv3"}, "page_size": 4096}
@@ -88,16 +88,16 @@ class Bench:
 
     def status(self):
         def work(visit):
-            upkeep.compare_with_inventory(visit, self.out)
-            upkeep.status(visit)
+            status.compare_with_inventory(visit, self.out)
+            status.status(visit)
 
         return self.visit(work)
 
     def remove(self, with_data=False):
-        return self.visit(lambda visit: tending.remove(visit, with_data=with_data))
+        return self.visit(lambda visit: lifecycle.remove(visit, with_data=with_data))
 
     def verify(self):
-        return self.visit(lambda visit: upkeep.verify(visit, CheckOptions()))
+        return self.visit(lambda visit: status.verify(visit, CheckOptions()))
 
     def rollback(self, **hooks):
         return self.visit(rollback, **hooks)

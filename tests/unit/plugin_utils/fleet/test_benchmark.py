@@ -5,9 +5,9 @@ import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.verdicts import Verdict
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.benchmark import Benchmark, climate, thread_counts
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.board import Reply
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results import ModelResult
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.trials import BoardTrials, Trial
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import ranking
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.results import ModelResult
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.trials import BoardTrials, Trial
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.suites.run import Execution
 from fleet_support import model_release, says
 

@@ -7,7 +7,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.check_cache i
     CheckCache,
     parse_check_cache,
 )
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.results import CheckResult, ModelResult
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results import CheckResult, ModelResult
 
 
 def measured(runs, name="depthwise_uint8"):

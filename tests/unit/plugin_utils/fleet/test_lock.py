@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import lock
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import BoardError
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.controller import controller_name
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.controller import controller_name
 
 
 def leave_lock(bench, controller):

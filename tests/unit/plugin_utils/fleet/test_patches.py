@@ -6,7 +6,7 @@ import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import board, patches
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run import builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import BoardVariables
 
 BIG = random.Random(1).randbytes(1_000_000)

@@ -10,8 +10,8 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.rollout impor
     read_policy,
 )
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.shards import Share, merge
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.record import Record
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.results import CheckResult
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.record import Record
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results import CheckResult
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import RolloutVariables
 
 BOARDS = list("abcdE")

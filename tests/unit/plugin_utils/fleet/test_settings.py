@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.actions.board_apps import render_apps
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.adapter.board_apps import render_apps
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import DeclaredApp
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.settings import make_settings
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check

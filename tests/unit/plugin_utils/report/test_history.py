@@ -1,14 +1,14 @@
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import files, versions
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.report.model import make_report
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run import saved
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.history import History, Live, Move, write_history
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.run.results import (
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import saved
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.history import History, Live, Move, write_history
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results import (
     BoardResult,
     CheckResult,
     ModelResult,
     StackResult,
     Status,
 )
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import files, versions
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.report.model import make_report
 
 
 def test_the_page_shows_an_earlier_deploy_with_its_tests_and_latencies(tmp_path):

@@ -1,0 +1,37 @@
+"""Which of the locked packages a distribution carries."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ....module_utils.builder.record import ProjectRecord
+from ....module_utils.origins.debian_libraries import LockedPackage, LockedPackages
+from ....module_utils.security_updates import DebianPackage
+from .. import runtime
+from ..plan import Distribution
+
+
+@dataclass(frozen=True)
+class ShippedPackage:
+    package: LockedPackage
+    suite: str
+
+
+def shipped_packages(planned: Distribution, records: Mapping[str, ProjectRecord]) -> list[ShippedPackage]:
+    """All of the runtime's, and those of an app's from which its build has taken something."""
+    taken = {name for record in records.values() for name in record.packages}
+    return [
+        ShippedPackage(package, origin.suite)
+        for each in planned.libraries
+        for origin in each.library.origins
+        if isinstance(origin, LockedPackages)
+        for package in origin.locked_packages
+        if each.name == runtime.LIBRARY or package.name in taken
+    ]
+
+
+def of_debian(packages: list[ShippedPackage], architecture: str) -> list[DebianPackage]:
+    """For the manifest. Another repository's are not Debian's to fix."""
+    own = [each for each in packages if not each.package.repository]
+    return [DebianPackage(each.package.name, each.package.version, each.suite, architecture) for each in own]

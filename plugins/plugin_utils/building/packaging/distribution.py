@@ -1,0 +1,99 @@
+"""From a packed archive to its manifest."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import re
+import tarfile
+from contextlib import AbstractContextManager
+from pathlib import Path, PurePosixPath
+
+from ....module_utils.errors import CrossfleetError
+from ....module_utils.files import file_sha256, locked, value_sha256
+from ...manifest import Archive, Check, Entry, Manifest, manifest_path, read_manifest
+from ...output import builds
+from ..plan import Distribution
+from . import contents, elf
+from .contents import ShippedPackage
+
+# Elsewhere in an app, an ELF file may be data, such as firmware.
+_LOADED = r"(bin|lib|libexec|runtime)/[^/]+"
+
+
+def paths(output_dir: Path, planned: Distribution) -> tuple[Path, Path, Path]:
+    """Where a distribution's manifest, archive and bill of materials lie."""
+    manifest = manifest_path(output_dir, planned.stack, planned.target.name)
+    return manifest, manifest.with_suffix(".tar.gz"), manifest.with_suffix(".cdx.json")
+
+
+def existing(output_dir: Path, planned: Distribution) -> Manifest | None:
+    """That of the build in dist, if it is whole and is the planned one. Hold the folder's lock."""
+    path, _, sbom = paths(output_dir, planned)
+    lacks_tests = planned.has_tests and not path.with_suffix(builds.TESTS).exists()
+    manifest = _whole(path)
+    return manifest if manifest and manifest.inputs == planned.inputs and sbom.exists() and not lacks_tests else None
+
+
+def keep_latest(path: Path) -> None:
+    """Add the build in dist, if there is a whole one, to those that are kept. It may have been copied there."""
+    if manifest := _whole(path):
+        builds.keep(path, manifest.release)
+
+
+def lock(output_dir: Path) -> AbstractContextManager[int]:
+    """Within this block no other run changes dist, or prunes."""
+    return locked(output_dir / "dist/.lock")
+
+
+def _whole(path: Path) -> Manifest | None:
+    try:
+        manifest = read_manifest(path)
+        return manifest if file_sha256(path.with_suffix(".tar.gz")) == manifest.archive.sha256 else None
+    except (CrossfleetError, FileNotFoundError):
+        return None
+
+
+def describe(archive: Path, name: str, planned: Distribution, packages: list[ShippedPackage]) -> Manifest:
+    files: dict[str, Entry] = {}
+    binaries = {}
+    with tarfile.open(archive, "r|gz") as tar:
+        for member in tar:
+            path = member.name.partition("/")[2]
+            if member.issym():
+                files[path] = Entry("link", target=member.linkname)
+            elif member.isfile() and (stream := tar.extractfile(member)):
+                data = stream.read()
+                digest, is_executable = hashlib.sha256(data).hexdigest(), bool(member.mode & 0o100)
+                files[path] = Entry("file", digest, len(data), is_executable, private=not member.mode & 0o044)
+                if binary := _binary(path, data, planned):
+                    binaries[path] = binary
+            elif path:
+                files[path] = Entry("dir")
+    shipped = {PurePosixPath(path).name for path in files}
+    return Manifest(
+        stack=planned.stack,
+        target=planned.target.name,
+        release=_release(files, planned.checks),
+        inputs=planned.inputs,
+        archive=Archive(name, planned.layout.folder, file_sha256(archive), archive.stat().st_size),
+        needs=elf.needs(binaries, shipped, planned.target, planned.abi, planned.memory_mb),
+        checks=planned.checks,
+        files=files,
+        service=planned.service,
+        has_settings=planned.has_settings,
+        packages=contents.of_debian(packages, planned.target.architecture),
+    )
+
+
+def _release(files: dict[str, Entry], checks: list[Check]) -> str:
+    entries = {path: list(entry.hashed.values()) for path, entry in files.items()}
+    return value_sha256([entries, [check.hashed for check in checks]])[:16]
+
+
+def _binary(path: str, data: bytes, planned: Distribution) -> elf.Binary | None:
+    if not data.startswith(elf.MAGIC):
+        return None
+    if planned.app and not re.fullmatch(_LOADED, path):
+        return elf.read_if_for(planned.target, data)
+    return elf.read(io.BytesIO(data))

@@ -1,0 +1,40 @@
+"""What the output folder keeps of users' builds beside an archive: their records, and an app's debug symbols."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from ....module_utils import archives
+from ....module_utils.builder.planned import SYMBOLS
+from ....module_utils.builder.record import ProjectRecord
+from ....module_utils.errors import CrossfleetError
+from ....module_utils.plain import from_plain, to_plain
+from ...output import builds
+from ...output.stored import read_stored, write_stored
+
+
+def records_path(manifest: Path) -> Path:
+    return manifest.with_suffix(".project.json")
+
+
+def write_records(manifest: Path, records: dict[str, ProjectRecord]) -> None:
+    write_stored(records_path(manifest), {"records": to_plain(records)})
+
+
+def read_records(manifest: Path) -> dict[str, ProjectRecord]:
+    """By their store entries. If the file is lost, the distribution is packed again."""
+    try:
+        return from_plain(dict[str, ProjectRecord], read_stored(records_path(manifest))["records"])
+    except (CrossfleetError, FileNotFoundError):
+        return {}
+
+
+def keep_symbols(archive: Path, manifest: Path, release: str) -> None:
+    folder = builds.symbols_folder(manifest, release)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+        archives.unpack(archive, Path(scratch), "The archive of debug symbols")
+        shutil.rmtree(folder, ignore_errors=True)
+        Path(scratch, SYMBOLS).rename(folder)

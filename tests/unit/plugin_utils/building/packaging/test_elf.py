@@ -1,0 +1,76 @@
+import subprocess
+
+import pytest
+from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
+from ansible_collections.crossfleet.arm.plugins.module_utils.toolchain.target import Abi
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.packaging import elf
+from support.plans import CATALOG
+
+TARGETS = CATALOG.targets
+ABI = Abi(32, "atomic")
+ARMHF = "arm-linux-gnueabihf-gcc"
+PROGRAM = "#include <math.h>\nint main(int count, char** words) { return exp(count); }"
+
+
+def compiled(tmp_path, *command, text=PROGRAM):
+    (tmp_path / "a.c").write_text(text)
+    subprocess.run([command[0], "a.c", *command[1:], "-o", "a"], cwd=tmp_path, check=True, capture_output=True)
+    with (tmp_path / "a").open("rb") as stream:
+        return {"a": elf.read(stream)}
+
+
+def test_needs_come_from_the_binary(tmp_path):
+    binaries = compiled(tmp_path, ARMHF, "-mfpu=neon-vfpv4", "-lm", "-Wl,-z,max-page-size=16384")
+    needs = elf.needs(binaries, set(), TARGETS["armhf"], ABI, 1)
+    assert (needs.machine, needs.bits, needs.float_abi, needs.cpu_architecture) == ("arm", 32, "hard", 7)
+    assert (needs.cpu_features, needs.page_alignment, needs.kernel) == (["neon", "vfpv4"], 16384, "3.2.0")
+    assert "GLIBC_2.34" in needs.libraries["libc.so.6"]
+    assert needs.libraries["libm.so.6"] == ["GLIBC_2.29"]
+    assert list(elf.needs(binaries, {"libc.so.6"}, TARGETS["armhf"], ABI, 1).libraries) == ["libm.so.6"]
+
+
+def test_a_64_bit_binary(tmp_path):
+    needs = elf.needs(compiled(tmp_path, "aarch64-linux-gnu-gcc", "-lm"), set(), TARGETS["arm64"], ABI, 1)
+    assert (needs.machine, needs.bits, needs.cpu_architecture, needs.cpu_features) == ("aarch64", 64, 8, [])
+
+
+def test_a_binary_for_another_machine_is_refused(tmp_path):
+    with pytest.raises(CrossfleetError, match="a is built for aarch64"):
+        elf.needs(compiled(tmp_path, "aarch64-linux-gnu-gcc", "-lm"), set(), TARGETS["armhf"], ABI, 1)
+
+
+def test_text_relocations_are_refused(tmp_path):
+    binaries = compiled(tmp_path, ARMHF, "-shared", text='__asm__(".text; .word elsewhere");')
+    with pytest.raises(CrossfleetError, match="a has text relocations"):
+        elf.needs(binaries, set(), TARGETS["armhf"], ABI, 1)
+
+
+@pytest.mark.parametrize(("body", "architecture"), [("return 0;", 8), ("return getauxval(AT_HWCAP2);", 7)])
+def test_code_that_asks_what_the_cpu_has_needs_only_what_the_target_has(tmp_path, body, architecture):
+    binaries = compiled(tmp_path, ARMHF, "-march=armv8-a+simd", text=f"#include <sys/auxv.h>\nint main() {{ {body} }}")
+    assert elf.needs(binaries, set(), TARGETS["armhf"], ABI, 1).cpu_architecture == architecture
+
+
+def test_so_does_a_library_whose_code_the_loader_chooses(tmp_path):
+    text = 'static void fast(void) {} void* pick(void) { return fast; } void add(void) __attribute__((ifunc("pick")));'
+    binaries = compiled(tmp_path, ARMHF, "-march=armv8-a+simd", "-shared", "-fPIC", text=text)
+    assert elf.needs(binaries, set(), TARGETS["armhf"], ABI, 1).cpu_architecture == 7
+
+
+@pytest.mark.parametrize(
+    ("command", "is_ours"),
+    [
+        ([ARMHF, "-lm"], True),
+        ([ARMHF, "-mcpu=cortex-m4+nofp", "-mthumb", "-mfloat-abi=soft", "-nostdlib", "-static"], False),
+        ([ARMHF, "-mcpu=cortex-m4", "-mthumb", "-nostdlib", "-static"], False),
+        (["aarch64-linux-gnu-gcc"], False),
+    ],
+    ids=["a program", "firmware", "hard-float firmware", "another machine's program"],
+)
+def test_only_the_targets_own_programs_count_among_data(tmp_path, command, is_ours):
+    compiled(tmp_path, *command, text="int main(void) { return 0; }")
+    assert (elf.read_if_for(TARGETS["armhf"], (tmp_path / "a").read_bytes()) is not None) == is_ours
+
+
+def test_data_may_only_start_like_a_program():
+    assert elf.read_if_for(TARGETS["armhf"], elf.MAGIC + b"\1\1 and no more") is None
