@@ -14,6 +14,7 @@ from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import locked, value_sha256
+from ..output.folder import OutputFolder
 from ..schema.apps import App
 from . import git
 
@@ -25,12 +26,13 @@ def folder_of(name: str, app: App, output_dir: Path) -> Path:
     """Where an app's project lies."""
     if app.path:
         return app.path
-    return output_dir.resolve() / "checkouts" / f"{name}@{value_sha256([shown_url(app), app.version])[:12]}"
+    key = value_sha256([shown_url(app), app.version])[:12]
+    return OutputFolder(output_dir.resolve()).checkout(name, key)
 
 
 def last_fetched(name: str, output_dir: Path) -> Path:
-    folder = output_dir.resolve() / "checkouts"
-    return max(folder.glob(f"{name}@*/"), key=lambda path: path.stat().st_mtime, default=folder)
+    output = OutputFolder(output_dir.resolve())
+    return max(output.checkouts_of(name), key=lambda path: path.stat().st_mtime, default=output.checkouts)
 
 
 def shown_url(app: App) -> str:
@@ -43,7 +45,8 @@ def shown_url(app: App) -> str:
 
 def fetch(name: str, app: App, output_dir: Path) -> None:
     folder = folder_of(name, app, output_dir)
-    with locked(folder.parent / ".lock"):
+    output = OutputFolder(output_dir)
+    with locked(output.checkouts_lock):
         folder.mkdir(exist_ok=True)
         try:
             _update(folder, app)
@@ -51,7 +54,7 @@ def fetch(name: str, app: App, output_dir: Path) -> None:
             remedy = "Check its git and its version, and that this controller may read the repository."
             raise CrossfleetError(f"crossfleet_apps.{name}: {str(error).rstrip('.')}. {remedy}") from None
         os.utime(folder)
-        _prune(folder.parent, name)
+        _prune(output, name)
 
 
 def _update(folder: Path, app: App) -> None:
@@ -113,8 +116,8 @@ def _credentials(typed: str) -> dict[str, str]:
     return env | {"GIT_CONFIG_COUNT": str(first + len(settings))}
 
 
-def _prune(checkouts: Path, name: str) -> None:
+def _prune(output: OutputFolder, name: str) -> None:
     """The folder with just the app's name is that of release 1.1.0, which may hold a token."""
-    unused = [each for each in checkouts.glob(f"{name}@*/") if time.time() - each.stat().st_mtime > _UNUSED_SECONDS]
-    for folder in (checkouts / name, *unused):
+    unused = [each for each in output.checkouts_of(name) if time.time() - each.stat().st_mtime > _UNUSED_SECONDS]
+    for folder in (output.checkouts / name, *unused):
         shutil.rmtree(folder, ignore_errors=True)

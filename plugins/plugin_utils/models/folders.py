@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 from ...module_utils import trees
 from ...module_utils.files import file_sha256, locked, read_json, replacing, value_sha256, write_json
 from ...module_utils.plain import from_plain, to_plain
-from ..manifest import ModelRun, dataset_path
+from ..manifest import ModelRun
+from ..output.folder import OutputFolder
 from ..schema.models import ModelSettings
 from . import limits
 from .pack import KNOWN_ANSWERS
@@ -65,32 +66,34 @@ def _contents(paths: Iterable[Path]) -> list[object]:
 def _kept(
     output_dir: Path, name: str, inputs: object, make: Callable[[], Iterable[tuple[str, ModelCase]]], suffix: str
 ) -> Folder:
-    folder, record = output_dir / "models" / name, output_dir / "models" / f"{name}.json"
+    output = OutputFolder(output_dir)
+    folder = output.model(name)
+    record = output.model_record(name)
 
     def key(watched: list[str]) -> str:
         own = folder.is_dir() and trees.digest(trees.listing(folder))
         return value_sha256([VERSION, inputs, own, _contents(map(Path, watched))])
 
-    with locked(folder.with_name(".lock")):
+    with locked(output.models_lock):
         kept = read_json(record) if record.exists() else {}
         if kept.get("key") != key(kept.get("watched", [])):
             made = list(make())
             shutil.rmtree(folder, ignore_errors=True)
-            runs = [_write(folder, below, case, suffix, _keep_dataset(output_dir, case)) for below, case in made]
+            runs = [_write(folder, below, case, suffix, _keep_dataset(output, case)) for below, case in made]
             watched = [str(path) for _, case in made for path in case.parts]
-            watched += [str(dataset_path(output_dir, run.dataset)) for run in runs if run.dataset]
+            watched += [str(output.dataset(run.dataset)) for run in runs if run.dataset]
             write_json(record, {"key": key(watched), "watched": watched, "runs": to_plain(runs)})
         return Folder(folder, from_plain(list[ModelRun], read_json(record)["runs"]))
 
 
-def _keep_dataset(output_dir: Path, case: ModelCase) -> str:
+def _keep_dataset(output: OutputFolder, case: ModelCase) -> str:
     """Return its name. Those that no model and no build names any more are removed."""
     if not case.dataset:
         return ""
     name = hashlib.sha256(case.dataset).hexdigest()[:16]
-    path = dataset_path(output_dir, name)
-    records = [each for where in ("models", "dist", "builds/*/*") for each in output_dir.glob(f"{where}/*.json")]
-    for other in path.parent.glob("*.tar.gz"):
+    path = output.dataset(name)
+    records = output.files_that_name_datasets()
+    for other in output.datasets.glob("*.tar.gz"):
         if not any(other.name[:16].encode() in each.read_bytes() for each in records):
             other.unlink()
     with replacing(path) as scratch:

@@ -14,14 +14,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ...module_utils.files import replacing
+from .folder import DistributionFiles, OutputFolder
 from .stored import read_stored, write_stored
 
 ANCESTOR_DIGITS = 8
 MOST_ANCESTORS = 100
 
-_RECORD = ".build.json"
 TESTS = ".tests.tar.gz"
-_SYMBOLS = ".build-id"  # the name that gdb looks for
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Build:
 
     @classmethod
     def at(cls, manifest: Path, release: str) -> Build:
-        path = manifest.with_suffix(_RECORD)
+        path = DistributionFiles(manifest).build_record
         record = BuildRecord(**read_stored(path)) if path.exists() else None
         return cls(manifest, release, record if record and record.release == release else None)
 
@@ -85,12 +84,13 @@ def is_named(name: str, release: str, versions: Collection[str]) -> bool:
 
 def kept_builds(latest: Path) -> list[Build]:
     """Those of one stack and target, given the path of its manifest in dist. The newest comes first."""
-    builds = [Build.at(path, path.parent.name) for path in _shelf(latest).glob(f"*/{latest.name}")]
+    manifests = OutputFolder.containing(latest).kept_manifests(latest)
+    builds = [Build.at(path, path.parent.name) for path in manifests]
     return sorted(builds, key=lambda build: build.built, reverse=True)
 
 
 def kept_manifest(latest: Path, release: str) -> Path:
-    return _shelf(latest) / release / latest.name
+    return OutputFolder.containing(latest).kept_manifest(latest, release)
 
 
 def keep(latest: Path, release: str, provenance: Provenance | None = None) -> bool:
@@ -98,11 +98,7 @@ def keep(latest: Path, release: str, provenance: Provenance | None = None) -> bo
     copy = kept_manifest(latest, release)
     is_new = not copy.exists() or copy.read_bytes() != latest.read_bytes()
     if is_new:
-        # The manifest, which makes it count, comes last.
-        for suffix in (".tar.gz", ".cdx.json", TESTS, _RECORD, ".json"):
-            if latest.with_suffix(suffix).exists() and not (suffix == _RECORD and copy.exists()):
-                with replacing(copy.with_suffix(suffix)) as scratch:
-                    shutil.copy2(latest.with_suffix(suffix), scratch)
+        _copy_build(DistributionFiles(latest), copy)
     if provenance is None:
         return is_new
     builds = [Build.at(path, release) for path in (copy, latest)]
@@ -110,20 +106,20 @@ def keep(latest: Path, release: str, provenance: Provenance | None = None) -> bo
     record = BuildRecord(release, _when(latest), **dataclasses.asdict(provenance), earlier_versions=earlier)
     outdated = [build for build in builds if build.record != record]
     for build in outdated:
-        write_stored(build.manifest.with_suffix(_RECORD), dataclasses.asdict(record))
+        write_stored(DistributionFiles(build.manifest).build_record, dataclasses.asdict(record))
     return is_new or bool(outdated)
 
 
 def symbols_folder(latest: Path, release: str) -> Path:
-    return _shelf(latest) / release / _SYMBOLS
+    return OutputFolder.containing(latest).symbols(latest, release)
 
 
 def find_symbols(output_dir: Path, build_id: str) -> Path | None:
-    return next(output_dir.glob(f"builds/*/*/{_SYMBOLS}/{build_id[:2]}/{build_id[2:]}.debug"), None)
+    return OutputFolder(output_dir).find_symbols(build_id)
 
 
 def find_tests(latest: Path, release: str) -> Path | None:
-    kept = _shelf(latest) / release / latest.with_suffix(TESTS).name
+    kept = DistributionFiles(kept_manifest(latest, release)).tests
     return kept if kept.exists() else None
 
 
@@ -132,8 +128,15 @@ def discard(build: Build) -> None:
     shutil.rmtree(build.manifest.parent)
 
 
-def _shelf(latest: Path) -> Path:
-    return latest.parents[1] / "builds" / latest.stem
+def _copy_build(files: DistributionFiles, kept: Path) -> None:
+    """A build that is kept already keeps its own record. The manifest, which makes the copy count, comes last."""
+    paths = [files.archive, files.sbom, files.tests]
+    if not kept.exists():
+        paths.append(files.build_record)
+    for path in [*paths, files.manifest]:
+        if path.exists():
+            with replacing(kept.with_name(path.name)) as scratch:
+                shutil.copy2(path, scratch)
 
 
 def _when(manifest: Path) -> str:

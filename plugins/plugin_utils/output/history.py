@@ -11,9 +11,10 @@ from pathlib import Path
 
 from ...module_utils.plain import from_plain
 from ...module_utils.verdicts import Verdict
+from .folder import OutputFolder
 from .results import BoardResult, StackResult, Status
 from .saved import own_name
-from .stored import file_name, read_stored, write_stored
+from .stored import read_stored, write_stored
 
 ENTRIES_KEPT = 20
 MOST_LATENCIES = 8  # of a stack, in an entry
@@ -89,20 +90,21 @@ class Standing:
 
 
 def read_history(output_dir: Path, board: str) -> History:
-    path = _path(output_dir, board)
+    path = OutputFolder(output_dir).history(board)
     return from_plain(History, read_stored(path)) if path.exists() else History(board)
 
 
 def write_history(output_dir: Path, history: History) -> None:
     """Leave the file alone if it says the same."""
-    path, value = _path(output_dir, history.name), dataclasses.asdict(history)
+    path = OutputFolder(output_dir).history(history.name)
+    value = dataclasses.asdict(history)
     is_due = read_stored(path) != value if path.exists() else bool(history.target or history.live or history.entries)
     if is_due:
         write_stored(path, value)
 
 
 def all_histories(output_dir: Path) -> list[History]:
-    return [from_plain(History, read_stored(path)) for path in sorted(output_dir.glob("history/*.json"))]
+    return [from_plain(History, read_stored(path)) for path in OutputFolder(output_dir).histories()]
 
 
 def last_deploy(histories: Iterable[History]) -> dict[str, Entry]:
@@ -140,7 +142,3 @@ def _verdict(stack: StackResult, status: Status) -> Verdict | None:
         return Verdict.FAILED
     was_checked = any(check.verdict != Verdict.SKIPPED for check in stack.checks.values())
     return Verdict.PASSED if was_checked and status == Status.PASSED else None
-
-
-def _path(output_dir: Path, board: str) -> Path:
-    return output_dir / "history" / f"{file_name(board)}.json"

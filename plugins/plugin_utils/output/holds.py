@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from .controller import controller_name, has_died_here
+from .folder import OutputFolder
 from .record import Record
 from .topics import CHOSEN_BUILDS, ChosenBuild
 
@@ -41,4 +42,4 @@ def held_releases(latest: Path) -> set[str]:
 
 
 def _folder(latest: Path) -> Path:
-    return latest.parents[1] / ".held" / latest.stem
+    return OutputFolder.containing(latest).holds(latest)

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import urllib.parse
 from pathlib import Path
 
 from ...module_utils.files import replacing, write_json
+from ..output.folder import OutputFolder
 from .causes import failed_checks
 from .html import write_html
 from .junit import write_junit
 from .model import Report
 
-NAMES = ("report.html", "report.json", "junit.xml")
+_ANY_FOLDER = OutputFolder(Path())
+NAMES = (_ANY_FOLDER.report_html.name, _ANY_FOLDER.report_json.name, _ANY_FOLDER.junit_xml.name)
 
 
 def write_reports(report: Report, output_dir: Path) -> None:
-    page, data, junit = (output_dir / name for name in NAMES)
-    write_json(data, report)
-    with replacing(junit) as scratch:
+    output = OutputFolder(output_dir)
+    write_json(output.report_json, report)
+    with replacing(output.junit_xml) as scratch:
         write_junit(report, scratch)
-    with replacing(page) as scratch:
+    with replacing(output.report_html) as scratch:
         write_html(report, scratch)
-    with replacing(output_dir / "retry.txt") as scratch:
+    with replacing(output.retry_list) as scratch:
         unpassed = (name for name, board in report["boards"].items() if board["status"] != "passed")
         scratch.write_text("".join(f"{name}\n" for name in unpassed), encoding="utf-8")
 
@@ -30,7 +31,7 @@ def write_failure_logs(report: Report, output_dir: Path) -> dict[str, Path]:
     """What each board that did not pass has printed, as a text file. That of a board which now passes is removed."""
     written = {}
     for name, board in report["boards"].items():
-        path = output_dir / "logs" / f"{urllib.parse.quote(name, safe='')[:200]}.failed.log"
+        path = OutputFolder(output_dir).failure_log(name)
         parts = [f"== {where}\n{check['log']}" for where, check in failed_checks(board) if check["log"]]
         parts = parts or list(filter(None, [board["log"]]))
         if board["status"] == "passed" or not parts:

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils.errors import CrossfleetError
-from ..manifest import manifest_path, read_manifest
+from ..manifest import read_manifest
 from ..output.builds import Build
+from ..output.folder import OutputFolder
 from ..output.history import Entry, read_history
 from ..output.results import BoardResult, CheckResult, Status
 from ..output.saved import Run, saved_runs
@@ -77,7 +78,8 @@ def make_report(runs: list[Run], boards: list[str] | None = None, builds_in: Pat
         run = latest.get(name)
         result = run.board(name) if run else BoardResult(name, Status.NOT_REACHED, "No saved run included this board")
         if run and builds_in and result.status == Status.PASSED:
-            builds = {stack: latest_build(manifest_path(builds_in, stack, result.target)) for stack in result.stacks}
+            output = OutputFolder(builds_in)
+            builds = {stack: latest_build(output.manifest(stack, result.target)) for stack in result.stacks}
             _drop_an_outdated_pass(result, ended[run.folder], builds)
         past = read_history(run.output_dir, name).entries[-runs_shown:] if run else []
         history = [_past_run(entry) for entry in reversed(past)]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...module_utils.files import replacing, write_json
+from ..output.folder import OutputFolder
 from ..output.results import ACCEPTABLE
 from ..output.trials import BoardTrials, Trial
 from . import text
@@ -94,17 +95,18 @@ def _left_out(boards: list[BoardTrials]) -> list[str]:
 
 def write(boards: list[BoardTrials], folder: Path) -> Path:
     """Return the page's path."""
+    output = OutputFolder(folder)
     found = rankings(boards)
     data = {"rankings": list(map(dataclasses.asdict, found)), "boards": list(map(dataclasses.asdict, boards))}
-    write_json(folder / "benchmark.json", text.printable({"format": FORMAT, **data}))
+    write_json(output.benchmark_json, text.printable({"format": FORMAT, **data}))
     page = (
         templates()
         .get_template("benchmark.html.j2")
         .render(rankings=found, faults=[*faults(boards), *_left_out(boards)])
     )
-    with replacing(folder / "benchmark.html") as scratch:
+    with replacing(output.benchmark_html) as scratch:
         scratch.write_text(text.printable(page), encoding="utf-8")
-    return folder / "benchmark.html"
+    return output.benchmark_html
 
 
 def _place(trials: list[Trial]) -> Place:

@@ -11,8 +11,9 @@ from pathlib import Path, PurePosixPath
 
 from ....module_utils.errors import CrossfleetError
 from ....module_utils.files import file_sha256, locked, value_sha256
-from ...manifest import Archive, Check, Entry, Manifest, manifest_path, read_manifest
+from ...manifest import Archive, Check, Entry, Manifest, read_manifest
 from ...output import builds
+from ...output.folder import DistributionFiles, OutputFolder
 from ..plan import Distribution
 from . import contents, elf
 from .contents import ShippedPackage
@@ -23,16 +24,22 @@ _LOADED = r"(bin|lib|libexec|runtime)/[^/]+"
 
 def paths(output_dir: Path, planned: Distribution) -> tuple[Path, Path, Path]:
     """Where a distribution's manifest, archive and bill of materials lie."""
-    manifest = manifest_path(output_dir, planned.stack, planned.target.name)
-    return manifest, manifest.with_suffix(".tar.gz"), manifest.with_suffix(".cdx.json")
+    found = files_of(output_dir, planned)
+    return found.manifest, found.archive, found.sbom
+
+
+def files_of(output_dir: Path, planned: Distribution) -> DistributionFiles:
+    return DistributionFiles(OutputFolder(output_dir).manifest(planned.stack, planned.target.name))
 
 
 def existing(output_dir: Path, planned: Distribution) -> Manifest | None:
     """That of the build in dist, if it is whole and is the planned one. Hold the folder's lock."""
-    path, _, sbom = paths(output_dir, planned)
-    lacks_tests = planned.has_tests and not path.with_suffix(builds.TESTS).exists()
-    manifest = _whole(path)
-    return manifest if manifest and manifest.inputs == planned.inputs and sbom.exists() and not lacks_tests else None
+    files = files_of(output_dir, planned)
+    lacks_tests = planned.has_tests and not files.tests.exists()
+    if lacks_tests or not files.sbom.exists():
+        return None
+    manifest = _whole(files.manifest)
+    return manifest if manifest and manifest.inputs == planned.inputs else None
 
 
 def keep_latest(path: Path) -> None:
@@ -43,13 +50,13 @@ def keep_latest(path: Path) -> None:
 
 def lock(output_dir: Path) -> AbstractContextManager[int]:
     """Within this block no other run changes dist, or prunes."""
-    return locked(output_dir / "dist/.lock")
+    return locked(OutputFolder(output_dir).dist_lock)
 
 
 def _whole(path: Path) -> Manifest | None:
     try:
         manifest = read_manifest(path)
-        return manifest if file_sha256(path.with_suffix(".tar.gz")) == manifest.archive.sha256 else None
+        return manifest if file_sha256(DistributionFiles(path).archive) == manifest.archive.sha256 else None
     except (CrossfleetError, FileNotFoundError):
         return None
 

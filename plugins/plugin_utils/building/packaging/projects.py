@@ -12,11 +12,12 @@ from ....module_utils.builder.record import ProjectRecord
 from ....module_utils.errors import CrossfleetError
 from ....module_utils.plain import from_plain, to_plain
 from ...output import builds
+from ...output.folder import DistributionFiles
 from ...output.stored import read_stored, write_stored
 
 
 def records_path(manifest: Path) -> Path:
-    return manifest.with_suffix(".project.json")
+    return DistributionFiles(manifest).project_records
 
 
 def write_records(manifest: Path, records: dict[str, ProjectRecord]) -> None:
