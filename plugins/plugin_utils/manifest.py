@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal
 
 from ..module_utils.errors import CrossfleetError
-from ..module_utils.files import read_json, write_json
+from ..module_utils.files import read_json, value_sha256, write_json
 from ..module_utils.security_updates import DebianPackage
 
 FORMAT = 1
 # An app's check has the launchers on its PATH, and a data folder that is not the live release's.
 APP_CHECK_SETUP = 'export PATH="$CROSSFLEET_RELEASE/bin:$PATH" CROSSFLEET_DATA="$PWD/data"\n'
+# The command of a check with the judge "project". Whoever runs it must do so in a folder NAME.scratch, and put a script
+# at NAME.tests/run that runs the tests. Stored manifests hold this text, and it counts in their releases' hashes.
+RUN_PROJECT_TESTS = 'exec sh "${PWD%.scratch}.tests/run" "$@"'
 
 
 class Judge(StrEnum):
@@ -47,8 +50,8 @@ class Entry:
 
     @property
     def hashed(self) -> dict[str, object]:
-        """`private` counts only where it is set, so that the hashes of a release of 1.0.0 stay as they were."""
-        return {name: value for name, value in vars(self).items() if name != "private" or value}
+        """A release's hash takes the values in this order."""
+        return _hashed_fields(self, always=["type", "sha256", "size", "executable", "target"], if_set=["private"])
 
 
 @dataclass(frozen=True)
@@ -93,15 +96,15 @@ class ModelRun:
 
     @property
     def hashed(self) -> dict[str, object]:
-        """The later fields count only where they are set, so that a check of 1.0.0 that has passed stays so."""
-        fields = dataclasses.fields(self)
-        later = fields[[each.name for each in fields].index("fallback") :]
-        unset = [each.name for each in later if getattr(self, each.name) == each.default]
-        return {name: value for name, value in vars(self).items() if name not in unset}
+        return _hashed_fields(
+            self,
+            always=["name", "backend", "folder", "runs", "tolerances", "max_latency_ms", "max_memory_mb", "optional"],
+            if_set=["fallback", "threads", "note", "dataset", "min_accuracy", "max_accuracy_drop"],
+        )
 
     @classmethod
     def of(cls, mapping: Mapping[str, Any]) -> ModelRun:
-        """1.1.0 marked a run on xnnpack `advisory` where the user had not named that backend. It now blocks too."""
+        """A manifest of 1.1.0 says `advisory` of a run on xnnpack that the user did not ask for: it may fall back."""
         fields = dict(mapping)
         if fields.pop("advisory", False) and not fields["optional"]:
             fields["fallback"] = "cpu"
@@ -127,7 +130,17 @@ class Check:
 
     @property
     def hashed(self) -> dict[str, object]:
-        return {**vars(self), "models": [run.hashed for run in self.models]}
+        command = ["name", "run", "stdin", "requires", "after", "uses", "timeout"]
+        judging = ["judge", "expect", "runner", "expected_failures"]
+        return {**_hashed_fields(self, always=command + judging), "models": [run.hashed for run in self.models]}
+
+    @classmethod
+    def of_app(cls, name: str, command: str) -> Check:
+        return cls(name, APP_CHECK_SETUP + command)
+
+    @classmethod
+    def of_project_tests(cls, name: str, timeout: int) -> Check:
+        return cls(name, APP_CHECK_SETUP + RUN_PROJECT_TESTS, Judge.PROJECT, timeout=timeout)
 
     @classmethod
     def of(cls, mapping: Mapping[str, Any]) -> Check:
@@ -154,6 +167,23 @@ class Manifest:
         value = dataclasses.asdict(self)
         value["files"] = {name: {k: v for k, v in entry.items() if v} for name, entry in value["files"].items()}
         write_json(path, {"format": FORMAT, **value})
+
+
+def release_hash(files: Mapping[str, Entry], checks: Sequence[Check]) -> str:
+    entries = {path: list(entry.hashed.values()) for path, entry in files.items()}
+    return value_sha256([entries, [check.hashed for check in checks]])[:16]
+
+
+def _hashed_fields(
+    value: Entry | ModelRun | Check, always: Sequence[str], if_set: Sequence[str] = ()
+) -> dict[str, object]:
+    """The named fields, in that order. Those of `if_set` are left out while they have their defaults.
+
+    Boards store these hashes. So a new field goes at the end of `if_set`, where it changes no hash that exists.
+    """
+    defaults = {each.name: each.default for each in dataclasses.fields(value)}
+    are_set = [name for name in if_set if getattr(value, name) != defaults[name]]
+    return {name: getattr(value, name) for name in [*always, *are_set]}
 
 
 def manifest_path(output_dir: Path, stack: str, target: str) -> Path:

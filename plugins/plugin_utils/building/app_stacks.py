@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from ...module_utils.builder.planned import HIDDEN, PackagesStep, ProjectStep, SystemStep, placeholder_prefix
 from ...module_utils.origins.debian_libraries import DebianLibraries
-from ..manifest import APP_CHECK_SETUP, Check, Judge
+from ..manifest import Check
 from ..schema.apps import App
 from . import sdks
 from .builds import Build, Source
@@ -17,7 +17,6 @@ from .stacks import Shipped, Stack
 
 _NO_LICENSE = "NOASSERTION"
 _LOADS = f'sh "$CROSSFLEET_RELEASE/{HIDDEN}/loads.sh"'
-_RUN_TESTS = 'exec sh "${PWD%.scratch}.tests/run" "$@"'
 
 
 def packages_of(app: str) -> str:
@@ -38,11 +37,9 @@ def extended(catalog: Catalog, projects: Mapping[str, Project]) -> Catalog:
 
 
 def _stack(name: str, app: App, under: Stack | None) -> Stack:
-    """The user's own commands and the service's arguments may be secret, and travel with each board's settings."""
-    checks = [Check("loads", _LOADS)]
-    checks += [
-        Check(each.name, _RUN_TESTS, Judge.PROJECT, timeout=each.timeout) for each in app.checks if each.tests_of
-    ]
+    """The user's own commands and the service's arguments may be secret, so they stay out of the manifest."""
+    checks = [Check.of_app("loads", _LOADS)]
+    checks += [Check.of_project_tests(each.name, each.timeout) for each in app.checks if each.tests_of]
     return Stack(
         name=name,
         description=f"The app {name}",
@@ -54,7 +51,7 @@ def _stack(name: str, app: App, under: Stack | None) -> Stack:
             Shipped("runtime", ["licenses/*"], to="licenses/runtime"),
             Shipped(f"{name}_app", ["*"]),
         ],
-        checks=[dataclasses.replace(check, run=APP_CHECK_SETUP + check.run) for check in checks],
+        checks=checks,
         needs_neon=bool(under and under.needs_neon),
         models=under.models if under else None,
         uses=under.name if under else "",

@@ -33,8 +33,8 @@ class Distribution:
     layout: Layout
     checks: list[Check]
     memory_mb: int
-    service: list[str] | None = None  # this and the next go into the manifest
-    has_settings: bool = False
+    service: list[str] | None = None  # as in the manifest
+    has_settings: bool = False  # as in the manifest
     version: str = ""  # of the library that the stack is named after
 
     @property
@@ -59,9 +59,16 @@ class Distribution:
     def inputs(self) -> str:
         """While this is the same, so are the archive, the manifest and the bill of materials."""
         described = [(each.entry, each.library.version, each.license, each.purl, each.cpe) for each in self.libraries]
-        made_of = [self.name, self.layout, self.checks, self.memory_mb, "app" if self.app else "", described]
-        if self.service is not None or self.has_settings:
-            made_of += [self.service, self.has_settings]
+        made_of = {
+            "name": self.name,
+            "layout": self.layout,
+            "checks": self.checks,
+            "memory_mb": self.memory_mb,
+            "is_app": self.app is not None,
+            "libraries": described,
+            "service": self.service,
+            "has_settings": self.has_settings,
+        }
         return value_sha256([PACK_VERSION, EPOCH, to_plain(made_of)])
 
 

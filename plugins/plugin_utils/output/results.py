@@ -66,16 +66,12 @@ class CheckResult:
     log: str = ""  # a bounded excerpt
     seconds: float = 0
     cached: bool = False
-    excused: list[dict[str, str]] = field(default_factory=list)  # flaky tests and expected failures, likewise
+    excused: list[dict[str, str]] = field(default_factory=list)  # flaky or expected to fail: a name and a message
     models: list[ModelResult] = field(default_factory=list)
 
     @property
     def acceptable(self) -> bool:
         return self.verdict in ACCEPTABLE
-
-    @classmethod
-    def from_dict(cls, value: dict[str, Any]) -> CheckResult:
-        return cls(**{**value, "models": [ModelResult(**model) for model in value.get("models", [])]})
 
 
 @dataclass

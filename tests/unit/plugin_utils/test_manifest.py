@@ -4,10 +4,7 @@ import dataclasses
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.files import value_sha256
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.packaging.distribution import (
-    _release as release_hash,
-)
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check, Entry, Judge, ModelRun
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check, Entry, Judge, ModelRun, release_hash
 
 FILES = {
     "bin": Entry("dir"),
@@ -53,6 +50,13 @@ def test_the_hashes_of_checks_and_of_the_files_that_they_use_stay():
     assert value_sha256(PLAIN_CHECK.hashed)[:16] == "9e6b506d865dd045"
     assert value_sha256(FULL_CHECK.hashed)[:16] == "75fcde8639738d76"
     assert value_sha256({path: entry.hashed for path, entry in FILES.items()})[:16] == "41cbb539d3d3ac2d"
+
+
+def test_the_command_of_a_projects_tests_stays():
+    assert Check.of_project_tests("ctest", 600).run.splitlines() == [
+        'export PATH="$CROSSFLEET_RELEASE/bin:$PATH" CROSSFLEET_DATA="$PWD/data"',
+        'exec sh "${PWD%.scratch}.tests/run" "$@"',
+    ]
 
 
 @pytest.mark.parametrize("value", [FILES["key"], FULL_RUN, FULL_CHECK], ids=lambda value: type(value).__name__)

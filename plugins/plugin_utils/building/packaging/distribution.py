@@ -10,8 +10,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
 
 from ....module_utils.errors import CrossfleetError
-from ....module_utils.files import file_sha256, locked, value_sha256
-from ...manifest import Archive, Check, Entry, Manifest, read_manifest
+from ....module_utils.files import file_sha256, locked
+from ...manifest import Archive, Entry, Manifest, read_manifest, release_hash
 from ...output import builds
 from ...output.folder import DistributionFiles, OutputFolder
 from ..plan import Distribution
@@ -81,7 +81,7 @@ def describe(archive: Path, name: str, planned: Distribution, packages: list[Shi
     return Manifest(
         stack=planned.stack,
         target=planned.target.name,
-        release=_release(files, planned.checks),
+        release=release_hash(files, planned.checks),
         inputs=planned.inputs,
         archive=Archive(name, planned.layout.folder, file_sha256(archive), archive.stat().st_size),
         needs=elf.needs(binaries, shipped, planned.target, planned.abi, planned.memory_mb),
@@ -91,11 +91,6 @@ def describe(archive: Path, name: str, planned: Distribution, packages: list[Shi
         has_settings=planned.has_settings,
         packages=contents.of_debian(packages, planned.target.architecture),
     )
-
-
-def _release(files: dict[str, Entry], checks: list[Check]) -> str:
-    entries = {path: list(entry.hashed.values()) for path, entry in files.items()}
-    return value_sha256([entries, [check.hashed for check in checks]])[:16]
 
 
 def _binary(path: str, data: bytes, planned: Distribution) -> elf.Binary | None:
