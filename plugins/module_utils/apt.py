@@ -20,7 +20,7 @@ _NOT_FOUND = re.compile(r"\s404\s|File not found|(does not have|no longer has) a
 
 
 @dataclass(frozen=True)
-class Repository:
+class AptRepository:
     """One beside Debian's."""
 
     url: str
@@ -91,7 +91,7 @@ def download_file(url: str, file: Path) -> None:
 
 @contextlib.contextmanager
 def signed(
-    state: Path, mirror: str, suite: str, architecture: str, others: Sequence[Repository] = ()
+    state: Path, mirror: str, suite: str, architecture: str, others: Sequence[AptRepository] = ()
 ) -> Iterator[list[str]]:
     """apt's options for Debian, its fixes and the other repositories. Each is checked by its own key alone."""
     archives = locate_with_fixes(state, mirror, suite, architecture)
@@ -115,7 +115,7 @@ def _signed(
     suite: str,
     architecture: str,
     archives: Sequence[DebianArchive],
-    others: Sequence[Repository],
+    others: Sequence[AptRepository],
 ) -> Iterator[list[str]]:
     other_lines = [_source_line(each, suite, folder) for each in others]
     with contextlib.ExitStack() as stack:
@@ -141,7 +141,7 @@ def source_lines(archives: Sequence[DebianArchive], trust: str) -> list[str]:
     return [f"deb [{trust}] {archive.url} {archive.suite} main" for archive in archives]
 
 
-def _source_line(repository: Repository, suite: str, folder: Path) -> str:
+def _source_line(repository: AptRepository, suite: str, folder: Path) -> str:
     key = base64.b64decode(repository.key)
     kind = "asc" if key.startswith(b"-----") else "gpg"  # apt goes by the file's name
     keyring = folder / "keys" / f"{value_sha256(repository.key)[:16]}.{kind}"
@@ -152,7 +152,7 @@ def _source_line(repository: Repository, suite: str, folder: Path) -> str:
     return f"deb [signed-by={keyring}] {' '.join([repository.url, own_suite, *components])}"
 
 
-def _blame(others: Sequence[Repository], said: str) -> None:
+def _blame(others: Sequence[AptRepository], said: str) -> None:
     for repository in others:
         place = repository.url.rpartition("@")[2].partition("//")[2] or repository.url.rpartition("@")[2]
         if place in said:

@@ -2,6 +2,9 @@
 
 The reader follows the fields' annotations. In module_utils those must be ones that Python 3.8 can evaluate,
 such as `List[str]` and `Optional[Path]`.
+
+A plain value holds its class's name. So renaming a class changes every hash that is taken of such a value, as a
+library's key is of its steps.
 """
 
 from __future__ import annotations

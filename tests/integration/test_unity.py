@@ -92,7 +92,7 @@ def printed(folder, sources):
 
 def batched(folder, files):
     machine = Machine(os.environ, 1, folder / "memo.json", "", folder / "known.json", folder / "batches.json")
-    planner = Planner(grouping.Reader(folder / "project"), machine)
+    planner = Planner(grouping.SourceReader(folder / "project"), machine)
     [batches] = planner.plan([Pool(Command(tuple(COMPILER), folder), files, FILES)])
     sources = [file for file in files if not any(unit.path == file for batch in batches for unit in batch)]
     for number, batch in enumerate(batches):

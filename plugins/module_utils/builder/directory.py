@@ -14,7 +14,7 @@ from ..errors import CrossfleetError
 from . import ccache, environment, supervisor
 from .farm import Compilers
 from .planned import Library
-from .supervisor import Rule, Supervisor
+from .supervisor import PathRule, Supervisor
 
 # A build reads nothing of the user's in these, and its use of them would fill the supervisor's log.
 _OUR_FOLDERS = ("build", "bundle", "deps", "entry", "stage", "tmp", "tools", "unstripped", "view")
@@ -101,20 +101,20 @@ class BuildDirectory:
         return supervisor.tool_folders(self.library.target.folder(self.cache) / "toolchain")
 
     @property
-    def own_rules(self) -> dict[Path, Rule]:
+    def own_rules(self) -> dict[Path, PathRule]:
         """What a supervised build may use, beside the system's folders."""
         caches = [self.cache / name for name in ("bazel", "ccache", "distcc", "slots")]
         scratch = [*caches, self.log.parent, *(self.folder / name for name in _OUR_FOLDERS)]
         read_only = [*self.tool_folders, *(self.cache / name for name in ("bin", "store", "toolchains"))]
         return {
-            **dict.fromkeys(read_only, Rule.READ_ONLY),
-            self.cache: Rule.HIDDEN,
-            self.folder: Rule.LOGGED,
-            **dict.fromkeys(scratch, Rule.SCRATCH),
+            **dict.fromkeys(read_only, PathRule.READ_ONLY),
+            self.cache: PathRule.HIDDEN,
+            self.folder: PathRule.LOGGED,
+            **dict.fromkeys(scratch, PathRule.SCRATCH),
         }
 
     @functools.cached_property
-    def rules(self) -> dict[Path, Rule]:
+    def rules(self) -> dict[Path, PathRule]:
         """For a command that runs on the builder as it is."""
         return {**supervisor.system_rules(), **supervisor.temporary_rules(), **self.own_rules}
 

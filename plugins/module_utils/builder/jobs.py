@@ -30,7 +30,7 @@ class JobResult:
 
 
 @dataclass(frozen=True)
-class Job:
+class BackgroundJob:
     folder: Path
 
     @property
@@ -125,7 +125,7 @@ class Job:
         os.killpg(0, signal.SIGTERM)
 
 
-def wait_for_any(jobs: Sequence[Job], seconds: float) -> list[JobResult | None]:
+def wait_for_any(jobs: Sequence[BackgroundJob], seconds: float) -> list[JobResult | None]:
     """Each job's result, as soon as one has ended or the time is up."""
     deadline = time.monotonic() + seconds
     for job in jobs:

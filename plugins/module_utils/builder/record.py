@@ -11,7 +11,7 @@ from typing import Callable, Collection, List
 
 from ..files import read_json, write_json
 from ..plain import from_plain, to_plain
-from .supervisor import Access, Use
+from .supervisor import Access, AccessKind
 
 NAME = "record.json"
 _OPT = Path("/opt")  # every system has it, and CMake searches it. Only what a build wants from it counts
@@ -58,9 +58,9 @@ def read(folder: Path) -> ProjectRecord:
 def lookups(accesses: Collection[Access], users_name: Callable[[Path], str]) -> Lookups:
     """`users_name` gives a path as the controller would find it, or nothing if it can only be the build's own."""
     own = [each for each in accesses if each.program != "git"]  # which looks all over a repository, for its status
-    written = {each.path for each in own if each.use == Use.WRITE}
+    written = {each.path for each in own if each.use == AccessKind.WRITE}
     missed, remade = set(), set()
-    for path in {each.path for each in own if not each.exists and each.use != Use.WRITE} - {_OPT}:
+    for path in {each.path for each in own if not each.exists and each.use != AccessKind.WRITE} - {_OPT}:
         name = users_name(path)
         is_scratch = os.path.isabs(name) and not written.isdisjoint([path, *path.parents])
         is_a_new_folder = path in written and path.is_dir()
@@ -68,7 +68,7 @@ def lookups(accesses: Collection[Access], users_name: Callable[[Path], str]) -> 
             missed.add(name)
             if path in written:
                 remade.add(name)
-    listings = [each for each in own if (each.use == Use.LIST or each.path == _OPT) and each.path not in written]
+    listings = [each for each in own if (each.use == AccessKind.LIST or each.path == _OPT) and each.path not in written]
     return Lookups(sorted(missed), sorted(remade), _patterns(listings, own, users_name))
 
 
@@ -92,6 +92,6 @@ def _patterns(listings: list[Access], accesses: list[Access], users_name: Callab
 
 
 def _written_patterns(accesses: list[Access]) -> list[str]:
-    read = {each.path for each in accesses if each.use == Use.READ and each.program in _GLOBBING}
+    read = {each.path for each in accesses if each.use == AccessKind.READ and each.program in _GLOBBING}
     texts = (path.read_text(errors="replace") for path in read if path.is_file() and path.stat().st_size < _MOST_BYTES)
     return sorted({word for text in texts for word in _WORD.findall(text) if "*" in word or "?" in word})

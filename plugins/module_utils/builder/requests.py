@@ -17,7 +17,7 @@ from ..origins.fetcher import Fetcher
 from ..toolchain import setup
 from ..toolchain.target import Target, ToolchainFacts
 from . import assembly, downloads, facts, farm, housekeeping, imitation, library, logs, record
-from .jobs import Job, JobResult, wait_for_any
+from .jobs import BackgroundJob, JobResult, wait_for_any
 from .planned import Library
 from .shared_store import SharedStore
 from .signatures import read_keys
@@ -91,12 +91,12 @@ class FindUpdates(Request[security_updates.Updates]):
 
 
 @dataclass(frozen=True)
-class SetUpTarget(Request[setup.Outcome]):
-    plan: setup.Plan
+class SetUpTarget(Request[setup.SetupResult]):
+    plan: setup.SetupPlan
     only_look: bool = False
 
-    def answer(self, call: Call) -> setup.Outcome:
-        return setup.forecast(self.plan) if call.check_mode or self.only_look else setup.carry_out(self.plan)
+    def answer(self, call: Call) -> setup.SetupResult:
+        return setup.dry_run(self.plan) if call.check_mode or self.only_look else setup.apply(self.plan)
 
 
 @dataclass(frozen=True)
@@ -174,8 +174,8 @@ class BuildLibraries(Request[List[Progress]]):
         jobs = [self._job(entry) for entry in self.watched]
         return [_progress(job, result) for job, result in zip(jobs, wait_for_any(jobs, self.wait_seconds))]
 
-    def _job(self, entry: str) -> Job:
-        return Job(self.cache / "logs" / entry)
+    def _job(self, entry: str) -> BackgroundJob:
+        return BackgroundJob(self.cache / "logs" / entry)
 
     def _start(self, start: Start) -> None:
         # Ansible removes its own copy when the task ends, and the job may outlive that.
@@ -189,7 +189,7 @@ class BuildLibraries(Request[List[Progress]]):
             bundle.unlink()
 
 
-def _progress(job: Job, result: Optional[JobResult]) -> Progress:
+def _progress(job: BackgroundJob, result: Optional[JobResult]) -> Progress:
     if result is None:
         text = logs.progress(job.log)
         return Progress(job.log, text, logs.share(text))

@@ -18,7 +18,7 @@ from ..commands import capture
 from ..files import file_sha256, replacing
 
 
-class Rule(enum.Enum):
+class PathRule(enum.Enum):
     """For a path and all below it. The longest path that has a rule counts."""
 
     HIDDEN = "h"
@@ -29,7 +29,7 @@ class Rule(enum.Enum):
     LOGGED = "l"  # may be written, and each use is logged
 
 
-class Use(enum.Enum):
+class AccessKind(enum.Enum):
     LOOK = "l"
     READ = "r"
     WRITE = "w"
@@ -37,7 +37,7 @@ class Use(enum.Enum):
 
 
 class Access(NamedTuple):
-    use: Use
+    use: AccessKind
     exists: bool  # for the build, just before
     program: str
     path: Path
@@ -65,10 +65,12 @@ class Supervisor:
         folder.mkdir(exist_ok=True)
         return cls(program, folder)
 
-    def command(self, rules: Mapping[Path, Rule], log: str, machine: str = "") -> list[str]:
+    def command(self, rules: Mapping[Path, PathRule], log: str, machine: str = "") -> list[str]:
         """The words that go before a command. With `machine`, that is what uname says."""
-        visible = [path for path, rule in rules.items() if rule != Rule.HIDDEN]
-        leading = {parent: Rule.ON_THE_WAY for path in visible for parent in path.parents if _is_hidden(parent, rules)}
+        visible = [path for path, rule in rules.items() if rule != PathRule.HIDDEN]
+        leading = {
+            parent: PathRule.ON_THE_WAY for path in visible for parent in path.parents if _is_hidden(parent, rules)
+        }
         records = (f"{rule.value}{path}\0" for path, rule in {**rules, **leading}.items())
         (self.folder / "rules").write_bytes(os.fsencode("".join(records)))
         return [str(self.program), str(self.folder / "rules"), str(self.log(log)), machine]
@@ -84,19 +86,19 @@ class Supervisor:
 
 def _access(record: str) -> Access:
     program, _, path = record[2:].partition("\n")
-    return Access(Use(record[0]), record[1] == "1", program, Path(os.path.normpath(path)))
+    return Access(AccessKind(record[0]), record[1] == "1", program, Path(os.path.normpath(path)))
 
 
-def _is_hidden(path: Path, rules: Mapping[Path, Rule]) -> bool:
-    return next((rules[each] for each in (path, *path.parents) if each in rules), Rule.HIDDEN) == Rule.HIDDEN
+def _is_hidden(path: Path, rules: Mapping[Path, PathRule]) -> bool:
+    return next((rules[each] for each in (path, *path.parents) if each in rules), PathRule.HIDDEN) == PathRule.HIDDEN
 
 
-def system_rules() -> dict[Path, Rule]:
-    rules = dict.fromkeys((*SYSTEM_FOLDERS, *KERNEL_FOLDERS), Rule.READ_ONLY)
-    rules.update({Path("/dev"): Rule.SYSTEM, Path("/proc"): Rule.SYSTEM})
-    rules.update({Path(folder): Rule.HIDDEN for folder in (*_USERS_FOLDERS, *TEMPORARY_FOLDERS)})
+def system_rules() -> dict[Path, PathRule]:
+    rules = dict.fromkeys((*SYSTEM_FOLDERS, *KERNEL_FOLDERS), PathRule.READ_ONLY)
+    rules.update({Path("/dev"): PathRule.SYSTEM, Path("/proc"): PathRule.SYSTEM})
+    rules.update({Path(folder): PathRule.HIDDEN for folder in (*_USERS_FOLDERS, *TEMPORARY_FOLDERS)})
     if Path("/var") in Path.home().parents:  # as a CI server's is
-        rules[Path.home()] = Rule.HIDDEN
+        rules[Path.home()] = PathRule.HIDDEN
     return rules
 
 
@@ -122,10 +124,10 @@ def _installation(programs: Path) -> Path:
     return top if has_libraries and top not in (Path.home(), *Path.home().parents) else programs
 
 
-def temporary_rules() -> dict[Path, Rule]:
+def temporary_rules() -> dict[Path, PathRule]:
     """For a build that shares /tmp with the builder. It sees only what it puts there itself."""
-    rules = dict.fromkeys(TEMPORARY_FOLDERS, Rule.LOGGED)
-    rules.update({path: Rule.HIDDEN for folder in TEMPORARY_FOLDERS for path in folder.glob("*")})
+    rules = dict.fromkeys(TEMPORARY_FOLDERS, PathRule.LOGGED)
+    rules.update({path: PathRule.HIDDEN for folder in TEMPORARY_FOLDERS for path in folder.glob("*")})
     return rules
 
 
@@ -136,7 +138,7 @@ def clearing_temporary_files(supervisor: Supervisor) -> Iterator[None]:
     try:
         yield
     finally:
-        made = {each.path for each in supervisor.accesses() if each.use == Use.WRITE and not each.exists}
+        made = {each.path for each in supervisor.accesses() if each.use == AccessKind.WRITE and not each.exists}
         for path in made.intersection(temporary_rules()).difference(before):
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path, ignore_errors=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Callable, List
 
 from .. import apt, debian_control, debian_mirrors, web
-from ..apt import Repository
+from ..apt import AptRepository
 from ..commands import capture
 from ..errors import CrossfleetError
 from ..files import read_json, value_sha256
@@ -44,7 +44,7 @@ class DebianLibraries(Origin):
     debian_libraries: List[str]
     suite: str
     architecture: str
-    repositories: List[Repository] = field(default_factory=list)
+    repositories: List[AptRepository] = field(default_factory=list)
     with_dependencies: bool = True
 
     def pins(self) -> list[str]:

@@ -12,7 +12,7 @@ from ..errors import CrossfleetError
 from ..files import read_json, value_sha256, write_json
 from ..origins.fetcher import Fetcher
 from ..origins.upstream import Url
-from .target import Folder, PartSource, Suite
+from .target import DebianSuite, Folder, PartSource
 
 _SYSROOT_FOLDERS = ("lib", "lib64", "opt", "usr/include", "usr/lib", "usr/lib64", "usr/local", "usr/share/pkgconfig")
 
@@ -61,7 +61,7 @@ class Part:
         write_json(self._record, {"stamp": stamp, "digest": trees.digest(trees.listing(self.path))})
 
     def _get(self, into: Path, fetcher: Fetcher, sent: Path | None) -> None:
-        if isinstance(self.given, Suite):
+        if isinstance(self.given, DebianSuite):
             # g++ is asked for because it depends on the suite's own version of the C++ headers.
             packages = ["g++", *self.given.packages]
             mirror = apt.debian_mirror(fetcher.mirror)
@@ -105,7 +105,7 @@ class Part:
 
     def _stamp(self) -> str:
         """Changes when the part does, yet reads none of its files."""
-        if isinstance(self.given, Suite):
+        if isinstance(self.given, DebianSuite):
             return value_sha256([dataclasses.asdict(self.given), self.architecture, "with fixes"])
         if isinstance(self.given, Folder):
             times = {name: path.lstat().st_ctime_ns for name, path in self._entries(self.given).items()}

@@ -16,7 +16,7 @@ _LOOKED_FOR = ("libdl.a", "libm.so", "libpthread.a", "librt.a")
 
 
 @dataclass(frozen=True)
-class Plan:
+class SetupPlan:
     target: Target
     cache: Path
     files: Dict[str, str]  # the text of each
@@ -26,19 +26,19 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SetupResult:
     changed: bool = False
     send: List[str] = field(default_factory=list)  # the parts whose archives the builder needs first
 
 
-def forecast(plan: Plan) -> Outcome:
+def dry_run(plan: SetupPlan) -> SetupResult:
     own = OwnToolchain(plan.target, plan.cache)
     is_due = plan.target.is_own and (bool(own.stale_parts()) or not own.facts())
-    return Outcome(changed=is_due or bool(_stale_files(plan)))
+    return SetupResult(changed=is_due or bool(_stale_files(plan)))
 
 
-def carry_out(plan: Plan) -> Outcome:
-    outcome = _install_own(plan) if plan.target.is_own else Outcome()
+def apply(plan: SetupPlan) -> SetupResult:
+    outcome = _install_own(plan) if plan.target.is_own else SetupResult()
     if outcome.send:
         return outcome
     stale = _stale_files(plan)
@@ -48,27 +48,27 @@ def carry_out(plan: Plan) -> Outcome:
             scratch.chmod(0o644)
     if plan.is_native:
         _make_root(plan)
-    return Outcome(changed=outcome.changed or bool(stale))
+    return SetupResult(changed=outcome.changed or bool(stale))
 
 
-def _stale_files(plan: Plan) -> dict[Path, str]:
+def _stale_files(plan: SetupPlan) -> dict[Path, str]:
     texts = {plan.target.folder(plan.cache) / name: text for name, text in plan.files.items()}
     return {path: text for path, text in texts.items() if not path.exists() or path.read_bytes() != text.encode()}
 
 
-def _install_own(plan: Plan) -> Outcome:
+def _install_own(plan: SetupPlan) -> SetupResult:
     own = OwnToolchain(plan.target, plan.cache)
     try:
         archives = [kind for kind, part in own.parts.items() if isinstance(part.given, Archive)]
         wanted = [kind for kind in archives if kind not in plan.sent and not own.parts[kind].is_current()]
         if wanted:
-            return Outcome(send=wanted)
-        return Outcome(changed=own.install(plan.debian_mirror, plan.sent))
+            return SetupResult(send=wanted)
+        return SetupResult(changed=own.install(plan.debian_mirror, plan.sent))
     except CrossfleetError as error:
         raise CrossfleetError(f"The target {plan.target.name} cannot be used: {str(error).rstrip('.')}.") from None
 
 
-def _make_root(plan: Plan) -> None:
+def _make_root(plan: SetupPlan) -> None:
     """For CMake to search, so that the builder's other libraries stay out of its sight."""
     folder = plan.target.folder(plan.cache) / "root/lib"
     folder.mkdir(parents=True, exist_ok=True)

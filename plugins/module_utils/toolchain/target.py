@@ -29,12 +29,12 @@ class Archive:
 
 
 @dataclass(frozen=True)
-class Suite:
+class DebianSuite:
     suite: str
     packages: List[str]
 
 
-PartSource = Union[Folder, Archive, Url, Suite]
+PartSource = Union[Folder, Archive, Url, DebianSuite]
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ from .preprocessor import Command
 _TARGET = re.compile(r"CMakeFiles/([^/]+)\.dir/")
 
 
-class Target(NamedTuple):
+class CMakeTarget(NamedTuple):
     command: Command
     files: list[Path]
 
 
-def read(build: Path, probe: Path) -> dict[str, Target]:
+def read(build: Path, probe: Path) -> dict[str, CMakeTarget]:
     """The targets that have the file `probe`, each with its files that get the same command and exist already."""
     commands = _commands(build)
     reply = build / ".cmake/api/v1/reply"
@@ -32,7 +32,7 @@ def read(build: Path, probe: Path) -> dict[str, Target]:
             sources = read_json(reply / entry["jsonFile"])["sources"]
             written = [root / source["path"] for source in sources if not source.get("isGenerated")]
             alike = [path for path in written if path != probe and commands.get((name, path)) == command]
-            found[name] = Target(command, alike)
+            found[name] = CMakeTarget(command, alike)
     return found
 
 

@@ -17,7 +17,7 @@ MARKS = ("#pragma crossfleet begin", "#pragma crossfleet end")
 Line = Tuple[Place, str]
 
 
-class Part(NamedTuple):
+class OutlinedPiece(NamedTuple):
     piece: Piece
     place: Place
     outline: Outline
@@ -56,7 +56,7 @@ class Comparer:
             reasons[len(spans)] = "the preprocessor stops at it"
         return reasons
 
-    def _spans(self, pieces: Iterable[Piece]) -> list[list[Part]]:
+    def _spans(self, pieces: Iterable[Piece]) -> list[list[OutlinedPiece]]:
         """Each file's share of the batch. What `-include` puts before all is the first file's.
 
         Each starts afresh, since a file that leaves anything open is taken out.
@@ -72,17 +72,17 @@ class Comparer:
                 span = []
         return spans
 
-    def _parts(self, pieces: Iterable[Piece]) -> list[Part]:
+    def _parts(self, pieces: Iterable[Piece]) -> list[OutlinedPiece]:
         parts = []
         place = Place()
         for piece in pieces:
             found = self._outline(piece.text, place)
-            parts.append(Part(piece, place, found))
+            parts.append(OutlinedPiece(piece, place, found))
             place = found.end
         return parts
 
 
-def _outlines(parts: Iterable[Part]) -> list[lookup.Text]:
+def _outlines(parts: Iterable[OutlinedPiece]) -> list[lookup.Text]:
     return [lookup.Text(part.piece, part.outline) for part in parts]
 
 
@@ -95,8 +95,8 @@ class Reading(NamedTuple):
     texts: tuple[str, ...]
 
 
-def _readings(parts: Iterable[Part]) -> collections.Counter[Reading]:
-    found: list[tuple[Part, list[str]]] = []
+def _readings(parts: Iterable[OutlinedPiece]) -> collections.Counter[Reading]:
+    found: list[tuple[OutlinedPiece, list[str]]] = []
     latest: dict[str, list[str]] = {}
     for part in parts:
         piece = part.piece
@@ -108,7 +108,7 @@ def _readings(parts: Iterable[Part]) -> collections.Counter[Reading]:
     return collections.Counter(readings)
 
 
-def _place(part: Part) -> Place:
+def _place(part: OutlinedPiece) -> Place:
     """System headers include each other within `extern "C"` and default visibility, and are written to allow it."""
     place = part.place
     if not part.piece.system or place == Place():
@@ -118,7 +118,7 @@ def _place(part: Part) -> Place:
     return Place(brackets, pragmas)
 
 
-def _lasting_effect(parts: Sequence[Part]) -> str:
+def _lasting_effect(parts: Sequence[OutlinedPiece]) -> str:
     end = parts[-1].outline.end if parts else Place()
     if end.pragmas:
         return f"it leaves `#pragma {end.pragmas[0]}` in force"
@@ -134,7 +134,10 @@ def _lines(reading: Reading) -> Iterator[Line]:
 
 
 def _other_text(
-    own: Sequence[Part], span: Sequence[Part], read: collections.Counter[Reading], system_lines: set[Line]
+    own: Sequence[OutlinedPiece],
+    span: Sequence[OutlinedPiece],
+    read: collections.Counter[Reading],
+    system_lines: set[Line],
 ) -> str:
     """Each header must give the same text as alone, here or earlier in the batch, and nothing may be added."""
     for reading in _readings(own) - read:
@@ -149,7 +152,7 @@ def _other_text(
     return ""
 
 
-def _shared_state(own: Sequence[Part], span: Sequence[Part], is_shared: Callable[[str], bool]) -> str:
+def _shared_state(own: Sequence[OutlinedPiece], span: Sequence[OutlinedPiece], is_shared: Callable[[str], bool]) -> str:
     """Alone, a file has its own copy of a header's static variable. In a batch it has that of an earlier file."""
     here = {part.piece for part in span}
     for part in own:

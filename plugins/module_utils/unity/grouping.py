@@ -31,7 +31,7 @@ class Unit:
     renamed: Sequence[str]
 
 
-class Reader:
+class SourceReader:
     """Reads the files of one project. An #include stands for every header of that name.
 
     `shared` has patterns for names that mean one thing in every file that declares them.

@@ -41,7 +41,7 @@ class Machine:
 
 
 class Planner:
-    def __init__(self, reader: grouping.Reader, machine: Machine, after_each: str = "") -> None:
+    def __init__(self, reader: grouping.SourceReader, machine: Machine, after_each: str = "") -> None:
         self._reader = reader
         self._machine = machine
         self._after_each = after_each

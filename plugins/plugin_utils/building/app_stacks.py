@@ -10,10 +10,10 @@ from ...module_utils.origins.debian_libraries import DebianLibraries
 from ..manifest import Check
 from ..schema.apps import App
 from . import sdks
-from .builds import Build, Source
+from .builds import BuildDefinition, SourceDefinition
 from .catalog import Catalog
 from .projects import Project
-from .stacks import Shipped, Stack
+from .stacks import ShippedFiles, StackDefinition
 
 _NO_LICENSE = "NOASSERTION"
 _LOADS = f'sh "$CROSSFLEET_RELEASE/{HIDDEN}/loads.sh"'
@@ -36,20 +36,20 @@ def extended(catalog: Catalog, projects: Mapping[str, Project]) -> Catalog:
     return dataclasses.replace(catalog, stacks=stacks, builds=builds)
 
 
-def _stack(name: str, app: App, under: Stack | None) -> Stack:
+def _stack(name: str, app: App, under: StackDefinition | None) -> StackDefinition:
     """The user's own commands and the service's arguments may be secret, so they stay out of the manifest."""
     checks = [Check.of_app("loads", _LOADS)]
     checks += [Check.of_project_tests(each.name, each.timeout) for each in app.checks if each.tests_of]
-    return Stack(
+    return StackDefinition(
         name=name,
         description=f"The app {name}",
         libraries=["runtime", f"{name}_app"],
         folder=f"{name}-dist",
         memory_mb=under.memory_mb if under else 0,
         files=[
-            Shipped("runtime", ["runtime"]),
-            Shipped("runtime", ["licenses/*"], to="licenses/runtime"),
-            Shipped(f"{name}_app", ["*"]),
+            ShippedFiles("runtime", ["runtime"]),
+            ShippedFiles("runtime", ["licenses/*"], to="licenses/runtime"),
+            ShippedFiles(f"{name}_app", ["*"]),
         ],
         checks=checks,
         needs_neon=bool(under and under.needs_neon),
@@ -60,7 +60,7 @@ def _stack(name: str, app: App, under: Stack | None) -> Stack:
     )
 
 
-def _build(name: str, project: Project, under: Stack | None) -> Build:
+def _build(name: str, project: Project, under: StackDefinition | None) -> BuildDefinition:
     app = project.app
     settings = {
         "sdk": sdks.library_name(under.name) if under else "",
@@ -83,9 +83,11 @@ def _build(name: str, project: Project, under: Stack | None) -> Build:
         plugins=under.compile.loads if under and under.compile else [],
         runner=runner,
     )
-    return Build(
+    return BuildDefinition(
         steps=[step],
-        source=Source(version=app.version if app.git else "local", license=_NO_LICENSE, bundle=project.bundle),
+        source=SourceDefinition(
+            version=app.version if app.git else "local", license=_NO_LICENSE, bundle=project.bundle
+        ),
         needs=needs,
         searched=app.libraries,
         settings=settings,
@@ -95,8 +97,8 @@ def _build(name: str, project: Project, under: Stack | None) -> Build:
     )
 
 
-def _packages(app: App) -> Build:
+def _packages(app: App) -> BuildDefinition:
     repositories = [each.for_apt() for each in app.repositories]
     origin = DebianLibraries(app.packages, app.suite or "", "", repositories)  # the target fills in what is empty
-    source = Source("debian", _NO_LICENSE, ["usr/share/doc/*/copyright"], [origin])
-    return Build([PackagesStep()], source=source, disk_mb=1000, is_own=True)
+    source = SourceDefinition("debian", _NO_LICENSE, ["usr/share/doc/*/copyright"], [origin])
+    return BuildDefinition([PackagesStep()], source=source, disk_mb=1000, is_own=True)

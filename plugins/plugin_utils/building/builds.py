@@ -38,7 +38,7 @@ class Bundle:
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceDefinition:
     version: str = ""
     license: str = ""
     license_files: list[str] = field(default_factory=list)
@@ -48,7 +48,7 @@ class Source:
     purl: str = ""
     cpe: str = ""
 
-    def overridden(self, override: sources.SourceOverride) -> Source:
+    def overridden(self, override: sources.SourceOverride) -> SourceDefinition:
         bundle = dataclasses.replace(self.bundle, patches=tuple(override.patches))
         if not (override.path or override.origins):
             return dataclasses.replace(self, bundle=bundle, is_own=self.is_own or bool(override.patches))
@@ -64,12 +64,12 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Build:
+class BuildDefinition:
     """The fields that have no comment are those of a recipe."""
 
     steps: list[planned.Step]
     files: Path | None = None
-    source: Source = field(default_factory=lambda: Source(is_own=False))
+    source: SourceDefinition = field(default_factory=lambda: SourceDefinition(is_own=False))
     source_of: str = ""  # the library whose source it shares
     exclude: list[str] = field(default_factory=list)
     needs: list[str] = field(default_factory=list)
@@ -96,9 +96,9 @@ class Build:
         )
 
 
-def of_built_in(recipe: recipes.Recipe) -> Build:
+def of_built_in(recipe: recipes.Recipe) -> BuildDefinition:
     steps = recipe.steps_or_default
-    build = Build(
+    build = BuildDefinition(
         steps=[_step(step) for step in steps],
         files=recipe.files,
         exclude=recipe.exclude,
@@ -121,7 +121,7 @@ def of_built_in(recipe: recipes.Recipe) -> Build:
     return dataclasses.replace(build, source=_source(recipe.source)) if recipe.source else build
 
 
-def of_users(recipe: recipes.Recipe) -> Build:
+def of_users(recipe: recipes.Recipe) -> BuildDefinition:
     """Ours are written to be moved, and name the folders of what they need. A user's need not."""
     build = of_built_in(recipe)
     return dataclasses.replace(
@@ -134,8 +134,8 @@ def of_users(recipe: recipes.Recipe) -> Build:
     )
 
 
-def _source(written: sources.Source) -> Source:
-    return Source(
+def _source(written: sources.Source) -> SourceDefinition:
+    return SourceDefinition(
         version=_version(written),
         license=written.license,
         license_files=written.license_files,

@@ -24,7 +24,7 @@ def read_yaml(path: Path) -> Any:
 
 @functools.cache
 def catalog() -> Catalog:
-    found: dict[str, builds.Build] = {}
+    found: dict[str, builds.BuildDefinition] = {}
     for path in (*sorted(COLLECTION.glob("roles/*/recipes.yml")), *sorted(builds.RECIPES.glob("*/recipes.yml"))):
         found |= _builds(path)
     written = {
@@ -48,7 +48,7 @@ def toolchain_packages() -> list[str]:
     return list(read_yaml(COLLECTION / "roles/toolchain/vars/main.yml")["__toolchain_packages"])
 
 
-def _builds(path: Path) -> dict[str, builds.Build]:
+def _builds(path: Path) -> dict[str, builds.BuildDefinition]:
     """The folder `files` beside the recipes belongs to each."""
     files = path.with_name("files")
     shared = {"files": str(files)} if files.exists() else {}

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.toolchain.target import Target
-from .builds import Build
-from .stacks import Stack
+from .builds import BuildDefinition
+from .stacks import StackDefinition
 
 
 @dataclass(frozen=True)
 class Catalog:
-    stacks: dict[str, Stack]
-    builds: dict[str, Build]
+    stacks: dict[str, StackDefinition]
+    builds: dict[str, BuildDefinition]
     targets: dict[str, Target]
 
     def in_build_order(self, names: list[str]) -> list[str]:

@@ -14,7 +14,7 @@ from ...module_utils.origins.debian_libraries import LockedPackages
 from ...module_utils.toolchain.target import Target
 from ..schema.sources import SourceOverride
 from . import keys, options, origins, runtime, sdks
-from .builds import SUPPORT, Build, Bundle
+from .builds import SUPPORT, BuildDefinition, Bundle
 from .catalog import Catalog
 
 
@@ -89,7 +89,7 @@ def _override(sources: Mapping[str, SourceOverride], name: str, target: Target) 
     return override if override and (override.only_for is None or target.name in override.only_for) else None
 
 
-def _resolved(catalog: Catalog, sources: Mapping[str, SourceOverride], name: str, target: Target) -> Build:
+def _resolved(catalog: Catalog, sources: Mapping[str, SourceOverride], name: str, target: Target) -> BuildDefinition:
     """With the source that it really gets."""
     build = catalog.builds[name]
     owner = build.source_of or name
@@ -102,7 +102,7 @@ def _resolved(catalog: Catalog, sources: Mapping[str, SourceOverride], name: str
     return dataclasses.replace(build, source=source, source_of=owner)
 
 
-def _bundle(build: Build) -> Bundle:
+def _bundle(build: BuildDefinition) -> Bundle:
     return dataclasses.replace(
         build.source.bundle, recipe=build.files, support=SUPPORT if build.is_supervised else None
     )
@@ -152,13 +152,13 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
     )
 
 
-def _searched(catalog: Catalog, build: Build) -> list[str]:
+def _searched(catalog: Catalog, build: BuildDefinition) -> list[str]:
     """The nearest first, and only those for the same machine."""
     names = reversed(catalog.in_build_order(build.searched))
     return [name for name in names if catalog.builds[name].host == build.host]
 
 
-def _check_needs(name: str, build: Build, earlier: Mapping[str, PlannedLibrary]) -> None:
+def _check_needs(name: str, build: BuildDefinition, earlier: Mapping[str, PlannedLibrary]) -> None:
     for needed, option in build.needs_option.items():
         if earlier[needed].library.options.get(option) == "0":
             raise CrossfleetError(

@@ -15,9 +15,9 @@ from ..schema.models import ModelSettings
 from ..schema.names import unknown
 from ..schema.stacks import ModelSupport
 from . import origins
-from .builds import RECIPES, Build, Bundle, Source
+from .builds import RECIPES, BuildDefinition, Bundle, SourceDefinition
 from .catalog import Catalog
-from .stacks import Shipped, Stack
+from .stacks import ShippedFiles, StackDefinition
 
 Models = Mapping[str, ModelSettings]
 
@@ -42,7 +42,7 @@ def check_names(models: Models, apps: Mapping[str, App], catalog: Catalog) -> No
                 raise CrossfleetError(f"crossfleet_models.{name}: {unknown('backend', backend, backends)}")
 
 
-def unchecked(stacks: list[Stack], models: Models) -> list[str]:
+def unchecked(stacks: list[StackDefinition], models: Models) -> list[str]:
     """The models that none of these stacks takes."""
     return [name for name, model in models.items() if stacks and not any(_backends(model, each) for each in stacks)]
 
@@ -51,7 +51,7 @@ def runtimes_for(catalog: Catalog, target: str, formats: Collection[str], own_so
     """The stacks that can be built for a target, and that run models of one of these formats."""
     architecture = catalog.targets[target].architecture
 
-    def can_have(stack: Stack) -> bool:
+    def can_have(stack: StackDefinition) -> bool:
         published = map(origins.architecture_of, catalog.builds[stack.name].source.origins)
         has_origin = stack.name in own_sources or any(each in (None, architecture) for each in published)
         is_prebuilt = bool(catalog.builds[stack.name].otherwise)
@@ -73,14 +73,16 @@ def extended(catalog: Catalog, wanted: Iterable[str], models: Models, output_dir
         found = _models_of(stack, stack.models, models, output_dir) if stack.models else []
         if found:
             stacks[name] = _with_models(stack, [check for check, _ in found])
-            source = Source(bundle=Bundle(files=tuple(folder.path for _, folder in found)))
-            builds[f"{name}_models"] = Build([ScriptStep("keep.sh")], RECIPES / "models/files", source, disk_mb=10)
+            source = SourceDefinition(bundle=Bundle(files=tuple(folder.path for _, folder in found)))
+            builds[f"{name}_models"] = BuildDefinition(
+                [ScriptStep("keep.sh")], RECIPES / "models/files", source, disk_mb=10
+            )
     return dataclasses.replace(catalog, stacks=stacks, builds=builds)
 
 
 def _models_of(
-    stack: Stack, support: ModelSupport, models: Models, output_dir: Path
-) -> list[tuple[Check, folders.Folder]]:
+    stack: StackDefinition, support: ModelSupport, models: Models, output_dir: Path
+) -> list[tuple[Check, folders.ModelFolder]]:
     found = []
     if support.format == "tflite" and not stack.uses:
         folder = folders.known_answers(output_dir)
@@ -96,7 +98,7 @@ def _models_of(
     return found
 
 
-def _backends(model: ModelSettings, stack: Stack) -> list[str]:
+def _backends(model: ModelSettings, stack: StackDefinition) -> list[str]:
     """On which of a stack's backends a model is checked. An app takes the models of the stack that it uses."""
     is_named = not model.stacks or stack.name in model.stacks or stack.uses in model.stacks
     if not (stack.models and stack.models.format == model.format and is_named):
@@ -105,7 +107,7 @@ def _backends(model: ModelSettings, stack: Stack) -> list[str]:
 
 
 def _runs(
-    folder: folders.Folder, support: ModelSupport, backends: list[str], threads: Sequence[int] = ()
+    folder: folders.ModelFolder, support: ModelSupport, backends: list[str], threads: Sequence[int] = ()
 ) -> list[ModelRun]:
     return [
         dataclasses.replace(run, backend=backend, threads=count)
@@ -115,14 +117,14 @@ def _runs(
     ]
 
 
-def _check(name: str, stack: Stack, runs: list[ModelRun]) -> Check:
+def _check(name: str, stack: StackDefinition, runs: list[ModelRun]) -> Check:
     return Check(name, _RUN, Judge.MODELS, uses=["bin", "env.sh", "runtime", stack.library_dir], models=runs)
 
 
-def _with_models(stack: Stack, checks: list[Check]) -> Stack:
-    shipped = [Shipped(f"{stack.name}_models", ["models"])]
+def _with_models(stack: StackDefinition, checks: list[Check]) -> StackDefinition:
+    shipped = [ShippedFiles(f"{stack.name}_models", ["models"])]
     if stack.models and not stack.uses:  # an app has gathered its runner already
-        shipped.append(Shipped(stack.models.runner, ["bin"]))
+        shipped.append(ShippedFiles(stack.models.runner, ["bin"]))
     return dataclasses.replace(
         stack,
         libraries=[*stack.libraries, *(rule.library for rule in shipped)],

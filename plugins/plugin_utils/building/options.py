@@ -12,7 +12,7 @@ from ..schema.base import parse
 from ..schema.names import unknown
 from ..schema.recipes import Option
 from ..schema.values import AS_WORDS, ExistingFile, Many, Switch, lower_case, rule
-from .builds import Build
+from .builds import BuildDefinition
 from .catalog import Catalog
 
 Given = Mapping[str, object]  # for each option of a library, its value, or its value for each target
@@ -89,7 +89,7 @@ def _typed(value: object, option: Option, library: str, name: str) -> bool | str
     return choice
 
 
-def choose(library: str, build: Build, given: Given, target: Target) -> Chosen:
+def choose(library: str, build: BuildDefinition, given: Given, target: Target) -> Chosen:
     """The value of each of a library's options, for one target."""
     if not (build.options or build.fallback) and given.keys() - build.lacks.keys():
         raise CrossfleetError(

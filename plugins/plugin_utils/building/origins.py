@@ -9,7 +9,7 @@ from ...module_utils.origins.debian import DebianPackages
 from ...module_utils.origins.debian_libraries import DebianLibraries
 from ...module_utils.origins.kinds import AnyOrigin
 from ...module_utils.origins.upstream import Wheel
-from ...module_utils.toolchain.target import OwnFacts, Suite, Target, ToolchainFacts
+from ...module_utils.toolchain.target import DebianSuite, OwnFacts, Target, ToolchainFacts
 from . import abi
 
 
@@ -61,7 +61,7 @@ def _is_new_enough(own: OwnFacts, needs: dict[str, str]) -> bool:
 
 
 def for_target(library: str, origin: DebianLibraries, target: Target, toolchain: ToolchainFacts) -> DebianLibraries:
-    sysroots_suite = target.sysroot.suite if isinstance(target.sysroot, Suite) else ""
+    sysroots_suite = target.sysroot.suite if isinstance(target.sysroot, DebianSuite) else ""
     suite = origin.suite or sysroots_suite or _newest_suite(target, toolchain)
     abi.check_packages(library, suite, target, toolchain.abi(target))
     return dataclasses.replace(origin, suite=suite, architecture=target.architecture)

@@ -15,7 +15,7 @@ from ...module_utils.toolchain.target import Abi, Target
 from ..manifest import Check, Judge
 from . import armv6, libraries, sdks, texts
 from .libraries import Inputs, PlannedLibrary
-from .stacks import Stack
+from .stacks import StackDefinition
 
 # Raise this when a change to the code changes the archive or the manifest that a layout gives.
 PACK_VERSION = 3
@@ -78,12 +78,12 @@ class Sdk:
     layout: Layout
 
 
-def libraries_of(stack: Stack, target: Target) -> list[str]:
+def libraries_of(stack: StackDefinition, target: Target) -> list[str]:
     """A release that is built against the board's own runtime carries none."""
     return [name for name in stack.libraries if name != "runtime" or not target.sysroot]
 
 
-def distribution(inputs: Inputs, stack: Stack, target: Target) -> Distribution:
+def distribution(inputs: Inputs, stack: StackDefinition, target: Target) -> Distribution:
     armv6.check_neon(stack.name, stack.needs_neon, target)
     planned = libraries.plan(inputs, libraries_of(stack, target), target)
     stack = _as_built(stack, target, planned.values())
@@ -113,7 +113,7 @@ def distribution(inputs: Inputs, stack: Stack, target: Target) -> Distribution:
     )
 
 
-def sdk(inputs: Inputs, stack: Stack, target: Target) -> Sdk:
+def sdk(inputs: Inputs, stack: StackDefinition, target: Target) -> Sdk:
     armv6.check_neon(stack.name, stack.needs_neon, target)
     name = sdks.library_name(stack.name)
     planned = libraries.plan(inputs, [name], target)
@@ -127,7 +127,7 @@ def each_once(wanted: Iterable[Distribution | Sdk]) -> list[PlannedLibrary]:
     return list({library.entry: library for each in wanted for library in each.libraries}.values())
 
 
-def _as_built(stack: Stack, target: Target, planned: Iterable[PlannedLibrary]) -> Stack:
+def _as_built(stack: StackDefinition, target: Target, planned: Iterable[PlannedLibrary]) -> StackDefinition:
     """With only the libraries that the options give, and the failures that are expected on this architecture."""
     left_out = {name for library in planned for name in library.leaves_out}
     compiled = stack.compile

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ...module_utils.builder.planned import ScriptStep
 from ..schema.stacks import Stack
-from .builds import RECIPES, Build
+from .builds import RECIPES, BuildDefinition
 
 _TOOLCHAIN_FILES = ("toolchain.cmake", "bazel/BUILD.bazel", "bazel/config.bzl", "meson.ini", "environment.sh")
 _FIND_THE_SDK = """
@@ -27,7 +27,7 @@ def library_name(stack: str) -> str:
     return f"{stack}_sdk"
 
 
-def build(name: str, stack: Stack, version: str) -> Build:
+def build(name: str, stack: Stack, version: str) -> BuildDefinition:
     compiled = stack.compile
     settings = {
         "stack": name,
@@ -40,7 +40,7 @@ def build(name: str, stack: Stack, version: str) -> Build:
         "defines": " ".join(compiled.defines),
     }
     gather = ScriptStep("gather.sh")
-    return Build([gather], RECIPES / "sdk/files", needs=compiled.taken_from, settings=settings, disk_mb=1)
+    return BuildDefinition([gather], RECIPES / "sdk/files", needs=compiled.taken_from, settings=settings, disk_mb=1)
 
 
 def texts(toolchain_files: Mapping[str, str]) -> dict[str, str]:

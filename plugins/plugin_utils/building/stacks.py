@@ -10,14 +10,14 @@ from ..schema.stacks import Compile, ModelSupport
 
 
 @dataclass(frozen=True)
-class Shipped:
+class ShippedFiles:
     library: str
     patterns: list[str]
     to: str = "."
 
 
 @dataclass(frozen=True)
-class Stack:
+class StackDefinition:
     """The fields that have no comment are those of a stack's file."""
 
     name: str
@@ -25,7 +25,7 @@ class Stack:
     libraries: list[str]
     folder: str
     memory_mb: int
-    files: list[Shipped]
+    files: list[ShippedFiles]
     checks: list[Check]
     # For each architecture and check, the tests that may fail, with their reasons.
     expected_failures: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Stack:
         return self.compile.library_dir if self.compile else "lib"
 
 
-def of(name: str, written: stacks.Stack) -> Stack:
+def of(name: str, written: stacks.Stack) -> StackDefinition:
     checks = [
         Check(
             name=check.name,
@@ -63,13 +63,13 @@ def of(name: str, written: stacks.Stack) -> Stack:
         for check in written.checks
         for architecture, tests in check.expected_failures.items()
     }
-    return Stack(
+    return StackDefinition(
         name=name,
         description=written.description,
         libraries=written.libraries,
         folder=written.folder,
         memory_mb=written.memory_mb,
-        files=[Shipped(rule.library, rule.patterns, rule.to) for rule in written.files],
+        files=[ShippedFiles(rule.library, rule.patterns, rule.to) for rule in written.files],
         checks=checks,
         expected_failures=expected_failures,
         needs_neon=written.needs_neon,

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import file_sha256
 from ...module_utils.origins.upstream import Url
-from ...module_utils.toolchain.target import Abi, Archive, Folder, PartSource, Suite, Target
+from ...module_utils.toolchain.target import Abi, Archive, DebianSuite, Folder, PartSource, Target
 from ..schema.names import unknown
 from ..schema.targets import AtUrl, FromSuite, InArchive, InFolder, OwnTarget, Preset
 
@@ -53,7 +53,7 @@ def _part(written: InFolder | InArchive | AtUrl | FromSuite | None) -> PartSourc
         case AtUrl():
             return Url(written.url, written.sha256)
         case FromSuite():
-            return Suite(written.suite, written.packages)
+            return DebianSuite(written.suite, written.packages)
     return None
 
 

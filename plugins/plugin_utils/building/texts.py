@@ -10,7 +10,7 @@ import jinja2
 from ...module_utils.builder.facts import Builder
 from ...module_utils.toolchain import setup
 from ...module_utils.toolchain.target import Abi, Target
-from .stacks import Stack
+from .stacks import StackDefinition
 
 TOOLCHAIN_FILES = ("toolchain.cmake", "project-config.jam", "bazel/BUILD.bazel", "bazel/config.bzl")
 USERS_FILES = ("meson.ini", "environment.sh")  # no build of ours reads these, so they are in no key
@@ -54,7 +54,7 @@ def of_toolchain(
     return {name: _render(f"toolchain/{name}", **values) for name in names}
 
 
-def of_release(stack: Stack, target: Target, abi: Abi, version: str) -> dict[str, str]:
+def of_release(stack: StackDefinition, target: Target, abi: Abi, version: str) -> dict[str, str]:
     carries_runtime = "runtime" in stack.libraries
     render = functools.partial(_render, stack=stack, target=target, abi=abi, carries_runtime=carries_runtime)
     texts = {"env.sh": render("release/env.sh"), "bin/crossfleet-run": render("release/run.sh")}
@@ -81,6 +81,6 @@ def _abi_flags(target: Target, abi: Abi) -> list[str]:
     return ["-D_FILE_OFFSET_BITS=64", _TIME_FLAGS[abi.time_bits], *_LOCK_FLAGS[abi.lock_policy]]
 
 
-def setup_plan(target: Target, builder: Builder, debian_mirror: str = "") -> setup.Plan:
+def setup_plan(target: Target, builder: Builder, debian_mirror: str = "") -> setup.SetupPlan:
     files = of_all_tools(target, builder.cache, builder.architecture)
-    return setup.Plan(target, builder.cache, files, is_native(target, builder.architecture), debian_mirror)
+    return setup.SetupPlan(target, builder.cache, files, is_native(target, builder.architecture), debian_mirror)

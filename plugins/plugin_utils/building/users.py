@@ -47,7 +47,7 @@ def _with_a_source(catalog: Catalog) -> list[str]:
     return [name for name, build in catalog.builds.items() if build.source.version]
 
 
-def _check_libraries(catalog: Catalog, own: dict[str, builds.Build]) -> None:
+def _check_libraries(catalog: Catalog, own: dict[str, builds.BuildDefinition]) -> None:
     for name, build in own.items():
         place = f"crossfleet_libraries.{name}"
         require(f"{place}.needs", "library", build.needs, catalog.builds)

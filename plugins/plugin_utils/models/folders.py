@@ -28,12 +28,12 @@ RUNS = 10
 
 
 @dataclass(frozen=True)
-class Folder:
+class ModelFolder:
     path: Path  # its name is the one that it has in a release
     runs: list[ModelRun]  # with no backend yet
 
 
-def known_answers(output_dir: Path) -> Folder:
+def known_answers(output_dir: Path) -> ModelFolder:
     def make() -> Iterable[tuple[str, ModelCase]]:
         from . import cases
 
@@ -42,7 +42,7 @@ def known_answers(output_dir: Path) -> Folder:
     return _kept(output_dir, "known.answers", file_sha256(KNOWN_ANSWERS), make, "tflite")  # no user's model has a dot
 
 
-def users_model(output_dir: Path, name: str, settings: ModelSettings) -> Folder:
+def users_model(output_dir: Path, name: str, settings: ModelSettings) -> ModelFolder:
     def make() -> Iterable[tuple[str, ModelCase]]:
         from . import cases
 
@@ -55,7 +55,7 @@ def users_model(output_dir: Path, name: str, settings: ModelSettings) -> Folder:
     terms = settings.model_dump(
         include={"runs", "max_latency_ms", "max_memory_mb", "min_accuracy", "max_accuracy_drop"}
     )
-    return Folder(folder.path, [dataclasses.replace(run, **terms) for run in folder.runs])
+    return ModelFolder(folder.path, [dataclasses.replace(run, **terms) for run in folder.runs])
 
 
 def _contents(paths: Iterable[Path]) -> list[object]:
@@ -65,7 +65,7 @@ def _contents(paths: Iterable[Path]) -> list[object]:
 
 def _kept(
     output_dir: Path, name: str, inputs: object, make: Callable[[], Iterable[tuple[str, ModelCase]]], suffix: str
-) -> Folder:
+) -> ModelFolder:
     output = OutputFolder(output_dir)
     folder = output.model(name)
     record = output.model_record(name)
@@ -83,7 +83,7 @@ def _kept(
             watched = [str(path) for _, case in made for path in case.parts]
             watched += [str(output.dataset(run.dataset)) for run in runs if run.dataset]
             write_json(record, {"key": key(watched), "watched": watched, "runs": to_plain(runs)})
-        return Folder(folder, from_plain(list[ModelRun], read_json(record)["runs"]))
+        return ModelFolder(folder, from_plain(list[ModelRun], read_json(record)["runs"]))
 
 
 def _keep_dataset(output: OutputFolder, case: ModelCase) -> str:

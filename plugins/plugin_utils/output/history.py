@@ -42,7 +42,7 @@ class Change:
 
 
 @dataclass
-class Entry:
+class HistoryEntry:
     run: str
     action: str
     time: float
@@ -62,17 +62,17 @@ class History:
     target: str = ""
     live: dict[str, Live] = field(default_factory=dict)  # when the board was last seen
     hooks: str = ""  # a hash of those that its last deploy ran
-    entries: list[Entry] = field(default_factory=list)  # the oldest first
+    entries: list[HistoryEntry] = field(default_factory=list)  # the oldest first
 
     def see(self, result: BoardResult) -> None:
         self.target = result.target or self.target
         self.live |= {name: Live(stack.live, stack.live_version) for name, stack in result.stacks.items()}
         self.live = {name: live for name, live in self.live.items() if live.release}
 
-    def own_entry(self, action: str) -> Entry:
+    def own_entry(self, action: str) -> HistoryEntry:
         """That of this run, which is added if there is none."""
         if not self.entries or (self.entries[-1].run, self.entries[-1].action) != (own_name(), action):
-            self.entries = [*self.entries[1 - ENTRIES_KEPT :], Entry(own_name(), action, time.time())]
+            self.entries = [*self.entries[1 - ENTRIES_KEPT :], HistoryEntry(own_name(), action, time.time())]
         return self.entries[-1]
 
     def add(self, action: str, result: BoardResult, moves: Mapping[str, Move]) -> None:
@@ -107,7 +107,7 @@ def all_histories(output_dir: Path) -> list[History]:
     return [from_plain(History, read_stored(path)) for path in OutputFolder(output_dir).histories()]
 
 
-def last_deploy(histories: Iterable[History]) -> dict[str, Entry]:
+def last_deploy(histories: Iterable[History]) -> dict[str, HistoryEntry]:
     """For each board that the newest deploy among them set out to change, its entry."""
     deploys = [(each.name, entry) for each in histories for entry in each.entries if entry.action == DEPLOY]
     if not deploys:

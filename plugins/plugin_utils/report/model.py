@@ -15,7 +15,7 @@ from ...module_utils.errors import CrossfleetError
 from ..manifest import read_manifest
 from ..output.builds import Build
 from ..output.folder import OutputFolder
-from ..output.history import Entry, read_history
+from ..output.history import HistoryEntry, read_history
 from ..output.results import BoardResult, CheckResult, Status
 from ..output.saved import Run, saved_runs
 from .causes import causes, diagnosis_of
@@ -135,7 +135,7 @@ def _moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def _past_run(entry: Entry) -> dict[str, Any]:
+def _past_run(entry: HistoryEntry) -> dict[str, Any]:
     shown = ("release", "version", "tests", "latencies")  # a move has the hash of settings that may be secret
     stacks = {name: {key: getattr(change, key) for key in shown} for name, change in entry.stacks.items()}
     return {"action": entry.action, "started": _moment(entry.time), "status": entry.status, "stacks": stacks}

@@ -19,7 +19,7 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Place:
+class RankingRow:
     """One way to run a model, on all the boards of a kind."""
 
     stack: str
@@ -38,7 +38,7 @@ class Ranking:
     kind: str
     emulated: bool
     boards: list[str]
-    places: list[Place]  # the fastest first
+    places: list[RankingRow]  # the fastest first
 
     @property
     def title(self) -> str:
@@ -109,13 +109,13 @@ def write(boards: list[BoardTrials], folder: Path) -> Path:
     return output.benchmark_html
 
 
-def _place(trials: list[Trial]) -> Place:
+def _place(trials: list[Trial]) -> RankingRow:
     results = [trial.result for trial in trials]
     first, bad = results[0], [result for result in results if result.verdict not in ACCEPTABLE]
     known = [trial.throttled for trial in trials if trial.throttled is not None]
     delegated = f"{first.delegated} of {first.operators} operators delegated" if first.operators else ""
     doubt = next((result.reason for result in results if result.reason), "")
-    return Place(
+    return RankingRow(
         stack=trials[0].stack,
         backend=first.backend,
         threads=first.threads,
@@ -127,7 +127,7 @@ def _place(trials: list[Trial]) -> Place:
     )
 
 
-def _cells(rank: int, place: Place, best: Place) -> dict[str, str]:
+def _cells(rank: int, place: RankingRow, best: RankingRow) -> dict[str, str]:
     return {
         "RANK": "-" if place.median_ms is None else str(rank),
         "STACK": place.stack,

@@ -50,5 +50,5 @@ class Repository(Model):
         ["main"], description="Its components."
     )
 
-    def for_apt(self) -> apt.Repository:
-        return apt.Repository(self.url, self.suite, self.components, self.key)
+    def for_apt(self) -> apt.AptRepository:
+        return apt.AptRepository(self.url, self.suite, self.components, self.key)

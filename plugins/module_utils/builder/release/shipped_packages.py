@@ -8,7 +8,7 @@ from typing import Collection
 
 from ..sandbox import packages
 from ..sandbox.folders import Folders
-from ..supervisor import Use
+from ..supervisor import AccessKind
 from .installed import ROOT
 from .libraries import Libraries
 
@@ -19,7 +19,7 @@ def find(folders: Folders, libraries: Libraries, named: Collection[str]) -> list
         return []
     root = folders.packages.resolve()
     binaries = {binary.origin.resolve() for binary in libraries.binaries.values()}
-    read = (each for each in folders.directory.supervisor.accesses() if each.use == Use.READ and each.exists)
+    read = (each for each in folders.directory.supervisor.accesses() if each.use == AccessKind.READ and each.exists)
     linked = {each.path.name for each in read if each.path.suffix == ".a"}
 
     def is_shipped(name: str) -> bool:

@@ -23,7 +23,7 @@ from ...plain import from_plain, to_plain
 from ...unity.grouping import HEADERS, SOURCES
 from .. import record
 from ..planned import UNKEYED, ProjectStep
-from ..supervisor import Access, Supervisor, Use
+from ..supervisor import Access, AccessKind, Supervisor
 from . import view
 from .folders import Folders
 
@@ -126,11 +126,11 @@ def _is_code(path: Path) -> bool:
 
 
 def _is_gits(access: Access) -> bool:
-    return access.exists and ".git" in access.path.parts and access.use != Use.LOOK
+    return access.exists and ".git" in access.path.parts and access.use != AccessKind.LOOK
 
 
 def _readers(accesses: set[Access], files: set[Path]) -> set[tuple[str, Path]]:
-    return {(each.program, each.path) for each in accesses if each.use == Use.READ and each.path in files}
+    return {(each.program, each.path) for each in accesses if each.use == AccessKind.READ and each.path in files}
 
 
 def _objects_by_file(shelved: Path, folders: Folders) -> dict[Path, list[Path]]:
@@ -195,4 +195,4 @@ def _stays_in_its_folder(folders: Folders) -> bool:
 
 def _written(accesses: set[Access]) -> set[Path]:
     """Making a folder that exists changes nothing."""
-    return {each.path for each in accesses if each.use == Use.WRITE and not (each.exists and each.path.is_dir())}
+    return {each.path for each in accesses if each.use == AccessKind.WRITE and not (each.exists and each.path.is_dir())}

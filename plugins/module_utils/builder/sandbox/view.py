@@ -15,7 +15,7 @@ from pathlib import Path
 from ...commands import capture
 from ...toolchain.target import Target
 from .. import facts, imitation, supervisor
-from ..supervisor import TEMPORARY_FOLDERS, Rule
+from ..supervisor import TEMPORARY_FOLDERS, PathRule
 from . import native, tools
 from .folders import Folders
 
@@ -61,15 +61,15 @@ def enter(folders: Folders) -> list[str]:
     return [*imitation.unshare(), "sh", str(folders.directory.support / "enter.sh"), str(view), layers]
 
 
-def rules(folders: Folders) -> dict[Path, Rule]:
+def rules(folders: Folders) -> dict[Path, PathRule]:
     """For the supervisor. The system's folders may be written, since they are not the builder's own."""
     own = [*_EMPTY_FOLDERS, *TEMPORARY_FOLDERS, *map(Path, folders.inputs.absolute)]
     return {
         **supervisor.system_rules(),
-        **dict.fromkeys(supervisor.SYSTEM_FOLDERS, Rule.SYSTEM),
-        **dict.fromkeys(own, Rule.LOGGED),
+        **dict.fromkeys(supervisor.SYSTEM_FOLDERS, PathRule.SYSTEM),
+        **dict.fromkeys(own, PathRule.LOGGED),
         **folders.directory.own_rules,
-        native.builders_libraries(_view(folders)): Rule.READ_ONLY,
+        native.builders_libraries(_view(folders)): PathRule.READ_ONLY,
     }
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ... import trees
 from ...errors import some_of
-from ..supervisor import Use
+from ..supervisor import AccessKind
 from .folders import Folders
 
 HIDDEN_FILE = "hidden"
@@ -99,7 +99,7 @@ class Withheld:
     @functools.cached_property
     def _compiled(self) -> set[Path]:
         accesses = self._folders.directory.supervisor.accesses()
-        return {each.path for each in accesses if each.use == Use.READ and each.program in ("cc1", "cc1plus")}
+        return {each.path for each in accesses if each.use == AccessKind.READ and each.program in ("cc1", "cc1plus")}
 
     def keep_back(self, path: Path, reason: str) -> None:
         if not is_of_a_tool(path):

@@ -125,7 +125,7 @@ def _plan_batches(directory: BuildDirectory, step: CMakeStep) -> Batches:
     # The empty file, added to a target, shows which command a batch would get there.
     _configure(directory, step, {}, probed=[name for rule in batching.rules for name in rule.targets])
     pools = _pools(directory.source, batching, cmake_targets.read(directory.build, empty))
-    reader = grouping.Reader(directory.source, batching.shared, batching.renamed)
+    reader = grouping.SourceReader(directory.source, batching.shared, batching.renamed)
     plans = Planner(reader, batches.machine(directory), batching.after_each).plan([pool for pool, _ in pools])
     planned: dict[Path, dict[Path, str]] = {}
     for plan, (_, target_of) in zip(plans, pools):
@@ -141,7 +141,7 @@ def _plan_batches(directory: BuildDirectory, step: CMakeStep) -> Batches:
 
 
 def _pools(
-    source: Path, batching: Batching, targets: Mapping[str, cmake_targets.Target]
+    source: Path, batching: Batching, targets: Mapping[str, cmake_targets.CMakeTarget]
 ) -> list[tuple[Pool, dict[Path, str]]]:
     """Each pool, with the target of each of its files."""
     pools = []

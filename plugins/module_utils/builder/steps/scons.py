@@ -25,7 +25,7 @@ _FAILED = re.compile(r"scons: \*\*\* \[(.+)\] Error")
 
 
 @dataclasses.dataclass(frozen=True)
-class Compile:
+class CompileCommand:
     source: str  # as the command names it
     output: str
     flags: tuple[str, ...]
@@ -55,28 +55,30 @@ def build(directory: BuildDirectory, step: SConsStep) -> None:
                     _moved(path).replace(path)
 
 
-def read_compiles(lines: Iterable[str]) -> list[Compile]:
+def read_compiles(lines: Iterable[str]) -> list[CompileCommand]:
     """The compiler commands among those that a dry run prints."""
     found = []
     for line in filter(logs.COMPILE.search, lines):
         *words, source = shlex.split(line)
         output = words.pop(words.index("-o") + 1)
-        found.append(Compile(source, output, tuple(words)))
+        found.append(CompileCommand(source, output, tuple(words)))
     return found
 
 
-def _write_batches(directory: BuildDirectory, compiles: Sequence[Compile], batching: Batching) -> dict[str, list[Path]]:
+def _write_batches(
+    directory: BuildDirectory, compiles: Sequence[CompileCommand], batching: Batching
+) -> dict[str, list[Path]]:
     """Return the files of each batch, by the object file that it is compiled to."""
     root = directory.source
     times = collections.Counter(each.source for each in compiles)
-    pools: dict[tuple[int, Command, str], dict[Path, Compile]] = collections.defaultdict(dict)
+    pools: dict[tuple[int, Command, str], dict[Path, CompileCommand]] = collections.defaultdict(dict)
     for each in compiles:
         rules = (n for n, rule in enumerate(batching.rules) if each.source.startswith(tuple(rule.folders)))
         number = next(rules, None)
         if number is not None and times[each.source] == 1 and Path(each.source).name not in batching.alone:
             path = root / each.source
             pools[number, Command.of(each.flags, root), path.suffix][path] = each
-    planner = Planner(grouping.Reader(root, through_guards=True), batches.machine(directory))
+    planner = Planner(grouping.SourceReader(root, through_guards=True), batches.machine(directory))
     sizes = [rule.size for rule in batching.rules]
     plans = planner.plan([Pool(command, list(pool), sizes[number]) for (number, command, _), pool in pools.items()])
     found = [(batch, pool) for plan, pool in zip(plans, pools.values()) for batch in plan]

@@ -15,7 +15,7 @@ from .base import BuildSystem, Values, joined
 _NO_PREFIX_OPTION = re.compile(r"(?i)(.*(?:unknown|unrecogni[sz]ed|invalid|illegal).*--prefix)")
 
 
-class Autotools(BuildSystem):
+class AutotoolsSystem(BuildSystem):
     name = "autotools"
     build_files = ("configure", "configure.ac", "configure.in")
     builder_packages = ("make", "autoconf", "automake", "autopoint", "gettext", "libtool")

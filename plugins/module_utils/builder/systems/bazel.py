@@ -11,7 +11,7 @@ from ..sandbox.shell import Shell
 from .base import BuildSystem, Values
 
 
-class Bazel(BuildSystem):
+class BazelSystem(BuildSystem):
     name = "bazel"
     build_files = ("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
     prefix_option = ""

@@ -20,7 +20,7 @@ from .tests import Test, for_a_board
 _NEEDS_MAKE = re.compile(r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found)")
 
 
-class CMake(BuildSystem):
+class CMakeSystem(BuildSystem):
     name = "cmake"
     build_files = ("CMakeLists.txt",)
     builder_packages = ("make",)

@@ -24,7 +24,7 @@ _USUAL_FOLDERS = ("bin", "sbin", "games", "lib", "include", "etc", *_MANUALS)
 _PREFIX_DEFAULT = re.compile(r"(?mi)^\s*(?:export\s+)?(prefix)\s*[:?]*=\s*(?:/|\$[({]HOME|~)")
 
 
-class Make(BuildSystem):
+class MakeSystem(BuildSystem):
     name = "make"
     build_files = _MAKEFILES
     builder_packages = ("make",)

@@ -23,7 +23,7 @@ print(json.dumps([vars(test).get("should_fail") or vars(test).get("expected_fail
 """
 
 
-class Meson(BuildSystem):
+class MesonSystem(BuildSystem):
     name = "meson"
     build_files = ("meson.build",)
     builder_packages = ("meson",)

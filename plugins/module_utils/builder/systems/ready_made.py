@@ -12,7 +12,7 @@ from ..sandbox.withheld import Withheld
 from .base import BuildSystem
 
 
-class ReadyMade(BuildSystem):
+class ReadyMadeSystem(BuildSystem):
     name = "none"
     can_imitate_board = False
     ships_its_folder = True

@@ -5,17 +5,18 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Dict
 
-from .autotools import Autotools
+from .autotools import AutotoolsSystem
 from .base import BuildSystem
-from .bazel import Bazel
-from .cmake import CMake
-from .make import Make
-from .meson import Meson
-from .ready_made import ReadyMade
+from .bazel import BazelSystem
+from .cmake import CMakeSystem
+from .make import MakeSystem
+from .meson import MesonSystem
+from .ready_made import ReadyMadeSystem
 
 # Of several whose files a project has, the first counts: a Makefile is often only a front for one of the others.
 SYSTEMS: Dict[str, BuildSystem] = {
-    each.name: each for each in (CMake(), Bazel(), Meson(), Autotools(), Make(), ReadyMade())
+    each.name: each
+    for each in (CMakeSystem(), BazelSystem(), MesonSystem(), AutotoolsSystem(), MakeSystem(), ReadyMadeSystem())
 }
 
 

@@ -93,7 +93,7 @@ def describe(archive: Path, name: str, planned: Distribution, packages: list[Shi
     )
 
 
-def _binary(path: str, data: bytes, planned: Distribution) -> elf.Binary | None:
+def _binary(path: str, data: bytes, planned: Distribution) -> elf.BinaryNeeds | None:
     if not data.startswith(elf.MAGIC):
         return None
     if planned.app and not re.fullmatch(_LOADED, path):

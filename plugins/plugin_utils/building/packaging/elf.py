@@ -29,7 +29,7 @@ _CPU_QUERIES = (b"getauxval\0", b"/proc/cpuinfo\0", b"/proc/self/auxv\0")
 
 
 @dataclass(frozen=True)
-class Binary:
+class BinaryNeeds:
     machine: str
     bits: int
     float_abi: str
@@ -42,7 +42,7 @@ class Binary:
     picks_its_code: bool  # at run time, by the CPU, so that its tags tell only the most that it can use
 
 
-def read(stream: BinaryIO) -> Binary:
+def read(stream: BinaryIO) -> BinaryNeeds:
     elf: Any = ELFFile(stream)
     machine = _MACHINES.get(elf["e_machine"], str(elf["e_machine"]))
     tags = [tag for section in elf.iter_sections("SHT_DYNAMIC") for tag in section.iter_tags()]
@@ -62,7 +62,7 @@ def read(stream: BinaryIO) -> Binary:
     kernels = [note["n_desc"] for note in notes if note["n_type"] == "NT_GNU_ABI_TAG"]
     stream.seek(0)
     data = stream.read()
-    return Binary(
+    return BinaryNeeds(
         machine=machine,
         bits=elf.elfclass,
         float_abi="soft" if machine == "arm" and elf["e_flags"] & _SOFT_FLOAT else "hard",
@@ -86,7 +86,7 @@ def _has_indirect_functions(elf: ELFFile) -> bool:
     return _STT_GNU_IFUNC in kinds
 
 
-def read_if_for(target: Target, data: bytes) -> Binary | None:
+def read_if_for(target: Target, data: bytes) -> BinaryNeeds | None:
     """None for what is only data to the target: a microcontroller's firmware, say, or another machine's program."""
     try:
         binary = read(io.BytesIO(data))
@@ -95,11 +95,11 @@ def read_if_for(target: Target, data: bytes) -> Binary | None:
     return binary if _is_for(target, binary) and "libc.so.6" in binary.libraries else None
 
 
-def _is_for(target: Target, binary: Binary) -> bool:
+def _is_for(target: Target, binary: BinaryNeeds) -> bool:
     return (binary.machine, binary.float_abi) == (target.machine, target.float_abi)
 
 
-def _least_cpu(binary: Binary, target: Target) -> Binary:
+def _least_cpu(binary: BinaryNeeds, target: Target) -> BinaryNeeds:
     """One that picks its code is taken to need no more than every CPU of the target has."""
     if not binary.picks_its_code:
         return binary
@@ -113,7 +113,7 @@ def _least_cpu(binary: Binary, target: Target) -> Binary:
     )
 
 
-def needs(binaries: Mapping[str, Binary], shipped: set[str], target: Target, abi: Abi, memory_mb: int) -> Needs:
+def needs(binaries: Mapping[str, BinaryNeeds], shipped: set[str], target: Target, abi: Abi, memory_mb: int) -> Needs:
     """What the board must supply, given that files of the names in `shipped` come along."""
     libraries: dict[str, set[str]] = collections.defaultdict(set)
     for name, binary in binaries.items():

@@ -10,7 +10,7 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.toolchain.target im
 
 def test_a_second_start_joins_the_first(tmp_path):
     os.mkfifo(tmp_path / "gate")
-    job = jobs.Job(tmp_path / "job")
+    job = jobs.BackgroundJob(tmp_path / "job")
     for _ in range(2):
         job.start(lambda: subprocess.run(["cat", tmp_path / "gate"], check=True))
     assert jobs.wait_for_any([job], 0)[0] is None
@@ -20,7 +20,7 @@ def test_a_second_start_joins_the_first(tmp_path):
 
 
 def test_a_killed_job_is_no_success_even_after_an_earlier_one(tmp_path):
-    job = jobs.Job(tmp_path)
+    job = jobs.BackgroundJob(tmp_path)
     job.start(lambda: None)
     assert jobs.wait_for_any([job], 30)[0].error == ""
     job.start(lambda: os.kill(os.getpid(), signal.SIGKILL))
@@ -29,7 +29,7 @@ def test_a_killed_job_is_no_success_even_after_an_earlier_one(tmp_path):
 
 def test_a_job_that_nobody_watches_ends(tmp_path, monkeypatch):
     monkeypatch.setattr(jobs, "ORPHAN_SECONDS", 1)
-    job = jobs.Job(tmp_path)
+    job = jobs.BackgroundJob(tmp_path)
     job.start(lambda: subprocess.run(["sleep", "600"]))
     assert jobs.wait_for_any([job], 30)[0] == jobs.JobResult("it was killed")
 

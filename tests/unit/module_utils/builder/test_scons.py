@@ -26,7 +26,7 @@ TWO = '#include "beside.h"\nconst char* two() { return BESIDE __FILE__; }\n'
 
 class Project:
     def __init__(self, folder):
-        self.job = jobs.Job(folder / "job")
+        self.job = jobs.BackgroundJob(folder / "job")
         self.folder = folder
         self.source = folder / "work/host/lib/source"
         self.write("../bundle/recipe/scons.sh", 'exec scons "$@" program\n')

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder import supervisor
-from ansible_collections.crossfleet.arm.plugins.module_utils.builder.supervisor import Rule, Supervisor, Use
+from ansible_collections.crossfleet.arm.plugins.module_utils.builder.supervisor import AccessKind, PathRule, Supervisor
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.builds import SUPPORT
 from support.apps import write
 
@@ -15,7 +15,7 @@ from support.apps import write
 def run(tmp_path, tmp_path_factory):
     write(tmp_path, {"own/file": "own", "tools/file": "tool", "tools/private/file": "secret", "other/file": "secret"})
     found = Supervisor.prepare(SUPPORT / "supervise.c", tmp_path_factory.getbasetemp(), tmp_path / "logs")
-    rules = {"own": Rule.LOGGED, "tools": Rule.READ_ONLY, "tools/private": Rule.HIDDEN}
+    rules = {"own": PathRule.LOGGED, "tools": PathRule.READ_ONLY, "tools/private": PathRule.HIDDEN}
     rules = supervisor.system_rules() | {tmp_path / name: rule for name, rule in rules.items()}
 
     def running(script, machine=""):
@@ -65,8 +65,12 @@ def test_nothing_is_written_outside(run, tmp_path, script):
 def test_the_log_has_who_did_what(run, tmp_path):
     run("cat file; test -e ../other/file; ls .; mkdir -p $PWD/made")
     logged = {(it.use, it.exists, it.program, str(it.path.relative_to(tmp_path))) for it in run.accesses()}
-    wanted = [(Use.READ, True, "cat", "own/file"), (Use.LOOK, False, "sh", "other/file"), (Use.LIST, True, "ls", "own")]
-    assert logged >= {*wanted, (Use.WRITE, False, "mkdir", "own/made")}
+    wanted = [
+        (AccessKind.READ, True, "cat", "own/file"),
+        (AccessKind.LOOK, False, "sh", "other/file"),
+        (AccessKind.LIST, True, "ls", "own"),
+    ]
+    assert logged >= {*wanted, (AccessKind.WRITE, False, "mkdir", "own/made")}
 
 
 def test_the_commands_status_and_signals_pass_through(run):

@@ -82,7 +82,7 @@ TRAPS = {
 def project(folder, files):
     for name, text in files.items():
         (folder / name).write_text(text + "\n")
-    reader = grouping.Reader(folder)
+    reader = grouping.SourceReader(folder)
     return [reader.unit(path) for path in sorted(folder.glob("*.cpp"))]
 
 
@@ -134,14 +134,14 @@ def test_an_unguarded_part_may_come_through_one_guarded_header(tmp_path, guard, 
     files = dict.fromkeys(("g.hpp", "h.hpp"), f'{guard}\n#include "part.inl"') | {"part.inl": "struct Once {};"}
     files |= {"a.cpp": '#include "h.hpp"', "b.cpp": f'#include "{second}"'}
     assert partition(project(tmp_path, files), 8) == []
-    reader = grouping.Reader(tmp_path, through_guards=True)
+    reader = grouping.SourceReader(tmp_path, through_guards=True)
     assert len(partition(map(reader.unit, tmp_path.glob("*.cpp")), 8)) == count
 
 
 def test_generated_files_each_keep_their_own_table(tmp_path):
     text = "extern int shared_count; static const int table[] = {%d}; int %s() { return table[0]; }"
     project(tmp_path, {"a.cpp": text % (2, "a"), "b.cpp": text % (1, "b")})
-    reader = grouping.Reader(tmp_path, shared=["shared_*"], renamed=["table"])
+    reader = grouping.SourceReader(tmp_path, shared=["shared_*"], renamed=["table"])
     [batch] = partition(map(reader.unit, tmp_path.glob("*.cpp")), 8)
     (tmp_path / "batch.cc").write_text(grouping.source_text(batch))
     assert answer(tmp_path, ["batch.cc"]) == 1
