@@ -67,7 +67,7 @@ class Needs:
     page_alignment: int  # the largest page size at which every file loads
     libraries: dict[str, list[str]]  # the symbol versions needed of each soname
     memory_mb: int
-    # The board's libraries must agree with these two. A manifest of 1.0.0 has neither.
+    # The board's libraries must agree with `time_bits` and `lock_policy`. A manifest of 1.0.0 has neither.
     time_bits: int = 32  # the width of time_t, which matters only in a 32-bit system
     lock_policy: str = ""  # of the C++ library's shared_ptr: "atomic" or "mutex"
 
@@ -76,7 +76,7 @@ class Needs:
 class ModelRun:
     """One model on one backend. The check's command gets BACKEND FOLDER RUNS TOLERANCE... as its arguments.
 
-    A manifest of 1.0.0 has nothing after `optional`, and its runner takes no more than those arguments.
+    In a release of 1.0.0, the runner takes no options beside those arguments.
     """
 
     name: str
@@ -88,7 +88,7 @@ class ModelRun:
     max_memory_mb: float = 0
     optional: bool = False  # a runtime may lack its operators, as for the known-answer pack
     fallback: str = ""  # the backend that may run it, if `backend` is a delegate that takes none of its operators
-    threads: int = 0  # or the runtime's own number
+    threads: int = 0  # 0 for the runtime's own number
     note: str = ""  # what the check leaves out
     dataset: str = ""  # the name of its archive
     min_accuracy: float = 0

@@ -54,7 +54,10 @@ def prune(cache: Path, doomed: Sequence[str]) -> None:
     try:
         with locked(store.folder / ".lock", fcntl.LOCK_EX | fcntl.LOCK_NB):
             for entry in doomed:
-                shutil.rmtree(cache / BAZEL) if entry == BAZEL else store.discard(entry)
+                if entry == BAZEL:
+                    shutil.rmtree(cache / BAZEL)
+                else:
+                    store.discard(entry)
                 shutil.rmtree(cache / "logs" / entry, ignore_errors=True)
             for leftover in (*store.folder.glob(".scratch-*"), *cache.glob("work/*/*/")):
                 shutil.rmtree(leftover, ignore_errors=True)

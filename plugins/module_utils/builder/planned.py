@@ -139,7 +139,7 @@ class Library:
     exclude: List[str] = field(default_factory=list)
     bundle_digest: str = ""  # of the files that it takes from the controller
     needs: Dict[str, str] = field(default_factory=dict)  # the entry of each library that it sees in $DEPS
-    searched: List[str] = field(default_factory=list)  # those of them that compilers and build systems are told of
+    searched: List[str] = field(default_factory=list)  # those of `needs` that build tools are told of
     options: Dict[str, str] = field(default_factory=dict)
     license_files: List[str] = field(default_factory=list)
     tuning: bool = False

@@ -34,7 +34,7 @@ class Lookups:
     """Paths that may exist on the controller. Each is absolute, or starts with ~, or starts at the project."""
 
     missed: List[str] = field(default_factory=list)  # the build looked for these, and did not find them
-    remade: List[str] = field(default_factory=list)  # those of them that it then made itself
+    remade: List[str] = field(default_factory=list)  # those of `missed` that the build then made itself
     listed: List[str] = field(default_factory=list)  # glob patterns for what it listed outside the project
     named: List[str] = field(default_factory=list)  # its programs name these, and the build lacks them. * ends a prefix
 

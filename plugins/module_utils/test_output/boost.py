@@ -142,9 +142,11 @@ class BoostReader(Reader):
 
     def _skip(self, kind: str, name: str, why: str) -> None:
         self._end_failing()
-        self.skipped_suite |= kind == "suite"
+        if kind == "suite":
+            self.skipped_suite = True
         if why == "disabled":  # said also of tests that a filter leaves out; neither kind was announced
-            self.disabled += kind == "case"
+            if kind == "case":
+                self.disabled += 1
         else:
             self.note(why)
             self.record(name if kind == "case" else name + "/", "skipped")
@@ -154,7 +156,8 @@ class BoostReader(Reader):
         if module and module[1] == self.failing:  # the error is a global fixture's, and no test's
             self.seen["crashed" if self.crashed else "failed"] -= 1
         self._end_failing()
-        self.cut_short |= " was aborted" in line
+        if " was aborted" in line:
+            self.cut_short = True
 
     def _end_failing(self) -> None:
         if self.failing:

@@ -88,7 +88,8 @@ class GoogleTestReader(Reader):
         if total:
             self.totals[verdict] += int(total[1])
             self.unaccounted = unaccounted - int(total[1])
-        self.failing |= verdict == "failed"
+        if verdict == "failed":
+            self.failing = True
         if self.unaccounted == 0 or self.failing or self.failed:
             self.summary = self.unaccounted == 0 and not self.failing
 

@@ -54,7 +54,8 @@ def failed_reason(number: int | None, failures: list[dict[str, str]]) -> str:
     """Such as "4 tests failed: A, B, C and 1 more"."""
     names = [failure["name"] for failure in failures[:3]]
     more = f" and {number - len(names)} more" if number and number > len(names) else ""
-    what = f"{number} test{'s' * (number != 1)} failed" if number else "The runner reports a failure"
+    tests = "test" if number == 1 else "tests"
+    what = f"{number} {tests} failed" if number else "The runner reports a failure"
     return f"{what}: {', '.join(names)}{more}" if names else what
 
 

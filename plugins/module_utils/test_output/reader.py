@@ -44,13 +44,13 @@ class Reader(abc.ABC):
     def __init__(self) -> None:
         self.started = False  # the runner's opening line was seen
         self.summary: bool | None = None  # whether the summary that ends the log reports success
-        self.failed_before = False  # an earlier run in the same log did not
-        self.stopped_before = False  # or had no summary at all
+        self.failed_before = False  # an earlier run in the same log reported a failure
+        self.stopped_before = False  # an earlier run in the same log had no summary
         self.signalled = False
         self.no_tests = False  # the runner said that it had nothing to run
         self.running = ""
         self.nested = False  # the running test has begun to print a run of its own
-        self.namesake = False  # and in that, a test of the same name is running
+        self.namesake = False  # in the nested run, a test of the same name is running
         self.message = ""
         self.seen: Counter[str] = Counter()
         self.failures: list[dict[str, str]] = []
@@ -74,8 +74,10 @@ class Reader(abc.ABC):
         if self.running:
             self.nested = True
             return False
-        self.failed_before |= self.summary is False
-        self.stopped_before |= self.started and self.summary is None
+        if self.summary is False:
+            self.failed_before = True
+        if self.started and self.summary is None:
+            self.stopped_before = True
         self.started, self.summary = True, None
         return True
 

@@ -46,12 +46,12 @@ class Target:
     triplet: str
     loader: str
     float_abi: str  # "hard" or "soft"
-    cpu_architecture: int  # this and the features are what every board of the target has
-    cpu_features: List[str]
+    cpu_architecture: int  # the least that every board of the target has
+    cpu_features: List[str]  # those that every board of the target has
     abi: Abi
     flags: str
     link_flags: str
-    # Only a user's own target has these.
+    # Only a user's own target has a base, a toolchain or a sysroot.
     base: str = ""
     toolchain: Optional[PartSource] = None
     sysroot: Optional[PartSource] = None

@@ -83,16 +83,18 @@ def _read_directive(line: str, names: Names) -> None:
     if [verb, *words] == ["pragma", "once"] or (verb in ("if", "ifndef") and not names.macros and not names.includes):
         names.guarded = True
     elif verb == "include":
-        names.includes += re.findall(r'[<"]([^>"]+)[>"]', line)[:1]
+        if header := re.search(r'[<"]([^>"]+)[>"]', line):
+            names.includes.append(header[1])
         if names.macros_in_force:
             names.alone = "it sets a macro before an #include"
-    elif verb in ("define", "undef"):
-        names.macros.update(words[:1])
-        if verb == "undef" and names.macros_in_force.issuperset(words[:1]):
-            names.macros_in_force.difference_update(words[:1])
+    elif verb in ("define", "undef") and words:
+        macro, *body = words
+        names.macros.add(macro)
+        if verb == "undef" and macro in names.macros_in_force:
+            names.macros_in_force.remove(macro)
         else:
-            names.macros_in_force.update(words[:1])
-        names.mentioned.update(words[1:])
+            names.macros_in_force.add(macro)
+        names.mentioned.update(body)
         names.called.update(re.findall(r"(\w+)\s*[(<]", line))
     elif verb == "pragma" and not re.search(r"\b(diagnostic|warning|message)\b", line):
         names.alone = "it has a #pragma that may outlast it"
@@ -105,7 +107,10 @@ def _read_declarations(tokens: list[str], names: Names) -> None:
     depth = 0
     for index, token in enumerate(tokens):
         if depth:
-            depth += (token in "({[") - (token in ")}]")
+            if token in "({[":
+                depth += 1
+            elif token in ")}]":
+                depth -= 1
             if "enum" in statement and not {"class", "struct"} & set(statement) and is_name(token):
                 names.defined.add(token)
                 names.private.add(token)
@@ -129,11 +134,13 @@ def _read_declarations(tokens: list[str], names: Names) -> None:
             _read_statement([*statement, token], namespaces, names)
             statement = []
         else:
+            following = tokens[index + 1] if index + 1 < len(tokens) else ""
             if token == "(" and statement and statement[-1].isupper():
-                _read_macro_call(statement[-1], "".join(tokens[index + 1 : index + 2]), names)
-            if token == "(" and tokens[index + 1 : index + 2] in (["*"], ["&"]):
+                _read_macro_call(statement[-1], following, names)
+            if token == "(" and following in ("*", "&"):
                 statement += tokens[index + 1 : index + 3]  # void (*name)(int)
-            depth += token in "({["
+            if token in "({[":
+                depth += 1
             statement.append(token)
             if token in ")}]":
                 names.alone = "its brackets do not pair up"

@@ -73,7 +73,10 @@ def _closing(tokens: list[str], start: int) -> int:
     closer = {"(": ")", "[": "]", "<": ">"}[opener]
     depth = 0
     for index in range(start, len(tokens)):
-        depth += (tokens[index] == opener) - (tokens[index] == closer)
+        if tokens[index] == opener:
+            depth += 1
+        elif tokens[index] == closer:
+            depth -= 1
         if not depth:
             return index
     return start
@@ -94,7 +97,10 @@ def _parameters(tokens: list[str]) -> str:
     in_default = False
     depth = 0
     for before, token, following in zip(["", *tokens], tokens, [*tokens[1:], ""]):
-        depth += (token in "(<{") - (token in ")>}")
+        if token in "(<{":
+            depth += 1
+        elif token in ")>}":
+            depth -= 1
         if token == "=":
             in_default = True
         elif not depth or (token == "," and depth == 1):

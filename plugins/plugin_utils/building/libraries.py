@@ -38,8 +38,8 @@ class PlannedLibrary:
     license: str
     leaves_out: list[str]  # what its options would give a stack's programs to link, but are off
     is_own: bool  # whether it may hold something of the user's, and so stays out of a shared store
-    purl: str = ""  # this and the next are as its recipe has them
-    cpe: str = ""
+    purl: str = ""  # its package URL, from its recipe
+    cpe: str = ""  # its name in the database of vulnerabilities, from its recipe
     left_out: list[str] = field(default_factory=list)  # of an app's files, as ignored by git or made by a tool
 
     @property

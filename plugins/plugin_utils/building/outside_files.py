@@ -41,9 +41,9 @@ _WRITTEN_AT_RUN_TIME = re.compile(r".*\.(log|pid|lock|sock|tmp)(\.\d+)?")
 class Wanted:
     """What a build lacked. Each is written as the build wrote it."""
 
-    outside: list[str]  # its inputs
-    named: list[str]  # by its programs
-    ignored: list[str]  # by git, or as made by a tool
+    outside: list[str]  # not among its inputs
+    named: list[str]  # named by its programs
+    ignored: list[str]  # ignored by git, or made by a tool
     remade: list[str]  # ignored, and then made by the build
 
 
@@ -135,9 +135,9 @@ class _Files:
         path = self.path(name)
         if not _climbs(name):
             return False
-        is_given = self._bundle.top is not None and self.path("../" * Path(name).parts.count("..")).is_relative_to(
-            self._bundle.top
-        )
+        levels_up = Path(name).parts.count("..")
+        highest = self.path("../" * levels_up)
+        is_given = self._bundle.top is not None and highest.is_relative_to(self._bundle.top)
         return not (is_given and self._nearest_input(path))
 
     def unseen(self, pattern: str) -> list[str]:

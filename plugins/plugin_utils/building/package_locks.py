@@ -73,7 +73,8 @@ class LockFile:
         packages = [_Package(**vars(each)) for each in chosen]
         new = _Section(asked=wanted.debian_libraries, repositories=_repositories(wanted), packages=packages)
         self._apps.setdefault(app, {})[_title(wanted)] = new
-        self.has_changed |= new != old
+        if new != old:
+            self.has_changed = True
 
     def write(self) -> None:
         apps = {app: dict(sorted(sections.items())) for app, sections in sorted(self._apps.items())}

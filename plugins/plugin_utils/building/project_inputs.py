@@ -28,7 +28,8 @@ def with_inputs(bundle: Bundle, folder: Path, typed: list[str], *, follows_links
     """With `follows_links`, a folder that a relative link leads to is an input, so that .. leads on as at home."""
     paths = [_input(folder, each) for each in typed]
     # A path that climbs out of the project needs the real names of the folders that it passes.
-    climbed = [from_project(folder, "../" * Path(os.path.normpath(each)).parts.count("..")) for each in typed]
+    levels_up = [Path(os.path.normpath(each)).parts.count("..") for each in typed]
+    climbed = [from_project(folder, "../" * levels) for levels in levels_up]
     while True:
         folders = [folder, *(path if path.is_dir() else path.parent for path in paths)]
         top = Path(os.path.commonpath([*folders, *climbed, *_enclosing_repositories(folder, paths)]))

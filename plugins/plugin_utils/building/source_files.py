@@ -29,7 +29,7 @@ class SourceFiles:
         self.ignored: dict[str, Path] = {}  # by git or as made by a tool, and so left out
         self.repositories: dict[str, Path] = {}  # the tops of those within what was added
         self.real_names: dict[str, str] = {}  # of what stands in place of a link to it
-        self.linked_folders: set[Path] = set()  # those of them that relative links lead to
+        self.linked_folders: set[Path] = set()  # the folders that relative links lead to
         self._in_place = set(in_place)
         self._skip = set(skip)
         self._checkout = checkout

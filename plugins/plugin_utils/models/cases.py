@@ -57,10 +57,12 @@ def load(name: str, settings: ModelSettings) -> ModelCase:
             dataset = datasets.archive(settings.dataset, model.inputs, expected[0]) if settings.dataset else b""
     case = _case(name, model, inputs, expected, judging.outputs)
     answers = dict.fromkeys(tuple(map(arrays.raw, answer)) for answer in judging.alternatives)
+    note = ""
+    if judging.hidden_layer:
+        note = f"A fault in {judging.hidden_layer} would not show in the outputs. Other inputs may bring it out"
     return dataclasses.replace(
         case,
-        note=judging.hidden_layer
-        and f"A fault in {judging.hidden_layer} would not show in the outputs. Other inputs may bring it out",
+        note=note,
         dataset=dataset,
         alternatives=tuple(list(answer) for answer in answers if list(answer) != case.expected),
     )

@@ -153,7 +153,12 @@ class _Description:
         count, scalars = operations.SIGNATURES[kind]
         keys = dict.fromkeys(scalar.partition("_")[0] for scalar in scalars)
         check_keys(given, ["op", "inputs", "range", *keys, *(["shape"] if kind is Op.RESHAPE else [])])
-        counts = [2, 3] if kind in operations.WEIGHTED else [1] if kind is Op.RESHAPE else [count or len(reads) or 2]
+        if kind in operations.WEIGHTED:
+            counts = [2, 3]  # the bias may be left out
+        elif kind is Op.RESHAPE:
+            counts = [1]
+        else:
+            counts = [count or len(reads) or 2]
         if len(reads) not in counts:
             wanted = " or ".join(map(str, counts))
             raise CrossfleetError(f"inputs must name {wanted} for {kind.name.lower()}, but names {len(reads)}.")
@@ -232,5 +237,6 @@ def _option(scalar: str, given: Mapping[str, Any], rank: int) -> float:
     if side and isinstance(value, list):
         if len(value) != 2:
             raise CrossfleetError(f"{key} must be one number or [height, width], but has {len(value)}.")
-        value = value[side == "width"]
+        height, width = value
+        value = width if side == "width" else height
     return whole(value, key, 1)

@@ -20,7 +20,15 @@ class OperandType(IntEnum):
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        return np.dtype(("<f4", "<i4", "<u4", "<f4", "<i4", "u1")[self])
+        by_type = {
+            OperandType.FLOAT32: "<f4",
+            OperandType.INT32: "<i4",
+            OperandType.UINT32: "<u4",
+            OperandType.TENSOR_FLOAT32: "<f4",
+            OperandType.TENSOR_INT32: "<i4",
+            OperandType.TENSOR_QUANT8_ASYMM: "u1",
+        }
+        return np.dtype(by_type[self])
 
     @property
     def is_tensor(self) -> bool:

@@ -46,7 +46,7 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Limits:
-    """The first two are by the number of the output."""
+    """The limits on a model's noise. `allowed` and `rounding` are by the number of the output."""
 
     allowed: dict[int, float]
     rounding: dict[int, float]  # what right kernels may make. Between the two limits, the judge cannot tell

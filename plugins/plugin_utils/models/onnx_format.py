@@ -85,9 +85,12 @@ def _messages(message: Any) -> Iterator[Any]:
     for field in message.DESCRIPTOR.fields:
         if field.message_type:
             value = getattr(message, field.name)
-            is_single = hasattr(value, "DESCRIPTOR")
-            for each in ([value] if message.HasField(field.name) else []) if is_single else value:
-                yield from _messages(each)
+            is_repeated = not hasattr(value, "DESCRIPTOR")
+            if is_repeated:
+                for each in value:
+                    yield from _messages(each)
+            elif message.HasField(field.name):
+                yield from _messages(value)
 
 
 def _take_in_external_data(tensors: list[Any], path: Path) -> list[Path]:

@@ -56,7 +56,12 @@ def checked(kind: Op, operands: Sequence[Operand], outputs: Sequence[Operand]) -
     )
     options = {name: _option(name, operand) for name, operand in zip(names, operands[count:], strict=True)}
     tensors, output = list(operands[:count]), outputs[0]
-    data = tensors[:2] if kind in WEIGHTED else tensors[:1] if kind is Op.RESHAPE else tensors
+    if kind in WEIGHTED:
+        data = tensors[:2]  # without the bias
+    elif kind is Op.RESHAPE:
+        data = tensors[:1]  # without the new shape
+    else:
+        data = tensors
     for tensor in [*data, output]:
         _need(tensor.value != b"", f"'{tensor.name}' has no value, but only a bias may be left out.")
         _need(

@@ -74,7 +74,9 @@ class Build:
 
     def version_for(self, name: str = "") -> str:
         """What to call it, when it was asked for by this name."""
-        return name if name in self.versions else self.record.version if self.record else ""
+        if name in self.versions:
+            return name
+        return self.record.version if self.record else ""
 
 
 def is_named(name: str, release: str, versions: Collection[str]) -> bool:

@@ -24,7 +24,10 @@ class Status(StrEnum):
 
 
 def run_label(model: str, backend: str, threads: int) -> str:
-    return f"{model} on {backend}" + (f" with {threads} thread{'s' * (threads > 1)}" if threads else "")
+    if not threads:
+        return f"{model} on {backend}"
+    noun = "thread" if threads == 1 else "threads"
+    return f"{model} on {backend} with {threads} {noun}"
 
 
 @dataclass
@@ -41,7 +44,7 @@ class ModelResult:
     p95_ms: float | None = None
     peak_mb: float | None = None
     live: dict[str, Any] | None = None  # the `release` that was live when the run began, and its figures
-    threads: int = 0  # or the runtime's own number
+    threads: int = 0  # 0 for the runtime's own number
     delegated: int = 0  # how many of the model's `operators` a delegate took, if the backend is one
     operators: int = 0
     accuracy: float | None = None

@@ -15,7 +15,7 @@ class Trial:
     stack: str
     result: ModelResult
     celsius: float | None = None  # when it ended
-    throttled: bool | None = None  # likewise, if the board can tell
+    throttled: bool | None = None  # when it ended, if the board can tell
 
 
 @dataclass

@@ -19,7 +19,7 @@ def listing(builds: Mapping[str, list[Build]], histories: list[History], seen: C
     live_on = defaultdict(list)
     for history in histories:
         for stack, live in history.live.items():
-            live_on[live.release].append(history.name + "*" * (history.name not in seen))
+            live_on[live.release].append(history.name if history.name in seen else f"{history.name}*")
             own = rows.setdefault(f"{stack}-{history.target}", {})
             own.setdefault(live.release, [live.version, live.release, "", "not kept here"])
 
@@ -37,5 +37,7 @@ def listing(builds: Mapping[str, list[Build]], histories: list[History], seen: C
 
 def _described(build: Build) -> list[str]:
     record = build.record
-    commit = record.commit[:12] + " (dirty)" * record.dirty if record else ""
+    commit = record.commit[:12] if record else ""
+    if record and record.dirty:
+        commit += " (dirty)"
     return [text.some(build.versions, 3), build.release, commit, text.moment(build.built)]

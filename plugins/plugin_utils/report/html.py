@@ -108,6 +108,6 @@ def _summary(board: dict[str, Any]) -> str:
             for name, check in stack["checks"].items()
             if check["reason"]
         ),
-        "Log" * bool(board["log"]),
+        "Log" if board["log"] else "",
     ]
     return next(filter(None, remarks), "").partition("\n")[0][:300]

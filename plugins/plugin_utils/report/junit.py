@@ -32,8 +32,9 @@ def write_junit(report: Report, path: Path) -> None:
 
 def _cases(name: str, board: dict[str, Any]) -> Iterator[TestCase]:
     status = board["status"]
-    kind = None if status == "passed" else Error if status in ("unreachable", "not_reached") else Failure
-    yield _case(name, "status", kind, ": ".join(filter(None, (status, board["reason"]))), _details(board))
+    yield _case(
+        name, "status", _kind_of_status(status), ": ".join(filter(None, (status, board["reason"]))), _details(board)
+    )
     for stack_name, stack in board["stacks"].items():
         for check_name, check in stack["checks"].items():
             yield from _check_cases(f"{name}.{stack_name}", check_name, check)
@@ -41,7 +42,7 @@ def _cases(name: str, board: dict[str, Any]) -> Iterator[TestCase]:
 
 def _check_cases(group: str, name: str, check: dict[str, Any]) -> Iterator[TestCase]:
     verdict = check["verdict"]
-    kind = None if verdict in ("passed", "flaky") else Skipped if verdict in ACCEPTABLE else Failure
+    kind = _kind_of_verdict(verdict)
     summary = ": ".join(filter(None, (verdict, check["reason"])))
     case = _case(group, name, kind, summary, _details(check))
     case.time = round(check["seconds"], 3)
@@ -54,17 +55,32 @@ def _check_cases(group: str, name: str, check: dict[str, Any]) -> Iterator[TestC
         yield _case(f"{group}.{name}", failure["name"], Failure, message.partition("\n")[0], message)
 
 
+def _kind_of_status(status: str) -> type[Error | Failure] | None:
+    if status == "passed":
+        return None
+    return Error if status in ("unreachable", "not_reached") else Failure
+
+
+def _kind_of_verdict(verdict: str) -> type[Skipped | Failure] | None:
+    if verdict in ("passed", "flaky"):
+        return None
+    return Skipped if verdict in ACCEPTABLE else Failure
+
+
 def _model(model: dict[str, Any]) -> str:
     said = "largest error {}, median {}, 95th percentile {}, peak memory {}".format
-    parts = [
-        f"{text.label(model)}: {model['verdict']}",
-        model["reason"],
-        "" if model["median_ms"] is None else said(*text.figures(model, model["emulated"])),
-        text.delegated(model) and f"operators delegated: {text.delegated(model)}",
-        text.accuracy(model) and f"accuracy: {text.accuracy(model)}",
-        model["live"] and f"live release: {said(*text.figures(model['live'], model['emulated']))}",
-    ]
-    return "; ".join(filter(None, parts))
+    parts = [f"{text.label(model)}: {model['verdict']}"]
+    if model["reason"]:
+        parts.append(model["reason"])
+    if model["median_ms"] is not None:
+        parts.append(said(*text.figures(model, model["emulated"])))
+    if delegated := text.delegated(model):
+        parts.append(f"operators delegated: {delegated}")
+    if accuracy := text.accuracy(model):
+        parts.append(f"accuracy: {accuracy}")
+    if model["live"]:
+        parts.append(f"live release: {said(*text.figures(model['live'], model['emulated']))}")
+    return "; ".join(parts)
 
 
 def _case(group: str, name: str, kind: type[Error | Failure | Skipped] | None, message: str, details: str) -> TestCase:

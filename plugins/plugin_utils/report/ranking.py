@@ -42,7 +42,7 @@ class Ranking:
 
     @property
     def title(self) -> str:
-        return f"{self.model} on {self.kind}{' (emulated)' * self.emulated}: {text.some(self.boards)}"
+        return f"{self.model} on {text.mark_emulated(self.kind, self.emulated)}: {text.some(self.boards)}"
 
     @property
     def scale(self) -> float:

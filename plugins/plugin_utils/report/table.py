@@ -99,14 +99,16 @@ def _models(boards: dict[str, Any]) -> list[str]:
     entries = [_model_cells(row) for row in shown]
     columns = [name for name in entries[0] if any(entry[name] for entry in entries)]
     cells = [columns, *([entry[name] or "-" for name in columns] for entry in entries)]
-    title = "Models" + " (of the known-answer pack, the slowest)" * any(row["optional"] for row in shown)
-    more = [f"{text.plural(len(rows) - len(shown), 'more run')} in the reports."] if rows[len(shown) :] else []
+    title = "Models"
+    if any(row["optional"] for row in shown):
+        title += " (of the known-answer pack, the slowest)"
+    more = [f"{text.plural(len(rows) - len(shown), 'more run')} in the reports."] if len(rows) > len(shown) else []
     return [title, *text.aligned(cells), *more]
 
 
 def _model_cells(row: measurements.Row) -> dict[str, str]:
     return {
-        "BOARD": row["board"] + " (emulated)" * row["emulated"],
+        "BOARD": text.mark_emulated(row["board"], row["emulated"]),
         "CHECK": row["where"],
         "MODEL": row["name"][:40],
         "BACKEND": row["backend"][:20],
@@ -120,18 +122,19 @@ def _model_cells(row: measurements.Row) -> dict[str, str]:
 
 
 def _row(name: str, board: dict[str, Any], stack_name: str) -> dict[str, str]:
-    row = {"BOARD": name + " (emulated)" * board["emulated"], "STATUS": board["status"]}
+    row = {"BOARD": text.mark_emulated(name, board["emulated"]), "STATUS": board["status"]}
     if stack := board["stacks"].get(stack_name):
         row["LIVE"] = stack["live"] or "none"
+        wanted = stack["wanted_version"] or stack["wanted"]
         optional = {
             "VERSION": stack["live_version"],
-            "BEHIND": stack["behind"] and f"wants {stack['wanted_version'] or stack['wanted']}",
-            "AHEAD": stack["ahead"] and f"ahead of {stack['wanted_version'] or stack['wanted']}",
+            "BEHIND": f"wants {wanted}" if stack["behind"] else "",
+            "AHEAD": f"ahead of {wanted}" if stack["ahead"] else "",
             "SERVICE": stack["service"],
-            "PREVIOUS": not stack["checks"] and stack["previous"],
-            "DRIFT": stack["drift"] and text.plural(len(stack["drift"]), "file"),
-            "RESCUED": stack["rescued_bytes"] and text.size(stack["rescued_bytes"]),
-            "SENT": stack["bytes_sent"] and text.size(stack["bytes_sent"]),
+            "PREVIOUS": "" if stack["checks"] else stack["previous"],
+            "DRIFT": text.plural(len(stack["drift"]), "file") if stack["drift"] else "",
+            "RESCUED": text.size(stack["rescued_bytes"]) if stack["rescued_bytes"] else "",
+            "SENT": text.size(stack["bytes_sent"]) if stack["bytes_sent"] else "",
         }
         row |= {column: value for column, value in optional.items() if value}
         row |= {check_name: _cell(check) for check_name, check in stack["checks"].items()}
@@ -182,9 +185,10 @@ def _notes(report: Report, shown: dict[str, Any]) -> list[str]:
 def _problems(report: Report) -> Iterator[list[str]]:
     for problem in report["problems"]:
         lines = [f"{text.one_line(problem['step'])} failed:", *_indented(f"{problem['message']}\n{problem['log']}", 40)]
-        for found in problem["diagnosis"][:1]:
-            if found["remedy"] not in problem["message"] + problem["log"]:
-                lines += _advice(found)
+        if problem["diagnosis"]:
+            likeliest = problem["diagnosis"][0]
+            if likeliest["remedy"] not in problem["message"] + problem["log"]:
+                lines += _advice(likeliest)
         yield lines
 
 

@@ -23,7 +23,11 @@ def printable(value: Any) -> Any:
 
 
 def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def mark_emulated(text: str, emulated: bool) -> str:
+    return f"{text} (emulated)" if emulated else text
 
 
 def some(names: list[str], most: int = 5) -> str:
@@ -43,7 +47,8 @@ def duration(seconds: float) -> str:
 def latency(milliseconds: float | None, emulated: bool) -> str:
     if milliseconds is None:
         return "-"
-    return (f"{milliseconds:.3g}" if milliseconds < 100 else f"{milliseconds:,.0f}") + " ms" + " (emulated)" * emulated
+    number = f"{milliseconds:.3g}" if milliseconds < 100 else f"{milliseconds:,.0f}"
+    return mark_emulated(f"{number} ms", emulated)
 
 
 def percent(change: float | None) -> str:
@@ -68,7 +73,9 @@ def delegated(model: dict[str, Any]) -> str:
 
 def accuracy(model: dict[str, Any]) -> str:
     own, live = model["accuracy"], model["live_accuracy"]
-    return "" if own is None else f"{own:.1%}" + ("" if live is None else f" (live: {live:.1%})")
+    if own is None:
+        return ""
+    return f"{own:.1%}" if live is None else f"{own:.1%} (live: {live:.1%})"
 
 
 def moment(timestamp: str) -> str:

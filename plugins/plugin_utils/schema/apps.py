@@ -83,7 +83,9 @@ class App(BoardApp):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if bool(self.path) == ("git" in self.model_fields_set):
+        has_path = bool(self.path)
+        has_git = "git" in self.model_fields_set
+        if has_path == has_git:
             raise ValueError("it needs either a path, to the project's folder, or a git URL.")
         if re.match(r"(?i)https?://[^/?#]*[/?#].*@", self.git):  # the message does not repeat it
             raise ValueError(

@@ -27,7 +27,9 @@ def _archive_alone(paths: list[Path]) -> list[Path]:
 
 
 def _each_count(typed: object) -> list[str]:
-    return split_words(typed if isinstance(typed, list) else [] if typed is None else [typed])
+    if typed is None:
+        return []
+    return split_words(typed if isinstance(typed, list) else [typed])
 
 
 # Links stay as they are: a model hub's cache links each name to a file that has no suffix.
@@ -73,9 +75,14 @@ class ModelSettings(Model):
     inputs: ArrayFiles = Field(
         [], description="`.npy` files in the model's order or by tensor name, or one `.npz`. By default, seeded values."
     )
-    outputs: ArrayFiles = Field([], description="Likewise. By default, the official interpreter computes them.")
+    outputs: ArrayFiles = Field(
+        [],
+        description="The right answers, in the form of `inputs`. By default, the official interpreter computes them.",
+    )
     absolute_tolerance: Tolerance = Field({}, description="The error allowed, for all outputs or by output name.")
-    relative_tolerance: Tolerance = Field({}, description="Likewise, as a share of the expected value.")
+    relative_tolerance: Tolerance = Field(
+        {}, description="The error allowed as a share of the expected value, for all outputs or by output name."
+    )
     top_k: _Ranks = Field({}, description="Judge by whether each side's best class is among this many of the other's.")
     min_cosine: _Shares = Field({}, description="Judge by the cosine similarity with the expected values.")
     dataset: Dataset | None = Field(None, description="Inputs with labels, on which each board finds the accuracy.")

@@ -16,7 +16,8 @@ BuildName = Annotated[Version, rule(r"[^\x00-\x1f\x7f]{0,100}", "A version is on
 def _pairs(typed: object) -> object:
     """On a command line, a mapping is written as camera=v1,hello=v2."""
     if isinstance(typed, str) and "=" in typed:
-        return dict(word.partition("=")[::2] for word in split_words(typed))
+        pairs = (word.partition("=") for word in split_words(typed))
+        return {stack: name for stack, _, name in pairs}
     return typed
 
 

@@ -18,8 +18,8 @@ class Preset(Model):
     triplet: str
     loader: str
     float_abi: Literal["hard", "soft"]
-    cpu_architecture: int = Field(description="What every board of the target has.")
-    cpu_features: list[str] = Field(description="Likewise.")
+    cpu_architecture: int = Field(description="The Arm architecture that every board of the target has.")
+    cpu_features: list[str] = Field(description="The CPU features that every board of the target has.")
     time_bits: Literal[32, 64]
     lock_policy: Literal["atomic", "mutex"]
     flags: str

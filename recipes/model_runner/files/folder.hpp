@@ -2,8 +2,8 @@
 //
 //   model.tflite or model.onnx
 //   input0, input1...          raw tensors, little-endian. In a dataset, each has all the samples, one after another
-//   expected0, expected1...    likewise
-//   alternative0_0...          outputs that are as right as those. The first number is the set's, the second the output's
+//   expected0, expected1...    the right outputs, as raw tensors
+//   alternative0_0...          outputs that are as right as the expected. The first number is the set's, the second the output's
 //   threshold                  the stored value that means 0.5, if the first output is quantized
 //   tensors                    a line for each: "input" or "output", its type, and its sizes
 //   operators                  a line for each kind: its code and its name, the newest last

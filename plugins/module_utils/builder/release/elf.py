@@ -52,14 +52,17 @@ def read(path: Path) -> Elf:
 
     has_loader = "[Requesting program interpreter" in text
     is_movable = "file type is DYN" in text
+    sonames = values(r"\(SONAME\).*?\[(.*)\]")
+    note_rows = values(r"(?m)^  0x\w+ ([0-9a-f ]{35}) ")
+    build_id_rows = note_rows[1:]  # the first row is the note's header
     return Elf(
         has_loader=has_loader,
         is_movable=is_movable,
         is_static_program=not has_loader and (not is_movable or bool(values(r"\(FLAGS_1\).* PIE"))),
-        soname="".join(values(r"\(SONAME\).*?\[(.*)\]")),
+        soname=sonames[0] if sonames else "",
         needed=values(r"\(NEEDED\).*?\[(.*)\]"),
         search_path=[folder for each in values(r"\(R(?:UN)?PATH\).*?\[(.*)\]") for folder in each.split(":")],
-        build_id="".join(values(r"(?m)^  0x\w+ ([0-9a-f ]{35}) ")[1:]).replace(" ", ""),  # the first row is its header
+        build_id="".join(build_id_rows).replace(" ", ""),
         has_symbols=" .symtab " in text,
         has_debug_info=" .debug_info " in text,
     )

@@ -45,7 +45,10 @@ def lay_out(folders: Folders, asked_prefix: str) -> list[str]:
         if alias and not place.startswith("include/"):
             _link(top, f"{ROOT}{PurePosixPath(alias, place)}", place)
     for path in [path for pattern in _FOR_BUILDING for path in top.glob(pattern)]:
-        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
     return _notes(files, prefixes)
 
 

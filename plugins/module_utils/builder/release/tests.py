@@ -45,10 +45,14 @@ def copy_files(folders: Folders, tests: list[Test], withheld: Withheld) -> dict[
     if trees.size({str(copy): path for copy, path in originals.items()}) > MOST_BYTES:
         raise CrossfleetError(f"its tests would take over {MOST_BYTES >> 30} GiB along. Exclude what they do not need")
     for copy, path in originals.items():
-        if not path.is_symlink():
-            copy.mkdir(parents=True) if path.is_dir() else shutil.copy(path, copy)
-        elif not stays(target := path.parent / os.readlink(path)):
-            copy.symlink_to(os.path.relpath(target, path.parent) if folders.tree in target.parents else target)
+        if path.is_symlink():
+            target = path.parent / os.readlink(path)
+            if not stays(target):
+                copy.symlink_to(os.path.relpath(target, path.parent) if folders.tree in target.parents else target)
+        elif path.is_dir():
+            copy.mkdir(parents=True)
+        else:
+            shutil.copy(path, copy)
     return originals
 
 

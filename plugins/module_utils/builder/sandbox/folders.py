@@ -23,7 +23,7 @@ from ..planned import REPOSITORIES, UNKEYED, ProjectInputs
 
 TREE_LENGTH = 160
 _LEVELS = 7 * ("_",)
-COMPILED = (b"\x7fELF", archives.DEB_MAGIC)  # the second starts a static library too
+COMPILED = (b"\x7fELF", archives.DEB_MAGIC)  # a static library starts as a Debian package does
 _FIRST_TIME = archives.EPOCH + 1000
 _LAST_TIME = archives.EPOCH + 10**8
 

@@ -31,7 +31,7 @@ FORMAT = 2
 # The supervisor keeps a log for each phase of a build.
 CONFIGURE, COMPILE, FINISH = "configure", "compile", "finish"
 _NOT_BUILT = (UNKEYED, "files")
-_COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")  # the last two hash what the first two read
+_COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")  # ccache and b2sum hash what the compilers read
 _PLAIN_RULE = re.compile(r"_(COMPILER|LINKER|PCH)(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM|VERIFY_GLOBS|RERUN_CMAKE|phony)$")
 # A command beside a link, or a flag that leaves headers out of what Ninja is told.
 _UNTRACKED = re.compile(r"(?m)^ +(PRE_LINK|POST_BUILD) = (?!:$)|-MMD\b")
@@ -40,7 +40,7 @@ _ONLY_LOGS = re.compile(r"install_manifest.*|meson-logs|Testing")
 
 @dataclass(frozen=True)
 class KeptState:
-    setting: str  # a hash of all the build's inputs but these two
+    setting: str  # a hash of all the build's inputs but `code` and `repositories`
     code: Dict[str, str]  # the hash of each C or C++ file
     repositories: Dict[str, str]  # which count only if the build has looked at one
 
@@ -172,7 +172,8 @@ def _only_compiles_and_links(folders: Folders) -> bool:
     if not log.exists() or _UNTRACKED.search((folders.build / "build.ninja").read_text(errors="replace")):
         return False
     listed = capture(["ninja", "-C", folders.build, "-t", "targets", "all"], env=folders.directory.environment)
-    rules = dict(line.rpartition(": ")[::2] for line in listed.splitlines())
+    pairs = (line.rpartition(": ") for line in listed.splitlines())
+    rules = {output: rule for output, _, rule in pairs}
     outputs = [line.split("\t")[3] for line in log.read_text(errors="replace").splitlines()[1:]]
     return all(_PLAIN_RULE.search(rules.get(output, "")) for output in outputs)
 

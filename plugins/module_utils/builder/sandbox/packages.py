@@ -31,7 +31,7 @@ _UNUSED = re.compile(r"usr/share/(doc/[^/]+/(?!copyright$)|(man|info|locale|lint
 @dataclass(frozen=True)
 class Unpacked:
     package: debian_control.Package
-    files: List[str]  # and links, below the root
+    files: List[str]  # its files and links, below the root
 
 
 @dataclass(frozen=True)

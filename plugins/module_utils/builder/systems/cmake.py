@@ -96,11 +96,12 @@ def of_ctest(listed: dict[str, Any]) -> Test:
     is_disabled = bool(properties.get("DISABLED"))
     if "command" not in listed and not is_disabled:
         raise CrossfleetError(f"the program of its test {listed['name']} was not built. Add it to the app's targets")
+    assignments = (each.partition("=") for each in properties.get("ENVIRONMENT", []))
     return Test(
         name=listed["name"],
         command=for_a_board(listed.get("command", [])),
         folder=properties["WORKING_DIRECTORY"],
-        environment=dict(each.partition("=")[::2] for each in properties.get("ENVIRONMENT", [])),
+        environment={name: value for name, _, value in assignments},
         seconds=round(properties.get("TIMEOUT", 0)),
         should_fail=bool(properties.get("WILL_FAIL")),
         is_disabled=is_disabled,

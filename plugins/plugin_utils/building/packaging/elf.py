@@ -57,7 +57,11 @@ def read(stream: BinaryIO) -> BinaryNeeds:
         for scope in vendor.iter_subsubsections()
         for attribute in scope.iter_attributes()
     }
-    features = {_FLOAT_UNITS.get(attributes.get("TAG_FP_ARCH", 0)), attributes.get("TAG_ADVANCED_SIMD_ARCH") and "neon"}
+    features = set()
+    if float_unit := _FLOAT_UNITS.get(attributes.get("TAG_FP_ARCH", 0)):
+        features.add(float_unit)
+    if attributes.get("TAG_ADVANCED_SIMD_ARCH"):
+        features.add("neon")
     notes = [note for section in elf.iter_sections("SHT_NOTE") for note in section.iter_notes()]
     kernels = [note["n_desc"] for note in notes if note["n_type"] == "NT_GNU_ABI_TAG"]
     stream.seek(0)
@@ -67,7 +71,7 @@ def read(stream: BinaryIO) -> BinaryNeeds:
         bits=elf.elfclass,
         float_abi="soft" if machine == "arm" and elf["e_flags"] & _SOFT_FLOAT else "hard",
         cpu_architecture=8 if machine == "aarch64" else _ARCHITECTURES.get(attributes.get("TAG_CPU_ARCH", 0), 5),
-        cpu_features=frozenset(feature for feature in features if feature),
+        cpu_features=frozenset(features),
         kernel=max(((k["abi_major"], k["abi_minor"], k["abi_tiny"]) for k in kernels), default=(0, 0, 0)),
         page_alignment=min((segment["p_align"] for segment in elf.iter_segments("PT_LOAD")), default=1 << 16),
         libraries=libraries,
