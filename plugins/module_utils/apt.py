@@ -37,7 +37,7 @@ class DebianArchive:
     suite: str
 
 
-class _NotThere(CrossfleetError):
+class _SuiteNotFound(CrossfleetError):
     """The mirror answers, and lacks the suite."""
 
 
@@ -64,7 +64,7 @@ def locate_with_fixes(state: Path, mirror: str, suite: str, architecture: str) -
     found = [DebianArchive(url, suite)]
     others = {f"{suite}-updates": [url], f"{suite}-security": debian_mirrors.security_candidates(mirror, suite)}
     for other, urls in others.items():
-        with contextlib.suppress(_NotThere), _unverified_apt(state, urls, other, architecture) as (own_url, _):
+        with contextlib.suppress(_SuiteNotFound), _unverified_apt(state, urls, other, architecture) as (own_url, _):
             found.append(DebianArchive(own_url, other))
     return found
 
@@ -82,7 +82,7 @@ def download(state: Path, mirror: str, suite: str, architecture: str, names: Seq
 
 def download_file(url: str, file: Path) -> None:
     """Through apt, so that its proxy holds, and so do its own kinds of URL, such as mirror+file."""
-    capture(["/usr/lib/apt/apt-helper", "-oAPT::Sandbox::User=root", "download-file", url, file], shown=_complaints)
+    capture(["/usr/lib/apt/apt-helper", "-oAPT::Sandbox::User=root", "download-file", url, file], shown=_error_lines)
     if file.is_symlink():  # to a mirror in a folder
         content = file.read_bytes()
         file.unlink()
@@ -123,13 +123,13 @@ def _signed(
         def enter(keyring: Path) -> list[str]:
             lines = [*other_lines, *source_lines(archives, f"signed-by={keyring}")]
             apt = stack.enter_context(_private_apt(folder, lines, architecture))
-            capture([*apt, "update"], shown=_complaints)
+            capture([*apt, "update"], shown=_error_lines)
             return apt
 
         try:
             apt = enter(debian_keys.HOST_KEYRING)
         except CrossfleetError as error:
-            _blame(others, str(error))
+            _raise_if_a_repository_is_named(others, str(error))
             if not debian_keys.is_missing_key(str(error)):
                 raise
             stack.close()
@@ -152,7 +152,7 @@ def _source_line(repository: AptRepository, suite: str, folder: Path) -> str:
     return f"deb [signed-by={keyring}] {' '.join([repository.url, own_suite, *components])}"
 
 
-def _blame(others: Sequence[AptRepository], said: str) -> None:
+def _raise_if_a_repository_is_named(others: Sequence[AptRepository], said: str) -> None:
     for repository in others:
         place = repository.url.rpartition("@")[2].partition("//")[2] or repository.url.rpartition("@")[2]
         if place in said:
@@ -189,14 +189,14 @@ def _unverified_apt(state: Path, urls: Iterable[str], suite: str, architecture: 
         ) as apt:
             try:
                 _update(apt, url, suite, architecture)
-            except _NotThere as error:
+            except _SuiteNotFound as error:
                 faults.append(str(error))
                 continue
             except CrossfleetError as error:
                 raise CrossfleetError(" ".join([*faults, str(error)])) from None
             yield url, apt
             return
-    raise _NotThere(" ".join(faults) or f"No mirror is known for {suite}. Add one to crossfleet_debian_mirror.")
+    raise _SuiteNotFound(" ".join(faults) or f"No mirror is known for {suite}. Add one to crossfleet_debian_mirror.")
 
 
 @contextlib.contextmanager
@@ -235,16 +235,16 @@ def _private_apt(folder: Path, sources: Sequence[str], architecture: str) -> Ite
 
 def _update(apt: list[str], mirror: str, suite: str, architecture: str) -> None:
     try:
-        capture([*apt, "update"], shown=_complaints)
+        capture([*apt, "update"], shown=_error_lines)
     except CrossfleetError as error:
         if _NOT_FOUND.search(str(error)):
-            raise _NotThere(f"{mirror} has no suite {suite} for {architecture}.") from None
+            raise _SuiteNotFound(f"{mirror} has no suite {suite} for {architecture}.") from None
         raise
     # An architecture can leave a mirror before the rest of its suite, and apt only skips its index.
     indexes = capture([*apt, "indextargets", "--format", "$(CREATED_BY) $(ARCHITECTURE)"]).split()
     if ("Sources" if architecture == "source" else architecture) not in indexes:
-        raise _NotThere(f"{mirror} has the suite {suite}, but not for {architecture}.")
+        raise _SuiteNotFound(f"{mirror} has the suite {suite}, but not for {architecture}.")
 
 
-def _complaints(lines: list[str]) -> list[str]:
+def _error_lines(lines: list[str]) -> list[str]:
     return [line for line in lines if line.startswith(("E: ", "W: "))] or lines[-3:]

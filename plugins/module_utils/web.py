@@ -110,7 +110,7 @@ def _request(method: str, url: str, upload: Path | None = None, only_protected: 
         if only_protected and not is_protected(address.url):
             raise CrossfleetError(f"it would come from {without_password(address.url)}, over plain HTTP")
         try:
-            return _send_patiently(method, address, upload)
+            return _send_with_retries(method, address, upload)
         except HTTPError as error:
             if error.code == HTTPStatus.UNAUTHORIZED and not is_protected(address.url):
                 raise CrossfleetError(
@@ -124,7 +124,7 @@ def _request(method: str, url: str, upload: Path | None = None, only_protected: 
     raise CrossfleetError(f"the server redirects more than {MAX_REDIRECTS} times")
 
 
-def _send_patiently(method: str, address: Address, upload: Path | None) -> Any:
+def _send_with_retries(method: str, address: Address, upload: Path | None) -> Any:
     for default in PAUSES:
         try:
             return _send(method, address, upload)

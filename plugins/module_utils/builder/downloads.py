@@ -14,7 +14,7 @@ from .store import Store, verify
 MEGABYTE = 1 << 20
 
 
-def is_sound(store: Store, entry: str, warn: Callable[[str], None]) -> bool:
+def has_intact_entry(store: Store, entry: str, warn: Callable[[str], None]) -> bool:
     """Whether the store has the entry. A damaged one is thrown away."""
     if not store.has(entry):
         return False
@@ -27,7 +27,7 @@ def is_sound(store: Store, entry: str, warn: Callable[[str], None]) -> bool:
     return True
 
 
-def check_room(cache: Path, libraries: Sequence[Library]) -> None:
+def check_disk_space(cache: Path, libraries: Sequence[Library]) -> None:
     needed = sum(library.disk_mb for library in libraries)
     nearest = next(folder for folder in (cache, *cache.parents) if folder.exists())
     free = shutil.disk_usage(nearest).free // MEGABYTE

@@ -19,7 +19,7 @@ MB_PER_JOB = 2048
 RUNTIME = ("libc6", "libstdc++6", "libgcc-s1")
 # By the builder's architecture. For its own, the compiler is plain g++, and in Debian 12 no package has this name.
 _NATIVE_COMPILERS = {"arm64": "g++-aarch64-linux-gnu", "armhf": "g++-arm-linux-gnueabihf"}
-_SERVES_TOO = {"qemu-user": "qemu-user-static"}
+_ALTERNATIVE_PACKAGES = {"qemu-user": "qemu-user-static"}
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def missing(wanted: Sequence[str], installed: Mapping[str, str], builder_archite
     compilers = {name for name in wanted if name.startswith("g++-")}
     if compilers == {native}:  # the board's programs run as they are
         names.pop("qemu-user", None)
-    return [name for name in names if name not in installed and _SERVES_TOO.get(name) not in installed]
+    return [name for name in names if name not in installed and _ALTERNATIVE_PACKAGES.get(name) not in installed]
 
 
 def toolchain(target: Target, installed: Mapping[str, str], cache: Path) -> ToolchainFacts:

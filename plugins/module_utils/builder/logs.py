@@ -19,7 +19,7 @@ _ERROR = re.compile(
     r"|No space left on device|file not recognized|^Hunk #\d+ FAILED|can't find file to patch"
     r"|ld(\.\w+)?: (?!warning)|: in function [`']|^\S*meson\.build:\d+:\d+: ERROR: |^ERROR: "
 )
-_ONLY_SAYS_THAT = re.compile(r"^collect2: |^\S*make(\[\d+\])?: \*\*\* ")
+_FAILURE_SUMMARY = re.compile(r"^collect2: |^\S*make(\[\d+\])?: \*\*\* ")
 _PROJECT_FOLDER = re.compile(r"/[\w./@+-]{1,400}/tree_*(/_){1,9}/(_source|_beside)/")
 
 
@@ -42,7 +42,7 @@ def progress(log: Path) -> str:
     return step + files or "waiting for another build"
 
 
-def share(progress_text: str) -> float:
+def fraction_done(progress_text: str) -> float:
     """Compiling is nearly all of a build's time. It is never quite 1, which would mean that the build has ended."""
     files = re.search(r"(\d+) of ([1-9]\d*) files", progress_text)
     return 0.05 + 0.9 * int(files[1]) / int(files[2]) if files else 0.02
@@ -65,14 +65,14 @@ def first_error(log: Path) -> str:
                 found.clear()
                 tail.clear()
                 continue
-            if not found and _ONLY_SAYS_THAT.search(line):  # and the reason came before it
+            if not found and _FAILURE_SUMMARY.search(line):  # and the reason came before it
                 found += list(tail)[-EXCERPT_LINES // 2 :]
             tail.append(_PROJECT_FOLDER.sub("", line).rstrip()[:LINE_LENGTH])
             if len(found) < EXCERPT_LINES and (found or _ERROR.search(line)):
                 found.append(tail[-1])
     if not found:
         return "\n".join(tail)
-    start = next((n for n, line in enumerate(found) if _ERROR.search(line) or _ONLY_SAYS_THAT.search(line)), 0)
+    start = next((n for n, line in enumerate(found) if _ERROR.search(line) or _FAILURE_SUMMARY.search(line)), 0)
     return "\n".join([*found[:start], *itertools.takewhile(_is_not_next_command, found[start:])])
 
 

@@ -20,7 +20,7 @@ _GLOBBING = (*_MAKES, "cmake", "sh", "bash")
 _MOST_BYTES = 1 << 20  # of a build file
 _VARIABLE = re.compile(r"\$[({]\w+[)}]|\$+\w+")
 _WORD = re.compile(r"(?:\$[({]\w+[)}]|[\w./*?+~$@-])+")
-_AFTER_A_CLIMB = re.compile(r"(?:\.\.|[)}~]|\$\w+)/((?!\.\./)[^/]*[*?].*)")
+_GLOB_IN_AN_OUTER_FOLDER = re.compile(r"(?:\.\.|[)}~]|\$\w+)/((?!\.\./)[^/]*[*?].*)")
 # What the builder's tools look for at home, by themselves. The build gets none of it.
 _SETTINGS_OF_TOOLS = re.compile(
     r"~/\.(cache|ccache|cmake|gitconfig|autom4te\.cfg|bazelrc|bashrc|profile|curlrc|wgetrc|wget-hsts|netrc|terminfo"
@@ -83,7 +83,9 @@ def _patterns(listings: list[Access], accesses: list[Access], users_name: Callab
             ends = [pattern[len(folder) + 1 :] for pattern in written if pattern.startswith(f"{folder}/")]
         else:
             ends = (
-                [end for pattern in written for end in _AFTER_A_CLIMB.findall(pattern)] if program in _GLOBBING else []
+                [end for pattern in written for end in _GLOB_IN_AN_OUTER_FOLDER.findall(pattern)]
+                if program in _GLOBBING
+                else []
             )
             if not ends and program not in _MAKES:
                 ends = ["*"]

@@ -122,8 +122,8 @@ class FindMissing(Request[List[str]]):
         shared = self.sharing.open(store, call)
         if call.check_mode:
             return [each.entry for each in self.libraries if not (store.has(each.entry) or shared.offers(each.entry))]
-        missing = [each for each in self.libraries if not downloads.is_sound(store, each.entry, call.warn)]
-        downloads.check_room(self.cache, missing)
+        missing = [each for each in self.libraries if not downloads.has_intact_entry(store, each.entry, call.warn)]
+        downloads.check_disk_space(self.cache, missing)
         for each in missing:
             shared.pull(each.entry)
         return [each.entry for each in self.libraries if not store.has(each.entry)]
@@ -192,7 +192,7 @@ class BuildLibraries(Request[List[Progress]]):
 def _progress(job: BackgroundJob, result: Optional[JobResult]) -> Progress:
     if result is None:
         text = logs.progress(job.log)
-        return Progress(job.log, text, logs.share(text))
+        return Progress(job.log, text, logs.fraction_done(text))
     if not result.error:
         return Progress(job.log, result=result)
     return Progress(job.log, result=result, excerpt=logs.first_error(job.log), lookups=record.read(job.folder).lookups)

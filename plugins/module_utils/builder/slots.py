@@ -7,7 +7,7 @@ from pathlib import Path
 from ..files import replacing
 
 # ccache puts it before each compiler that has real work to do. A slot is a lock, so a killed compiler frees its own.
-_TAKE = """#!/usr/bin/env bash
+_LAUNCHER_SCRIPT = """#!/usr/bin/env bash
 exec {queue}>"${0%/*}/queue"
 flock "$queue"
 slots=()
@@ -32,5 +32,5 @@ def launcher(cache: Path) -> Path:
 
 def prepare(cache: Path) -> None:
     with replacing(launcher(cache)) as scratch:
-        scratch.write_text(_TAKE)
+        scratch.write_text(_LAUNCHER_SCRIPT)
         scratch.chmod(0o755)

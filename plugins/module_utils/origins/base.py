@@ -54,14 +54,14 @@ class Origin(abc.ABC):
         """In the order to try them. All give the same files."""
 
 
-def keep_arrived(scratch: Path, checksums: Collection[str], sources: Path) -> None:
+def cache_downloads(scratch: Path, checksums: Collection[str], sources: Path) -> None:
     """Move each wanted file that has arrived whole to `sources`, under its checksum."""
     for path in list(filter(Path.is_file, scratch.iterdir())):
         if (checksum := file_sha256(path)) in checksums:
             path.replace(sources / checksum)
 
 
-def take_kept(checksum: str, into: Path) -> bool:
+def link_from_cache(checksum: str, into: Path) -> bool:
     """Link a file that an earlier download has left beside this download's folder. Say whether there is one."""
     kept = into.parent / checksum
     if not kept.exists() or file_sha256(kept) != checksum:

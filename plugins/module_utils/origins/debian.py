@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Dict, Optional
 
 from .. import apt, web
-from .base import Network, Origin, Route, take_kept
+from .base import Network, Origin, Route, link_from_cache
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _snapshot_routes(network: Network, sha1_by_name: dict[str, str], sha256_by_n
 
     def download(into: Path) -> None:
         for name, sha1 in sha1_by_name.items():
-            if not take_kept(sha256_by_name[name], into):
+            if not link_from_cache(sha256_by_name[name], into):
                 web.get(f"{service}/file/{sha1}", into / sha1)
 
     description = f"Debian's snapshots at {web.without_password(service)}: {', '.join(sha1_by_name)}"

@@ -18,7 +18,7 @@ from ..errors import CrossfleetError
 from ..files import read_json, value_sha256
 from ..plain import from_plain
 from ..security_updates import DebianPackage
-from .base import Network, Origin, Route, keep_arrived, take_kept
+from .base import Network, Origin, Route, cache_downloads, link_from_cache
 
 REMEDY = "Check the network, crossfleet_debian_mirror and, for an app, its packages and suite in crossfleet_apps."
 _SECURITY_POOL = "pool/updates/"
@@ -95,7 +95,7 @@ class DebianLibraries(Origin):
                 try:
                     capture(["apt-get", *options, "download", "--", *_exactly(lacking)], cwd=scratch)
                 finally:
-                    keep_arrived(scratch, [each.sha256 for each in lacking], sources)
+                    cache_downloads(scratch, [each.sha256 for each in lacking], sources)
             urls = _urls(options, chosen) if self.repositories else []
         return [self._locked(each, sources / each.sha256, urls) for each in chosen]
 
@@ -133,7 +133,7 @@ class LockedPackages(Origin):
         def download(into: Path) -> None:
             mirrors = apt.debian_mirror(network.debian_mirror)
             for package in self.locked_packages:
-                if not take_kept(package.sha256, into):
+                if not link_from_cache(package.sha256, into):
                     self._download(package, mirrors, network, into / package.name)
 
         return [Route(self.describe(), lasts=False, download=download)]

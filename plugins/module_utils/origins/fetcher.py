@@ -11,7 +11,7 @@ from .. import archives, web
 from ..errors import CrossfleetError
 from ..files import file_sha256
 from . import debian_libraries
-from .base import Network, Origin, Route, keep_arrived
+from .base import Network, Origin, Route, cache_downloads
 
 
 def find(folder: Path, origins: Sequence[Origin]) -> list[Path]:
@@ -69,7 +69,7 @@ class Fetcher:
                 route.download(Path(scratch))
                 return self._keep(origin, Path(scratch))
             except web.FAULTS as error:
-                keep_arrived(Path(scratch), origin.pins(), self.folder)
+                cache_downloads(Path(scratch), origin.pins(), self.folder)
                 raise CrossfleetError(web.without_password(str(error))) from None
 
     def _keep(self, origin: Origin, scratch: Path) -> list[Path]:

@@ -110,7 +110,9 @@ class _Files:
 
     def exists(self, name: str) -> bool:
         """What lies beside a download or a clone is nothing of the user's, and nor are the settings of tools."""
-        if not name.startswith(("/", "~")) and (not self._folder or (self._bundle.is_checkout and _climbs(name))):
+        if not name.startswith(("/", "~")) and (
+            not self._folder or (self._bundle.is_checkout and _starts_in_a_parent(name))
+        ):
             return False
         path = self.path(name)
         return os.path.exists(path) and set(_OF_TOOLS).isdisjoint(path.parts) and not self._is_excluded(path)
@@ -133,7 +135,7 @@ class _Files:
         if name.startswith(("/", "~")):
             return True
         path = self.path(name)
-        if not _climbs(name):
+        if not _starts_in_a_parent(name):
             return False
         levels_up = Path(name).parts.count("..")
         highest = self.path("../" * levels_up)
@@ -171,7 +173,7 @@ class _Files:
         return list(filter(self.exists, [*names, *(os.path.relpath(path, self._folder) for path in below)]))
 
 
-def _climbs(name: str) -> bool:
+def _starts_in_a_parent(name: str) -> bool:
     return name == ".." or name.startswith("../")
 
 
@@ -200,17 +202,19 @@ def _refusal(planned: PlannedLibrary, reached: list[str], named: list[str]) -> s
 
 def _line(planned: PlannedLibrary, names: list[str]) -> str:
     files = _Files(planned.bundle, planned.left_out)
-    entries = [*planned.bundle.typed_inputs, *sorted({_to_name(name, files, planned.bundle) for name in names})]
+    entries = [*planned.bundle.typed_inputs, *sorted({_suggested_input(name, files, planned.bundle) for name in names})]
     listed = yaml.safe_dump(list(dict.fromkeys(entries)), default_flow_style=True, width=1 << 20, allow_unicode=True)
     return f"add this line to the app:\n    inputs: {listed.strip()}"
 
 
-def _to_name(name: str, files: _Files, bundle: Bundle) -> str:
+def _suggested_input(name: str, files: _Files, bundle: Bundle) -> str:
     """For a file outside the project, its folder, unless that holds much more than the build can need."""
     if files.is_ignored(name):
         return name
     for each in (Path(name), *Path(name).parents):
-        if files.path(str(each)) == bundle.source and _climbs(str(each)):  # the project, by its own folder's name
+        if files.path(str(each)) == bundle.source and _starts_in_a_parent(
+            str(each)
+        ):  # the project, by its own folder's name
             return str(each)
     path = files.path(name)
     is_wide = any(each and each.is_relative_to(path.parent) for each in (bundle.source, Path.home()))

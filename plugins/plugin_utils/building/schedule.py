@@ -19,12 +19,12 @@ def ready(waiting: Sequence[PlannedLibrary], running: Sequence[PlannedLibrary], 
     libraries = [each for each in free if not each.bundle.is_project]
     if not (libraries or running):
         return free[:1]
-    chains = _chains(waiting)
+    chains = _critical_path_lengths(waiting)
     libraries.sort(key=lambda each: -chains[each.entry])
     return libraries[: min(jobs, MOST_AT_ONCE) - len(running)]
 
 
-def _chains(in_build_order: Sequence[PlannedLibrary]) -> dict[str, int]:
+def _critical_path_lengths(in_build_order: Sequence[PlannedLibrary]) -> dict[str, int]:
     """For each, the most builds that must follow it, one after another."""
     lengths: dict[str, int] = {}
     for each in reversed(in_build_order):

@@ -52,7 +52,7 @@ class SourceFiles:
                 f"The link {path} leads to a folder that holds it. Remove it or, for an app, exclude it."
             )
         if links_in and os.path.exists(real):
-            self.real_names[name] = _telling_name(real, path)
+            self.real_names[name] = _target_name(real, path)
         if real.is_file() or real.is_dir():
             self.entries[name] = real
         elif self._keeps_dangling_links and path.is_symlink():  # it may lead somewhere on a board, or to a device
@@ -74,7 +74,7 @@ class SourceFiles:
             return False
 
         for below, each in trees.listing(real, is_left_out).items():
-            is_replaced = each.is_symlink() and _leaves(real, below) and not _is_an_interpreter(each)
+            is_replaced = each.is_symlink() and _points_outside(real, below) and not _is_an_interpreter(each)
             folder = _folder_beside(each) if is_replaced and is_source and not links_in and path == real else None
             if folder and not self._in_place.isdisjoint([folder, *folder.parents]):
                 self.entries[f"{name}/{below}"] = each
@@ -93,13 +93,13 @@ def _folder_beside(link: Path) -> Path | None:
     return target if is_plain and target.is_dir() and not link.is_relative_to(target) else None
 
 
-def _telling_name(real: Path, link: Path) -> str:
+def _target_name(real: Path, link: Path) -> str:
     """The name of what a link leads to, or of a hidden folder on the way there."""
     own = real.relative_to(os.path.commonpath([real, link])).parts
     return next((name for name in own if name.startswith(".")), real.name)
 
 
-def _leaves(root: Path, link: str) -> bool:
+def _points_outside(root: Path, link: str) -> bool:
     written = Path(os.path.normpath(Path(link).parent / os.readlink(root / link)))
     real = Path(os.path.realpath(root / link))
     return written.is_absolute() or written.parts[:1] == ("..",) or not real.is_relative_to(root)

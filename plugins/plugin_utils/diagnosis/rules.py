@@ -47,9 +47,9 @@ def diagnose(text: str) -> list[Diagnosis]:
     """Each known failure that the text shows, likeliest first. Patterns are bounded in length, so time is linear."""
     # Ansible and JSON show line ends as escapes.
     text = re.sub(r"\r\n?|(?:\\r)?\\n", "\n", without_colour(text))
-    found = [(rule, match) for rule in rules() if (match := _sign(rule, text))]
+    found = [(rule, match) for rule in rules() if (match := _first_match(rule, text))]
     if not found:
-        found = _hinted(text)
+        found = _matches_of_hints(text)
     symptoms = {kind for rule, _ in found for kind in rule.explains}
     return [_finding(rule, match) for rule, match in found if rule.kind not in symptoms]
 
@@ -65,14 +65,14 @@ def _compiled(patterns: list[str]) -> list[re.Pattern[str]]:
     return [re.compile(pattern, re.MULTILINE) for pattern in patterns]
 
 
-def _hinted(text: str) -> list[tuple[Rule, re.Match[str]]]:
+def _matches_of_hints(text: str) -> list[tuple[Rule, re.Match[str]]]:
     by_kind = {rule.kind: (rule, match) for rule in rules() for hint in rule.hints if (match := hint.search(text))}
     if by_kind and _shows_an_error(text):
         return []
     return list(by_kind.values())
 
 
-def _sign(rule: Rule, text: str) -> re.Match[str] | None:
+def _first_match(rule: Rule, text: str) -> re.Match[str] | None:
     match = next((m for sign in rule.signs for m in sign.finditer(text) if not _harmless(m)), None)
     return None if match and any(pattern.search(text) for pattern in rule.unless) else match
 

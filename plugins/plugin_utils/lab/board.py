@@ -130,7 +130,7 @@ class Board(ABC):
 
     def _write_files(self) -> None:
         lab = self.root.lab
-        login.admit(lab, self.name, self.user, self.port, login.public_key(self.folder / "host_key"))
+        login.add_ssh_host(lab, self.name, self.user, self.port, login.public_key(self.folder / "host_key"))
         tree = {f"sys/firmware/devicetree/base/{key}": "\0".join([*v, ""]) for key, v in self.device_tree.items()}
         keys = {
             "etc/ssh/authorized_keys": login.public_key(lab / "id_ed25519"),

@@ -19,7 +19,7 @@ def public_key(private: Path) -> str:
         return public.read_text()
 
 
-def admit(lab: Path, name: str, user: str, port: int, host_key: str) -> None:
+def add_ssh_host(lab: Path, name: str, user: str, port: int, host_key: str) -> None:
     """Let `ssh -F LAB/ssh_config` reach a board, by its name or by its port, and know its host key."""
     _write(lab / "known_hosts" / str(port), f"[127.0.0.1]:{port} {host_key}")
     _write(lab / "boards" / name / "ssh_config", f"Host {name}\n  HostName 127.0.0.1\n  Port {port}\n  User {user}\n")

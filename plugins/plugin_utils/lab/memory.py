@@ -12,8 +12,8 @@ from . import processes
 QEMU_MB = 1024  # beside the guest's memory, most of it for translated code
 
 
-def require_room(name: str, guest_mb: int) -> None:
-    promised_mb = sum(_yet_to_take_mb(running.pid) for running in processes.running_boards())
+def require_free_memory(name: str, guest_mb: int) -> None:
+    promised_mb = sum(_reserved_mb(running.pid) for running in processes.running_boards())
     free_mb = max(available_mb() - promised_mb, 0)
     if free_mb < guest_mb + QEMU_MB:
         raise CrossfleetError(
@@ -23,7 +23,7 @@ def require_room(name: str, guest_mb: int) -> None:
         )
 
 
-def _yet_to_take_mb(pid: int) -> int:
+def _reserved_mb(pid: int) -> int:
     """QEMU takes a guest's memory only as the guest uses it. A light board has none of its own."""
     try:
         guest = re.search(rb"\0-m\0(\d+)M\0", Path(f"/proc/{pid}/cmdline").read_bytes())

@@ -61,7 +61,7 @@ class VirtualBoard(Board):
 
     def _boot(self, launch: Launcher) -> None:
         with locked(self.root.lab / "memory.lock"):  # or two machines would each count on the same memory
-            memory.require_room(self.name, self.memory_mb)
+            memory.require_free_memory(self.name, self.memory_mb)
             self._make_disks()
             self._start_qemu()
         self._wait_for_boot()

@@ -96,11 +96,11 @@ class ModelFile(abc.ABC):
         """The outputs, by the official runtime's plainest kernels."""
 
     @abc.abstractmethod
-    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
+    def run_with_each_kernel_set(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
         """Those, and then the outputs by each other set of kernels. It is empty if the controller cannot run it."""
 
     @abc.abstractmethod
-    def run_damaged(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
+    def run_with_zeroed_layers(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
         """For each layer, the errors when it is zeroed. It is empty if the controller cannot find them.
 
         Its axes are the set of kernels, the answer and the output. Each item is the errors' norm and the largest.

@@ -23,31 +23,35 @@ _TITLES = {LITERT: "LiteRT", ONNX_RUNTIME: "ONNX Runtime"}
 
 
 @dataclass(frozen=True)
-class Asked:
+class RuntimeOptions:
     runtime: str = LITERT  # the name of its package
     signature: str = ""
     inputs: Sequence[str] = ()  # the signature's names for them, in the model's order
     outputs: Sequence[str] = ()
 
 
-def run(model: bytes, inputs: Sequence[np.ndarray], asked: Asked | None = None) -> list[np.ndarray]:
-    return _run(model, inputs, asked or Asked(), {"ways": 1})[0]
+def run(model: bytes, inputs: Sequence[np.ndarray], options: RuntimeOptions | None = None) -> list[np.ndarray]:
+    return _run(model, inputs, options or RuntimeOptions(), {"kernel_sets": 1})[0]
 
 
-def run_every_way(model: bytes, inputs: Sequence[np.ndarray], asked: Asked) -> list[Answer]:
+def run_with_each_kernel_set(model: bytes, inputs: Sequence[np.ndarray], options: RuntimeOptions) -> list[Answer]:
     try:
-        return list(_run(model, inputs, asked, {"ways": 3}))
+        return list(_run(model, inputs, options, {"kernel_sets": 3}))
     except CrossfleetError:
         return []
 
 
-def run_damaged(
-    model: bytes, inputs: Sequence[np.ndarray], asked: Asked, layers: Sequence[Layer], answers: Sequence[Answer]
+def run_with_zeroed_layers(
+    model: bytes,
+    inputs: Sequence[np.ndarray],
+    options: RuntimeOptions,
+    layers: Sequence[Layer],
+    answers: Sequence[Answer],
 ) -> dict[str, np.ndarray]:
     if not layers:
         return {}
     try:
-        [errors] = _run(model, inputs, asked, {"layers": list(map(dataclasses.asdict, layers))}, answers)
+        [errors] = _run(model, inputs, options, {"layers": list(map(dataclasses.asdict, layers))}, answers)
     except CrossfleetError:
         return {}
     return {
@@ -57,17 +61,21 @@ def run_damaged(
 
 
 def _run(
-    model: bytes, inputs: Sequence[np.ndarray], asked: Asked, job: dict[str, object], answers: Sequence[Answer] = ()
+    model: bytes,
+    inputs: Sequence[np.ndarray],
+    options: RuntimeOptions,
+    job: dict[str, object],
+    answers: Sequence[Answer] = (),
 ) -> list[list[np.ndarray]]:
-    if not importlib.util.find_spec(asked.runtime):
+    if not importlib.util.find_spec(options.runtime):
         raise CrossfleetError(
-            f"computing a model's outputs needs {_TITLES[asked.runtime]}, which the controller lacks. Give the model's "
-            f"inputs and outputs, or run: {sys.executable} -m pip install {asked.runtime.replace('_', '-')}"
+            f"computing a model's outputs needs {_TITLES[options.runtime]}, which the controller lacks. Give the model's "
+            f"inputs and outputs, or run: {sys.executable} -m pip install {options.runtime.replace('_', '-')}"
         )
     with tempfile.TemporaryDirectory(prefix="crossfleet-model-") as name:
         folder = Path(name)
         (folder / "model").write_bytes(model)
-        (folder / "asked.json").write_text(json.dumps({**dataclasses.asdict(asked), **job}))
+        (folder / "options.json").write_text(json.dumps({**dataclasses.asdict(options), **job}))
         np.savez(folder / "inputs.npz", *(array.astype(array.dtype.newbyteorder("="), order="C") for array in inputs))
         for number, answer in enumerate(answers):
             np.savez(folder / f"answer{number}.npz", *answer)

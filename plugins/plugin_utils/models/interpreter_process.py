@@ -13,26 +13,26 @@ from typing import Any
 
 import numpy as np
 
-Way = Callable[[list[np.ndarray]], list[np.ndarray]]
+Runner = Callable[[list[np.ndarray]], list[np.ndarray]]
 
 
-def litert_ways(model: bytes, asked: SimpleNamespace) -> list[Way]:
+def litert_runners(model: bytes, options: SimpleNamespace) -> list[Runner]:
     """The reference kernels depend least on the controller's CPU, but not every operator has one."""
     from ai_edge_litert.interpreter import OpResolverType
 
     kinds = (OpResolverType.BUILTIN_REF, OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES, OpResolverType.AUTO)
-    return [functools.partial(run_litert, model, kernels=kind, asked=asked) for kind in kinds]
+    return [functools.partial(run_litert, model, kernels=kind, options=options) for kind in kinds]
 
 
 def run_litert(
-    model: bytes, inputs: list[np.ndarray], kernels: Any, asked: SimpleNamespace | None = None
+    model: bytes, inputs: list[np.ndarray], kernels: Any, options: SimpleNamespace | None = None
 ) -> list[np.ndarray]:
     from ai_edge_litert.interpreter import Interpreter
 
     interpreter = Interpreter(model_content=model, experimental_op_resolver_type=kernels)
-    if asked and asked.signature:
-        results = interpreter.get_signature_runner(asked.signature)(**dict(zip(asked.inputs, inputs, strict=True)))
-        return [results[name] for name in asked.outputs]
+    if options and options.signature:
+        results = interpreter.get_signature_runner(options.signature)(**dict(zip(options.inputs, inputs, strict=True)))
+        return [results[name] for name in options.outputs]
     given = list(zip(interpreter.get_input_details(), inputs, strict=True))
     for details, array in given:
         if tuple(details["shape"]) != array.shape:
@@ -44,7 +44,7 @@ def run_litert(
     return [interpreter.get_tensor(details["index"]) for details in interpreter.get_output_details()]
 
 
-def onnx_ways(model: bytes) -> list[Way]:
+def onnx_runners(model: bytes) -> list[Runner]:
     import onnxruntime
 
     def run(level: Any, inputs: list[np.ndarray]) -> list[np.ndarray]:
@@ -80,40 +80,40 @@ def difference(got: np.ndarray, right: np.ndarray) -> tuple[float, float]:
     return float(np.linalg.norm(errors)), float(errors.max(initial=0))
 
 
-def ways_of(model: bytes, asked: SimpleNamespace) -> list[Way]:
-    return onnx_ways(model) if asked.runtime == "onnxruntime" else litert_ways(model, asked)
+def runners(model: bytes, options: SimpleNamespace) -> list[Runner]:
+    return onnx_runners(model) if options.runtime == "onnxruntime" else litert_runners(model, options)
 
 
-def write_outputs(folder: Path, model: bytes, inputs: list[np.ndarray], asked: SimpleNamespace) -> None:
+def write_outputs(folder: Path, model: bytes, inputs: list[np.ndarray], options: SimpleNamespace) -> None:
     done, fault = 0, ""
-    for way in ways_of(model, asked):
-        if done == asked.ways:
+    for runner in runners(model, options):
+        if done == options.kernel_sets:
             break
         try:
-            np.savez(folder / f"outputs{done}.npz", *map(without_objects, way(inputs)))
+            np.savez(folder / f"outputs{done}.npz", *map(without_objects, runner(inputs)))
             done += 1
         except Exception as error:  # ONNX Runtime's errors have no base of their own
             fault = str(error)
     sys.exit(None if done else fault)
 
 
-def write_errors(folder: Path, model: bytes, inputs: list[np.ndarray], asked: SimpleNamespace) -> None:
+def write_errors(folder: Path, model: bytes, inputs: list[np.ndarray], options: SimpleNamespace) -> None:
     """Those of each layer, when it is zeroed, against each answer. The first set of kernels is too slow for this."""
     answers = [list(np.load(path).values()) for path in sorted(folder.glob("answer*.npz"))]
     errors = []
-    for layer in asked.layers:
+    for layer in options.layers:
         start, size = layer["start"], layer["size"]
         damaged = model[:start] + bytes([layer["zero"]]) * size + model[start + size :]
-        results = [[without_objects(each) for each in way(inputs)] for way in ways_of(damaged, asked)[1:]]
+        results = [[without_objects(each) for each in runner(inputs)] for runner in runners(damaged, options)[1:]]
         errors.append([[list(map(difference, got, right)) for right in answers] for got in results])
     np.savez(folder / "outputs.npz", *errors)
 
 
 def main(folder: Path) -> None:
-    asked = SimpleNamespace(**json.loads((folder / "asked.json").read_text()))
+    options = SimpleNamespace(**json.loads((folder / "options.json").read_text()))
     model, inputs = (folder / "model").read_bytes(), list(np.load(folder / "inputs.npz").values())
-    write = write_errors if hasattr(asked, "layers") else write_outputs
-    write(folder, model, inputs, asked)
+    write = write_errors if hasattr(options, "layers") else write_outputs
+    write(folder, model, inputs, options)
 
 
 if __name__ == "__main__":

@@ -70,11 +70,11 @@ def choose(model: ModelFile, given: list[Given], inputs: Sequence[np.ndarray], e
     if not (model.is_quantized and measures):
         return Judging(outputs)
 
-    gauges = {
-        number: noise.Gauge(outputs[number].zero, outputs[number].absolute, outputs[number].relative)
+    meters = {
+        number: noise.NoiseMeter(outputs[number].zero, outputs[number].absolute, outputs[number].relative)
         for number in measures
     }
-    limits = noise.measure(model, inputs, expected, gauges, exact=[number for number in unset if number not in gauges])
+    limits = noise.measure(model, inputs, expected, meters, exact=[number for number in unset if number not in meters])
     for number in measures:
         outputs[number] = dataclasses.replace(
             outputs[number],
@@ -84,7 +84,7 @@ def choose(model: ModelFile, given: list[Given], inputs: Sequence[np.ndarray], e
         )
     # What the user has a rule for, and what must be exact, is held to the expected values alone.
     alternatives = [
-        [answer[number] if number in gauges else own for number, own in enumerate(expected)]
+        [answer[number] if number in meters else own for number, own in enumerate(expected)]
         for answer in limits.alternatives
     ]
     return Judging(outputs, alternatives, limits.hidden_layer)

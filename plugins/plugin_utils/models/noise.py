@@ -24,7 +24,7 @@ _LEVELS = (0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.
 
 
 @dataclass(frozen=True)
-class Gauge:
+class NoiseMeter:
     """Measures the noise of one output as the runner does."""
 
     zero: int  # the stored value that means 0
@@ -55,21 +55,25 @@ class Limits:
 
 
 def measure(
-    model: ModelFile, inputs: Sequence[np.ndarray], expected: Answer, gauges: Mapping[int, Gauge], exact: Sequence[int]
+    model: ModelFile,
+    inputs: Sequence[np.ndarray],
+    expected: Answer,
+    meters: Mapping[int, NoiseMeter],
+    exact: Sequence[int],
 ) -> Limits:
-    """`gauges` has the outputs that need limits, and `exact` those that must match. The user has rules for the rest."""
-    answers = model.run_every_way(inputs)
+    """`meters` has the outputs that need limits, and `exact` those that must match. The user has rules for the rest."""
+    answers = model.run_with_each_kernel_set(inputs)
     if not answers:
-        return Limits(dict.fromkeys(gauges, 0), dict.fromkeys(gauges, MOST_NOISE), [])
-    rounding = {number: _rounding(gauge, [answer[number] for answer in answers]) for number, gauge in gauges.items()}
-    faults = _faults(model, inputs, [expected, *answers], gauges, rounding, exact)
+        return Limits(dict.fromkeys(meters, 0), dict.fromkeys(meters, MOST_NOISE), [])
+    rounding = {number: _rounding(meter, [answer[number] for answer in answers]) for number, meter in meters.items()}
+    faults = _faults(model, inputs, [expected, *answers], meters, rounding, exact)
     least = min((size for size in faults.values() if size), default=0)
     share = min(1, least / MARGIN)
     allowed = {number: max(level for level in _LEVELS if level <= share * each) for number, each in rounding.items()}
 
     def is_expected(answer: Answer) -> bool:
-        errors = {number: difference(answer[number], expected[number]) for number in gauges}
-        return all(gauges[n].noise_past_tolerance(*errors[n], expected[n]) <= allowed[n] for n in gauges)
+        errors = {number: difference(answer[number], expected[number]) for number in meters}
+        return all(meters[n].noise_past_tolerance(*errors[n], expected[n]) <= allowed[n] for n in meters)
 
     # The controller's answers are those of the file as it is. They are right only if one is what the user expects.
     alternatives = answers if share < 1 and any(map(is_expected, answers)) else []
@@ -77,8 +81,8 @@ def measure(
     return Limits(allowed, rounding, alternatives, hidden_layer)
 
 
-def _rounding(gauge: Gauge, outputs: list[np.ndarray]) -> float:
-    seen = [gauge.noise(difference(one, other)[0], other) for one, other in itertools.permutations(outputs, 2)]
+def _rounding(meter: NoiseMeter, outputs: list[np.ndarray]) -> float:
+    seen = [meter.noise(difference(one, other)[0], other) for one, other in itertools.permutations(outputs, 2)]
     least = MARGIN * max([LEAST_ROUNDING, *seen])
     return next((level for level in _LEVELS if level >= least), MOST_NOISE)
 
@@ -87,7 +91,7 @@ def _faults(
     model: ModelFile,
     inputs: Sequence[np.ndarray],
     answers: list[Answer],
-    gauges: Mapping[int, Gauge],
+    meters: Mapping[int, NoiseMeter],
     rounding: Mapping[int, float],
     exact: Sequence[int],
 ) -> dict[str, float]:
@@ -96,11 +100,13 @@ def _faults(
     def size(errors: np.ndarray, right: Answer) -> float:
         norms, largest = errors.T
         changed = {number for number, error in enumerate(largest) if error}
-        shown = max(gauges[n].noise_past_tolerance(norms[n], largest[n], right[n]) / rounding[n] for n in gauges)
-        is_left_to_the_user = not shown and changed - gauges.keys()
+        shown = max(meters[n].noise_past_tolerance(norms[n], largest[n], right[n]) / rounding[n] for n in meters)
+        is_left_to_the_user = not shown and changed - meters.keys()
         return math.inf if changed & set(exact) or is_left_to_the_user else shown
 
     return {
-        layer: min(size(errors, right) for way in ways for errors, right in zip(way, answers, strict=True))
-        for layer, ways in model.run_damaged(inputs, answers).items()
+        layer: min(
+            size(errors, right) for kernel_set in kernel_sets for errors, right in zip(kernel_set, answers, strict=True)
+        )
+        for layer, kernel_sets in model.run_with_zeroed_layers(inputs, answers).items()
     }

@@ -17,7 +17,7 @@ from .fields import place
 from .formats import STRING, Answer, ModelFile, Tensor, check_sizes, find_layers
 
 _QUANTIZED = re.compile("Quantize|QLinear|Integer|NBits|^QGemm|^QAttention")
-_ASKED = interpreter.Asked(interpreter.ONNX_RUNTIME)
+_OPTIONS = interpreter.RuntimeOptions(interpreter.ONNX_RUNTIME)
 
 
 class OnnxFile(ModelFile):
@@ -38,13 +38,13 @@ class OnnxFile(ModelFile):
         self._layers = find_layers(self.data, _weights(model.graph)) if self.is_quantized else []
 
     def run(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return interpreter.run(self.data, inputs, _ASKED)
+        return interpreter.run(self.data, inputs, _OPTIONS)
 
-    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
-        return interpreter.run_every_way(self.data, inputs, _ASKED)
+    def run_with_each_kernel_set(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
+        return interpreter.run_with_each_kernel_set(self.data, inputs, _OPTIONS)
 
-    def run_damaged(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
-        return interpreter.run_damaged(self.data, inputs, _ASKED, self._layers, answers)
+    def run_with_zeroed_layers(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
+        return interpreter.run_with_zeroed_layers(self.data, inputs, _OPTIONS, self._layers, answers)
 
 
 def _weights(graph: Any) -> Iterator[tuple[str, bytes, bool]]:

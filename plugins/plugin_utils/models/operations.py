@@ -33,7 +33,7 @@ WEIGHTED = (Op.CONV_2D, Op.DEPTHWISE_CONV_2D, Op.FULLY_CONNECTED)
 CHOICES = {"padding": Padding, "activation": Activation}
 
 
-def _need(holds: object, otherwise: str) -> None:
+def _require(holds: object, otherwise: str) -> None:
     if not holds:
         raise CrossfleetError(otherwise)
 
@@ -50,7 +50,7 @@ def checked(kind: Op, operands: Sequence[Operand], outputs: Sequence[Operand]) -
     """An operation from NNAPI's flat list of operands, if they fit together."""
     count, names = SIGNATURES[kind]
     count = count or max(len(operands) - len(names), 1)
-    _need(
+    _require(
         len(operands) == count + len(names) and len(outputs) == 1,
         f"it takes {count + len(names)} operands and gives 1, but has {len(operands)} and {len(outputs)}.",
     )
@@ -63,29 +63,31 @@ def checked(kind: Op, operands: Sequence[Operand], outputs: Sequence[Operand]) -
     else:
         data = tensors
     for tensor in [*data, output]:
-        _need(tensor.value != b"", f"'{tensor.name}' has no value, but only a bias may be left out.")
-        _need(
+        _require(tensor.value != b"", f"'{tensor.name}' has no value, but only a bias may be left out.")
+        _require(
             tensor.type is output.type and tensor.type in (OperandType.TENSOR_FLOAT32, OperandType.TENSOR_QUANT8_ASYMM),
             f"'{tensor.name}' is {tensor.type.name}. Make all the tensors TENSOR_FLOAT32, or all TENSOR_QUANT8_ASYMM.",
         )
-        _need(tensor.scale or tensor.type is OperandType.TENSOR_FLOAT32, f"'{tensor.name}' needs a scale above 0.")
+        _require(tensor.scale or tensor.type is OperandType.TENSOR_FLOAT32, f"'{tensor.name}' needs a scale above 0.")
     shape = result_shape(kind, tensors, options)
-    _need(output.shape == shape, f"its result has the shape {list(shape)}, but is declared as {_shown(output)}.")
+    _require(output.shape == shape, f"its result has the shape {list(shape)}, but is declared as {_shown(output)}.")
     if kind in WEIGHTED:
         tensors[2] = _bias(tensors[0], tensors[1], tensors[2], output)
     if output.scale and (fixed := fixed_quantization(kind, tensors[0])):
-        _need(output.quantization == fixed, f"its result must have the scale {fixed[0]} and the zero point {fixed[1]}.")
+        _require(
+            output.quantization == fixed, f"its result must have the scale {fixed[0]} and the zero point {fixed[1]}."
+        )
     return Operation(kind, tensors, options, output)
 
 
 def _option(name: str, operand: Operand) -> float:
     kind = scalar_type(name)
-    _need(operand.type is kind and operand.value, f"{name} must be a constant {kind.name}.")
+    _require(operand.type is kind and operand.value, f"{name} must be a constant {kind.name}.")
     value: float = operand.constant().item()
     if name in CHOICES:
-        _need(value in list(CHOICES[name]), f"{name} is {value}, which is no {CHOICES[name].__name__}.")
+        _require(value in list(CHOICES[name]), f"{name} is {value}, which is no {CHOICES[name].__name__}.")
     elif name != "axis":
-        _need(0 < value < math.inf, f"{name} must be above 0, but is {value}.")
+        _require(0 < value < math.inf, f"{name} must be above 0, but is {value}.")
     return value
 
 
@@ -100,8 +102,8 @@ def _bias(source: Operand, weights: Operand, bias: Operand, output: Operand) -> 
     if bias.value == b"":  # not every runtime can do without one
         right.value = bytes(right.size)
         return right
-    _need(bias.shape == right.shape, f"the bias {_shown(bias)} must have the shape {list(right.shape)}.")
-    _need(
+    _require(bias.shape == right.shape, f"the bias {_shown(bias)} must have the shape {list(right.shape)}.")
+    _require(
         bias.type is right.type and not bias.zero_point and math.isclose(bias.scale, right.scale, rel_tol=1e-6),
         f"the bias '{bias.name}' must be {right.type.name} with the scale {right.scale} and the zero point 0.",
     )
@@ -120,17 +122,17 @@ def result_shape(kind: Op, tensors: Sequence[Operand], options: Options) -> Shap
     match kind:
         case Op.ADD | Op.MUL:
             pairs = list(zip(*((1,) * (4 - len(each.shape)) + each.shape for each in tensors), strict=True))
-            _need(all(a == b or 1 in (a, b) for a, b in pairs), f"{shown} must match in each dimension, or have 1.")
+            _require(all(a == b or 1 in (a, b) for a, b in pairs), f"{shown} must match in each dimension, or have 1.")
             return tuple(map(max, pairs))[-max(len(each.shape) for each in tensors) :]
         case Op.CONCATENATION:
             axis = options["axis"]
-            _need(0 <= axis < len(source), f"axis is {axis}, but {_shown(tensors[0])} has 0 to {len(source) - 1}.")
+            _require(0 <= axis < len(source), f"axis is {axis}, but {_shown(tensors[0])} has 0 to {len(source) - 1}.")
             rests = {(len(each.shape), each.shape[:axis], each.shape[axis + 1 :]) for each in tensors}
-            _need(len(rests) == 1, f"{', '.join(map(_shown, tensors))} may differ only along axis {axis}.")
+            _require(len(rests) == 1, f"{', '.join(map(_shown, tensors))} may differ only along axis {axis}.")
             return (*source[:axis], sum(each.shape[axis] for each in tensors), *source[axis + 1 :])
         case Op.FULLY_CONNECTED:
             weights = tensors[1].shape
-            _need(
+            _require(
                 len(weights) == 2 and math.prod(source) % weights[1] == 0,
                 f"{shown} do not fit. The weights must be [units, values in one row of the input].",
             )
@@ -138,40 +140,40 @@ def result_shape(kind: Op, tensors: Sequence[Operand], options: Options) -> Shap
         case Op.RESHAPE:
             return _reshaped(*tensors)
         case Op.CONV_2D | Op.DEPTHWISE_CONV_2D | Op.AVERAGE_POOL_2D | Op.MAX_POOL_2D:
-            _need(all(len(each.shape) == 4 for each in tensors[:2]), f"{shown} must have 4 dimensions.")
-            return _slid(kind, tensors, options)
+            _require(all(len(each.shape) == 4 for each in tensors[:2]), f"{shown} must have 4 dimensions.")
+            return _windowed_shape(kind, tensors, options)
     return source
 
 
 def _reshaped(source: Operand, shape: Operand) -> Shape:
-    _need(
+    _require(
         shape.type is OperandType.TENSOR_INT32 and len(shape.shape) == 1 and shape.value,
         f"the shape '{shape.name}' must be a constant TENSOR_INT32 of one dimension.",
     )
     asked, count = shape.constant().tolist(), math.prod(source.shape)
     sizes = tuple(count // (abs(math.prod(asked)) or 1) if size == -1 else size for size in asked)
-    _need(
+    _require(
         asked.count(-1) <= 1 and min(sizes) > 0 and math.prod(sizes) == count,
         f"{_shown(source)} has {count} values, which do not fill the shape {asked}. One size may be -1, for the rest.",
     )
     return sizes
 
 
-def _slid(kind: Op, tensors: Sequence[Operand], options: Options) -> Shape:
+def _windowed_shape(kind: Op, tensors: Sequence[Operand], options: Options) -> Shape:
     batch, height, width, depth = tensors[0].shape
     if kind in WEIGHTED:
         first, rows, columns, last = tensors[1].shape
         unfit = f"the filter {_shown(tensors[1])} does not fit {_shown(tensors[0])}. It must be"
         if kind is Op.CONV_2D:
-            _need(last == depth, f"{unfit} [output channels, height, width, {depth}].")
+            _require(last == depth, f"{unfit} [output channels, height, width, {depth}].")
             depth = first
         else:
             depth *= options["multiplier"]
-            _need((first, last) == (1, depth), f"{unfit} [1, height, width, {depth}]: channels times multiplier.")
+            _require((first, last) == (1, depth), f"{unfit} [1, height, width, {depth}]: channels times multiplier.")
     else:
         rows, columns = options["filter_height"], options["filter_width"]
     if options["padding"] == Padding.VALID:
-        _need(
+        _require(
             rows <= height and columns <= width,
             f"a filter of {rows} by {columns} is larger than {_shown(tensors[0])}. Shrink it, or use same padding.",
         )

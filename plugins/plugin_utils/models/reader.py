@@ -61,7 +61,7 @@ def read(data: bytes, signature: str = "") -> Interface:
     model = _unpack(data)
     if model.version != 3 or not model.subgraphs:
         raise _damaged("it has no graph of the format's version 3")
-    if not _ends_well(model, data):
+    if not _has_valid_end(model, data):
         raise _damaged("its last bytes are missing")
     for graph in model.subgraphs:
         _check(model, graph)
@@ -74,7 +74,7 @@ def read(data: bytes, signature: str = "") -> Interface:
         raise _damaged("a signature has no graph")
     own = signatures.get(signature) or next((each for each in signatures.values() if each.subgraphIndex == 0), None)
     graph = model.subgraphs[number]
-    inputs, outputs = _ends(model, graph, own)
+    inputs, outputs = _inputs_and_outputs(model, graph, own)
     is_quantized = any(_scale(tensor) for tensor in graph.tensors)
     choices = list(signatures) if any(each.subgraphIndex != number for each in signatures.values()) else []
     layers = find_layers(data, _weights(model, graph, data)) if is_quantized else []
@@ -97,7 +97,7 @@ def _weights(model: Any, graph: Any, data: bytes) -> Iterator[tuple[str, bytes, 
                 yield _name(graph, next(iter(_list(operator.outputs)), index)), stored, dtype == "uint8"
 
 
-def _ends(model: Any, graph: Any, signature: Any) -> tuple[list[Tensor], list[Tensor]]:
+def _inputs_and_outputs(model: Any, graph: Any, signature: Any) -> tuple[list[Tensor], list[Tensor]]:
     if not _list(graph.outputs):
         raise CrossfleetError("the model has no outputs, so there is nothing to check. Convert it with some.")
     writers = {index: operator for operator in graph.operators or [] for index in _list(operator.outputs)}
@@ -145,7 +145,7 @@ def _unpack(data: bytes) -> Any:
         raise _damaged("it points to data that is not there") from None
 
 
-def _ends_well(model: Any, data: bytes) -> bool:
+def _has_valid_end(model: Any, data: bytes) -> bool:
     """Weights may follow the FlatBuffer, and so may a zip of labels, even empty. Alone, it ends on a multiple of 4."""
     end = max((buffer.offset + buffer.size for buffer in model.buffers or [] if buffer.offset > 1), default=0)
     if labels := _ZIP_START.search(data):

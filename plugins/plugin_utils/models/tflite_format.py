@@ -26,14 +26,14 @@ class TfLiteFile(ModelFile):
             )
 
     def run(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return interpreter.run(self.data, inputs, self._asked())
+        return interpreter.run(self.data, inputs, self._options())
 
-    def run_every_way(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
-        return interpreter.run_every_way(self.data, inputs, self._asked())
+    def run_with_each_kernel_set(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
+        return interpreter.run_with_each_kernel_set(self.data, inputs, self._options())
 
-    def run_damaged(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
-        return interpreter.run_damaged(self.data, inputs, self._asked(), self._layers, answers)
+    def run_with_zeroed_layers(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:
+        return interpreter.run_with_zeroed_layers(self.data, inputs, self._options(), self._layers, answers)
 
-    def _asked(self) -> interpreter.Asked:
+    def _options(self) -> interpreter.RuntimeOptions:
         names = [[tensor.alias for tensor in end] for end in (self.inputs, self.outputs)]
-        return interpreter.Asked(interpreter.LITERT, self.signature, *names)
+        return interpreter.RuntimeOptions(interpreter.LITERT, self.signature, *names)

@@ -8,7 +8,7 @@ from ...module_utils.security_updates import DebianPackage, Updates
 from ..output.audits import BoardAudit, LiveRelease
 from .text import plural, some
 
-_MEND = "ansible-playbook crossfleet.arm.site -e crossfleet_update_packages=true"
+_UPDATE_COMMAND = "ansible-playbook crossfleet.arm.site -e crossfleet_update_packages=true"
 
 
 def listing(boards: list[BoardAudit], updates: Updates, inventories: str) -> tuple[list[str], str]:
@@ -28,7 +28,11 @@ def listing(boards: list[BoardAudit], updates: Updates, inventories: str) -> tup
             version = f" {live.version}" if live.version else ""
             lines += [f"{live.stack}{version} ({live.release}) on {', '.join(running[key])}", *findings, ""]
     if affected:
-        lines += ["To mend them, run this and commit crossfleet.lock:", f"  {_MEND} {inventories}".rstrip(), ""]
+        lines += [
+            "To mend them, run this and commit crossfleet.lock:",
+            f"  {_UPDATE_COMMAND} {inventories}".rstrip(),
+            "",
+        ]
 
     unread = [board for board in boards if board.fault]
     lines += [f"{board.name} is not audited: {board.fault}" for board in unread]

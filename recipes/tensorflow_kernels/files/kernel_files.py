@@ -29,7 +29,9 @@ class Sources:
         self._top = top
         self._kernels = self._by_name(_KERNEL, "tensorflow/core/kernels/**/*.cc")
         for name, headers in self._by_name(_KERNEL, "tensorflow/core/kernels/**/*.h").items():  # in a macro there
-            self._kernels.setdefault(name, set()).update(path for each in headers for path in self._going_with(each))
+            self._kernels.setdefault(name, set()).update(
+                path for each in headers for path in self._sources_of_header(each)
+            )
         self._definitions = self._by_name(_DEFINITION, "tensorflow/core/ops/*.cc")
         self._with_kernels = {path for paths in self._kernels.values() for path in paths}
 
@@ -43,17 +45,17 @@ class Sources:
         usual = {path for path in self._kernels[name] if not _OTHER_TYPES.search(path.stem)}
         return (usual or self._kernels[name]) | self._definitions.get(name, set())
 
-    def that_may_define(self, names: Iterable[str], user: Path) -> set[Path]:
+    def find_by_headers(self, names: Iterable[str], user: Path) -> set[Path]:
         """For functions and classes that a file uses: the files that go with the headers which name them."""
         words = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
         headers = [header for header in self._headers(user) if words.search(_read(header))]
-        found = {path for header in headers for path in self._going_with(header)}
+        found = {path for header in headers for path in self._sources_of_header(header)}
         return {path for path in found if path not in self._with_kernels or words.search(_read(path))}
 
-    def that_seem_to_define(self, names: Iterable[str]) -> set[Path]:
+    def find_by_text_search(self, names: Iterable[str]) -> set[Path]:
         """For what no header leads to: the files in which a definition of that name starts a line."""
         definition = re.compile(rf"(?m)^\w[^\n(;]{{0,200}}\b({'|'.join(map(re.escape, names))})(::|\()")
-        paths = filter(self._is_for_us, self._top.glob("tensorflow/core/kernels/**/*.cc"))
+        paths = filter(self._is_candidate, self._top.glob("tensorflow/core/kernels/**/*.cc"))
         return {path for path in paths if definition.search(_read(path))}
 
     def likeliest(self, paths: set[Path]) -> set[Path]:
@@ -61,9 +63,9 @@ class Sources:
         usual = {path for path in paths if not _OTHER_TYPES.search(path.stem)}
         return (usual - self._with_kernels) or usual or paths
 
-    def _going_with(self, header: Path) -> list[Path]:
+    def _sources_of_header(self, header: Path) -> list[Path]:
         """Such as slice_op.cc and slice_op_cpu_impl_1.cc, for slice_op.h."""
-        return list(filter(self._is_for_us, header.parent.glob(f"{re.sub('_impl$', '', header.stem)}*.cc")))
+        return list(filter(self._is_candidate, header.parent.glob(f"{re.sub('_impl$', '', header.stem)}*.cc")))
 
     def _headers(self, source: Path) -> list[Path]:
         """Those that it includes, and what the kernels' headers among them include."""
@@ -75,12 +77,12 @@ class Sources:
 
     def _by_name(self, pattern: re.Pattern[str], files: str) -> dict[str, set[Path]]:
         found: dict[str, set[Path]] = {}
-        for path in filter(self._is_for_us, self._top.glob(files)):
+        for path in filter(self._is_candidate, self._top.glob(files)):
             for name in pattern.findall(_read(path)):
                 found.setdefault(name, set()).add(path)
         return found
 
-    def _is_for_us(self, path: Path) -> bool:
+    def _is_candidate(self, path: Path) -> bool:
         return not _FOR_OTHERS.search(str(path.relative_to(self._top)))
 
 

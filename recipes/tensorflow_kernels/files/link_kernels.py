@@ -73,7 +73,7 @@ def name_in(symbol: str) -> str:
     return next((part for part in parts if not part.islower()), parts[-1])
 
 
-def with_what_they_call(sources: Sources, first: set[Path]) -> set[Path]:
+def compile_with_dependencies(sources: Sources, first: set[Path]) -> set[Path]:
     """Compile them, and then the files that define what they lack."""
     defined = symbols("--defined-only", "--dynamic", FRAMEWORK) | symbols("--defined-only", *CLIENT)
     taken: set[Path] = set()
@@ -86,7 +86,7 @@ def with_what_they_call(sources: Sources, first: set[Path]) -> set[Path]:
         due = set()
         for source, missing in lacking.items():
             if names := set(map(name_in, missing)):
-                found = sources.that_may_define(names, source) - taken or sources.that_seem_to_define(names) - taken
+                found = sources.find_by_headers(names, source) - taken or sources.find_by_text_search(names) - taken
                 due |= sources.likeliest(found)
     return taken
 
@@ -106,7 +106,7 @@ def main(library: Path, operations: list[str]) -> None:
     defined_already = {f"core/ops/{member.partition('.')[0]}.cc" for member in tool("ar", "t", CLIENT[1])}
     wanted = {path for name in operations for path in sources.of_operation(name)}
     wanted -= {SOURCE / "tensorflow" / name for name in defined_already}
-    link(library, with_what_they_call(sources, ALWAYS | wanted))
+    link(library, compile_with_dependencies(sources, ALWAYS | wanted))
 
 
 if __name__ == "__main__":

@@ -77,9 +77,9 @@ class Libraries:
 
     def add_by_name(self, name: str) -> None:
         """One that is only opened at run time."""
-        self._ship(next(folder / name for folder in self._usual if (folder / name).exists()), name)
+        self._ship(next(folder / name for folder in self._default_folders if (folder / name).exists()), name)
 
-    def twin(self, facts: elf.Elf) -> Path | None:
+    def linker_output(self, facts: elf.Elf) -> Path | None:
         """The file as it was linked, of which the installed one may have lost the search path or the symbols."""
         return self._by_build_id.get(facts.build_id) if facts.build_id else None
 
@@ -89,14 +89,14 @@ class Libraries:
     def _search_path(self, binary: Binary) -> Iterator[Path]:
         """Its own folders that exist, as they lie here."""
         written = [(binary.origin, binary.facts.search_path)]
-        if binary.origin == binary.path and (twin := self.twin(binary.facts)):
-            written.append((twin, elf.read(twin).search_path))
+        if binary.origin == binary.path and (linked := self.linker_output(binary.facts)):
+            written.append((linked, elf.read(linked).search_path))
         for path, entries in written:
             for entry in filter(None, entries):
                 folder = os.path.normpath(path.parent / str(path.parent).join(_ORIGIN.split(entry)))
-                yield from filter(Path.is_dir, self._meanings(folder))
+                yield from filter(Path.is_dir, self._resolve(folder))
 
-    def _meanings(self, path: str) -> list[Path]:
+    def _resolve(self, path: str) -> list[Path]:
         """Where an absolute path of the build leads."""
         folders = self._folders
         release = folders.directory.prefix
@@ -107,14 +107,14 @@ class Libraries:
         return [Path(f"{release}/{ROOT}{path}"), *packages, *([] if is_the_builders else [Path(path)])]
 
     def _find(self, name: str, binary: Binary, folders: list[Path]) -> Path | None:
-        places = [folder / Path(name).name for folder in (*folders, *self._usual)]
+        places = [folder / Path(name).name for folder in (*folders, *self._default_folders)]
         if "/" in name:  # it has no soname, and so was noted by its path
-            places[:0] = self._meanings(os.path.normpath(binary.origin.parent / name))
+            places[:0] = self._resolve(os.path.normpath(binary.origin.parent / name))
         found = next((path for path in places if elf.is_for(self._target, path)), None)
-        return found or self._anywhere(Path(name).name, binary) or self._in_toolchain(name)
+        return found or self._find_in_project(Path(name).name, binary) or self._in_toolchain(name)
 
     @functools.cached_property
-    def _usual(self) -> list[Path]:
+    def _default_folders(self) -> list[Path]:
         folders = self._folders
         installed = [folders.directory.prefix / name for name in ("lib", f"lib/{self._target.triplet}", "lib64", "bin")]
         private = [folders.packages / name for name in tools.private_folders(folders)] if folders.packages else []
@@ -133,7 +133,7 @@ class Libraries:
         facts = {path: elf.read(path) for path in made}
         return {facts[path].build_id: path for path in sorted(made, key=lambda path: facts[path].has_debug_info)}
 
-    def _anywhere(self, name: str, binary: Binary) -> Path | None:
+    def _find_in_project(self, name: str, binary: Binary) -> Path | None:
         """As for a program that was run with LD_LIBRARY_PATH."""
         found = [path for path in self._in_the_project if path.name == name]
         found = [path for path in found if self._is_shipped(path)] or found

@@ -56,10 +56,10 @@ def _keep_symbols(folders: Folders, binary: Binary, libraries: Libraries) -> Non
     is_the_projects = binary.origin == binary.path or folders.tree in binary.origin.parents
     whole = binary.path if facts.has_debug_info else None
     if is_the_projects and not whole:
-        whole = libraries.twin(facts)
+        whole = libraries.linker_output(facts)
     if not facts.build_id:
         return
-    build_id = _lasting_build_id(folders, whole or binary.path, facts.build_id)
+    build_id = _reproducible_build_id(folders, whole or binary.path, facts.build_id)
     if whole:
         kept = folders.directory.entry / SYMBOLS / build_id[:2] / f"{build_id[2:]}.debug"
         kept.parent.mkdir(parents=True, exist_ok=True)
@@ -68,7 +68,7 @@ def _keep_symbols(folders: Folders, binary: Binary, libraries: Libraries) -> Non
     _set_build_id(binary.path, facts.build_id, build_id)
 
 
-def _lasting_build_id(folders: Folders, linked: Path, build_id: str) -> str:
+def _reproducible_build_id(folders: Folders, linked: Path, build_id: str) -> str:
     """The linker has hashed the build's own path too, if a program holds it. That differs from builder to builder."""
     data, tree = linked.read_bytes(), os.fsencode(folders.tree)
     if tree not in data:
@@ -113,7 +113,7 @@ def _search_path(folders: Folders, binary: Binary, is_program: bool) -> str:
     boards = [each for each in boards if not each.startswith(str(folders.directory.cache))]
     # A Jetson's loader is often not told of CUDA's folder.
     cuda = f"/usr/local/cuda/{'lib' if target.machine == 'arm' else 'lib64'}"
-    home = [folder for folder in [package_data.home_of_libraries(folders)] if is_program and folder.is_dir()]
+    home = [folder for folder in [package_data.debian_library_folder(folders)] if is_program and folder.is_dir()]
     shipped = [from_the_file(folder) for folder in (*home, *binary.search, release / "lib")]
     every = [f"{folders.prefix}/{HERE}/runtime", *shipped, *boards, cuda] if is_program else [*shipped, *boards]
     return ":".join(dict.fromkeys(every))

@@ -21,7 +21,7 @@ from .installed import ROOT
 from .libraries import Binary, Libraries
 
 # These belong to the board: its graphics drivers, its clock, whom it trusts, and its system's services.
-_THE_BOARDS = re.compile(r".*mesa.*|libllvm.*|tzdata|ca-certificates|openssl|libpam.*|dbus.*|udev|perl.*|python3.*")
+_BOARD_PACKAGES = re.compile(r".*mesa.*|libllvm.*|tzdata|ca-certificates|openssl|libpam.*|dbus.*|udev|perl.*|python3.*")
 _FOLDER = re.compile(r"(?:etc|opt|var/lib|usr/share|usr/libexec|usr/s?bin|usr/lib(?:/[\w]+-linux-\w+)?)/([^/]+)")
 _WORD = re.compile(rb"[\w.+-]{2,80}(?=[/\0])")
 
@@ -52,7 +52,7 @@ def take(
         read.update(binary.path for binary in new)
         words.update(word.decode() for binary in new for word in _WORD.findall(binary.path.read_bytes()))
         used = [owners.get(binary.origin.resolve(), "") for binary in libraries.binaries.values()]
-        for package in debian_control.closure(every, [*used, *for_running], _stops(named)):
+        for package in debian_control.closure(every, [*used, *for_running], _ends_the_closure(named)):
             for folder, names in _by_folder(unpacked[package.name].files).items():
                 reasons = (package.name in for_running, folder in words)
                 is_program = names[0].startswith(("usr/bin/", "usr/sbin/"))  # which may serve only the build
@@ -61,7 +61,7 @@ def take(
                     with_data.add(package.name)
     for binary in libraries.binaries.values():
         if owners.get(binary.origin.resolve()) in with_data:
-            _link_at_home(folders, binary)
+            _link_in_debian_library_folder(folders, binary)
     return package_notes.of_named(folders, libraries, answering, left_to_the_board)
 
 
@@ -78,21 +78,21 @@ def _soname(folders: Folders, root: Path, name: str) -> str:
     return soname if soname and path.with_name(soname).exists() else path.name
 
 
-def _link_at_home(folders: Folders, binary: Binary) -> None:
+def _link_in_debian_library_folder(folders: Folders, binary: Binary) -> None:
     """A library such as GStreamer's looks for its plugins beside the path by which it was loaded."""
     lib = folders.directory.prefix / "lib"
-    link = home_of_libraries(folders) / binary.path.name
+    link = debian_library_folder(folders) / binary.path.name
     if binary.path.parent == lib and not binary.facts.search_path and link.parent.is_dir():
         link.unlink(missing_ok=True)
         link.symlink_to(os.path.relpath(binary.path, link.parent))
 
 
-def home_of_libraries(folders: Folders) -> Path:
+def debian_library_folder(folders: Folders) -> Path:
     return folders.directory.prefix / ROOT / "usr/lib" / folders.directory.library.target.triplet
 
 
-def _stops(named: Collection[str]) -> Callable[[str], object]:
-    return lambda name: name.endswith("-dev") or (name not in named and _THE_BOARDS.fullmatch(name))
+def _ends_the_closure(named: Collection[str]) -> Callable[[str], object]:
+    return lambda name: name.endswith("-dev") or (name not in named and _BOARD_PACKAGES.fullmatch(name))
 
 
 def _by_folder(names: Iterable[str]) -> dict[str, list[str]]:

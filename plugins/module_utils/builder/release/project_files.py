@@ -73,7 +73,7 @@ class ProjectFiles:
             if not os.path.lexists(path) or os.path.lexists(link) or self._is_code(path):
                 continue
             if path.is_dir() and (reason := self._why_private(path)):  # such as .cache, in a path from home
-                self.withheld.keep_back(path, reason)
+                self.withheld.withhold(path, reason)
                 continue
             self._take(path, strings)
             if self._copy_of(path).exists():
@@ -144,11 +144,11 @@ class ProjectFiles:
 
     def _take(self, written: Path, strings: Strings) -> None:
         """A file or a folder that a program names."""
-        path = self._lead_to(written)
+        path = self._recreate_path(written)
         if not path or not path.exists() or is_of_a_tool(path):
             return
         if self._is_code(path):
-            self.withheld.keep_back(path, SOURCE_CODE)
+            self.withheld.withhold(path, SOURCE_CODE)
             return
         self._require_not_private(path)
         if path.is_dir():
@@ -162,7 +162,7 @@ class ProjectFiles:
     def _why_private(self, path: Path) -> str:
         """By itself, or by a folder that it lies in."""
         for each in (path, *path.parents):
-            if self.withheld.is_named(each) or self._is_wide(each):
+            if self.withheld.is_named(each) or self._is_too_broad(each):
                 break
             if reason := self.withheld.why_private(each):
                 return reason
@@ -177,32 +177,32 @@ class ProjectFiles:
                 f"To ship it, {remedy if name else 'install it, and give them the installed path'}"
             )
 
-    def _is_wide(self, folder: Path) -> bool:
+    def _is_too_broad(self, folder: Path) -> bool:
         """Whether it holds the whole project, its build or a home, and so says little of what is needed."""
         folders = self._folders
         return any(folder in (each, *each.parents) for each in (folders.source, folders.build, folders.home))
 
     def _take_data(self, folder: Path, strings: Strings) -> None:
-        is_wide = self._is_wide(folder)
-        if not is_wide:
+        is_broad = self._is_too_broad(folder)
+        if not is_broad:
             self._note(folder, "/*")
         self._copy_of(folder).mkdir(parents=True, exist_ok=True)
-        for path in trees.listing(folder, lambda path: self._stays_behind(path, strings, is_wide)).values():
+        for path in trees.listing(folder, lambda path: self._is_left_out(path, strings, is_broad)).values():
             if path.is_symlink():
                 self._follow(path, strings)
             elif path.is_file():
                 self._copy(path)
 
-    def _stays_behind(self, path: Path, strings: Strings, is_in_a_wide_folder: bool) -> bool:
+    def _is_left_out(self, path: Path, strings: Strings, is_in_a_broad_folder: bool) -> bool:
         """For an entry of a folder of data. In a wide one, a script or a binary comes only if it is named too."""
         if path == self._folders.build.parent or is_of_a_tool(path):
             return True
-        if self._is_wide(path) or (path.name in strings.names and self.withheld.is_named(path)):
+        if self._is_too_broad(path) or (path.name in strings.names and self.withheld.is_named(path)):
             return False
         is_binary = elf.is_for(self._folders.directory.library.target, path)
-        is_a_guess = is_in_a_wide_folder and not self._is_in_strings(path, strings)
+        is_a_guess = is_in_a_broad_folder and not self._is_in_strings(path, strings)
         is_code = is_source_code(path) or is_for_building(path) or self.withheld.is_compiled(path)
-        if (is_code and is_in_a_wide_folder) or (is_binary and is_a_guess):  # of which nobody need be told
+        if (is_code and is_in_a_broad_folder) or (is_binary and is_a_guess):  # of which nobody need be told
             return True
         reason = self.withheld.why_private(path)
         if reason and path.is_file() and path.name in strings.names:
@@ -210,25 +210,25 @@ class ProjectFiles:
         if not reason and (is_code or (is_a_guess and _is_a_script(path))):
             reason = SOURCE_CODE
         if reason:
-            self.withheld.keep_back(path, reason)
+            self.withheld.withhold(path, reason)
         return bool(reason)
 
     def _is_in_strings(self, path: Path, strings: Strings) -> bool:
         """By its own name, or that of a folder of the project."""
-        return any(each.name in strings.names and not self._is_wide(each) for each in (path, *path.parents))
+        return any(each.name in strings.names and not self._is_too_broad(each) for each in (path, *path.parents))
 
     def _follow(self, link: Path, strings: Strings) -> None:
         """A link in a folder of data. What it leads to counts as lying there."""
         real = Path(os.path.realpath(link))
-        if os.path.lexists(self._copy_of(link)) or self._folders.tree not in real.parents or self._is_wide(real):
+        if os.path.lexists(self._copy_of(link)) or self._folders.tree not in real.parents or self._is_too_broad(real):
             return
-        if not self._stays_behind(real, strings, self._is_wide(link.parent)):
+        if not self._is_left_out(real, strings, self._is_too_broad(link.parent)):
             if reason := self._why_private(real):
-                self.withheld.keep_back(link, reason)
+                self.withheld.withhold(link, reason)
             else:
                 self._take(link, strings)
 
-    def _lead_to(self, written: Path) -> Path | None:
+    def _recreate_path(self, written: Path) -> Path | None:
         """Make the links and folders that a path passes. Return where it ends, unless that is outside the tree."""
         tree = self._folders.tree
         path = tree
@@ -256,7 +256,7 @@ class ProjectFiles:
             copy.symlink_to(os.path.relpath(self._launched[path], copy.parent))
             return
         shutil.copy(path, copy)
-        self.shipped.add(self._folders.users_name(path) or self._folders.as_at_home(str(path)))
+        self.shipped.add(self._folders.users_name(path) or self._folders.with_users_paths(str(path)))
         if elf.is_for(self._folders.directory.library.target, path):  # a plugin or a helper
             self._libraries.add(copy, path)
 

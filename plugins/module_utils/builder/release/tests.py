@@ -37,7 +37,7 @@ def copy_files(folders: Folders, tests: list[Test], withheld: Withheld) -> dict[
         if path in (folders.source, *folders.source.parents) or (withheld.is_named(path) and is_used(path)):
             return False
         if reason := withheld.why_private(path):
-            withheld.keep_back(path, reason)
+            withheld.withhold(path, reason)
             return True
         return (is_source_code(path) or withheld.is_compiled(path)) and path.name not in in_commands
 

@@ -111,7 +111,7 @@ class Folders:
             return "" if self.tree.exists() else os.path.relpath(path, self.directory.source)
         return str(path)
 
-    def as_at_home(self, text: str) -> str:
+    def with_users_paths(self, text: str) -> str:
         """For a message, with the project's files under their own names."""
         text = text.replace(f"{self.source}/", "").replace(str(self.build), "BUILD")
         for folder in (self.source, *list(self.source.parents)[: len(Path(self.inputs.project).parts)]):

@@ -49,30 +49,30 @@ class KeptBuild:
     def __init__(self, folders: Folders) -> None:
         """For a project that has been put in place, and not yet built."""
         self._folders = folders
-        self._shelf = folders.work.with_name(f"{folders.work.name}.kept")
+        self._saved = folders.work.with_name(f"{folders.work.name}.kept")
         files = trees.listing(folders.top, lambda path: path.name == ".git" or path == folders.build.parent)
         code = {name: trees.digest({"": path}) for name, path in files.items() if _is_code(path)}
         others = {name: path for name, path in files.items() if name not in code}
         self._state = KeptState(_setting(folders, others), code, folders.inputs.repositories)
         self._can_be_kept = False
 
-    def take_up(self) -> bool:
-        """Put the last build's folder in place of the new one, if it serves. The shelf is empty afterwards."""
+    def restore(self) -> bool:
+        """Put the last build's folder in place of the new one, if it serves. Nothing stays saved."""
         supervisor = self._folders.directory.supervisor
         last = self._last_state()
         edited = self._edited(last) if last else None
         if edited is not None and (objects := self._objects_to_redo(edited)) is not None:
             names = ", ".join(self._folders.users_name(path) for path in sorted(edited))
             print(f"The last build's folder is taken up again. Edited: {names or 'nothing'}", flush=True)
-            (self._shelf / "state.json").unlink()
+            (self._saved / "state.json").unlink()
             # Meson links a program again only if its libraries' lists of symbols are new.
-            for path in (*objects, *(self._shelf / "build").rglob("*.p/*.symbols")):
+            for path in (*objects, *(self._saved / "build").rglob("*.p/*.symbols")):
                 path.unlink(missing_ok=True)
-            (self._shelf / "build").replace(self._folders.build)
+            (self._saved / "build").replace(self._folders.build)
             for phase in (CONFIGURE, COMPILE):
-                (self._shelf / supervisor.log(phase).name).replace(supervisor.log(phase))
+                (self._saved / supervisor.log(phase).name).replace(supervisor.log(phase))
             self._can_be_kept = True
-        shutil.rmtree(self._shelf, ignore_errors=True)
+        shutil.rmtree(self._saved, ignore_errors=True)
         return self._can_be_kept
 
     def note_configured(self) -> None:
@@ -80,21 +80,21 @@ class KeptBuild:
         roots = [root for root in (view.installed(self._folders), self._folders.stage) if root.exists()]
         self._can_be_kept = all(path.is_dir() for root in roots for path in trees.listing(root).values())
 
-    def put_away(self) -> None:
+    def save(self) -> None:
         """Also after a failed build, since the next edit is likely to mend it."""
         folders, supervisor = self._folders, self._folders.directory.supervisor
         if not (self._can_be_kept and _only_compiles_and_links(folders) and _stays_in_its_folder(folders)):
             return
-        self._shelf.mkdir()
-        folders.build.rename(self._shelf / "build")
+        self._saved.mkdir()
+        folders.build.rename(self._saved / "build")
         for phase in (CONFIGURE, COMPILE):
             records = set(supervisor.log(phase).read_bytes().split(b"\0")[:-1])
-            (self._shelf / supervisor.log(phase).name).write_bytes(b"".join(each + b"\0" for each in records))
-        write_json(self._shelf / "state.json", to_plain(self._state))
+            (self._saved / supervisor.log(phase).name).write_bytes(b"".join(each + b"\0" for each in records))
+        write_json(self._saved / "state.json", to_plain(self._state))
 
     def _last_state(self) -> KeptState | None:
         try:
-            return from_plain(KeptState, read_json(self._shelf / "state.json"))
+            return from_plain(KeptState, read_json(self._saved / "state.json"))
         except (OSError, ValueError, TypeError, KeyError):
             return None
 
@@ -112,13 +112,13 @@ class KeptBuild:
         readers = {phase: _readers(self._last_accesses(phase), edited) for phase in (CONFIGURE, COMPILE)}
         if readers[CONFIGURE] or any(program not in _COMPILERS for program, _ in readers[COMPILE]):
             return None
-        objects = _objects_by_file(self._shelf / "build", self._folders)
+        objects = _objects_by_file(self._saved / "build", self._folders)
         if any(path not in objects for _, path in readers[COMPILE]):
             return None
         return {each for path in edited for each in objects.get(path, [])}
 
     def _last_accesses(self, phase: str) -> set[Access]:
-        return Supervisor(self._folders.directory.supervisor.program, self._shelf).accesses(phase)
+        return Supervisor(self._folders.directory.supervisor.program, self._saved).accesses(phase)
 
 
 def _is_code(path: Path) -> bool:
@@ -133,13 +133,13 @@ def _readers(accesses: set[Access], files: set[Path]) -> set[tuple[str, Path]]:
     return {(each.program, each.path) for each in accesses if each.use == AccessKind.READ and each.path in files}
 
 
-def _objects_by_file(shelved: Path, folders: Folders) -> dict[Path, list[Path]]:
+def _objects_by_file(saved: Path, folders: Folders) -> dict[Path, list[Path]]:
     """For each source and header, the objects that Ninja has noted as made from it."""
-    listed = capture(["ninja", "-C", shelved, "-t", "deps"], env=folders.directory.environment)
+    listed = capture(["ninja", "-C", saved, "-t", "deps"], env=folders.directory.environment)
     by_name = defaultdict(list)
     for name, files in re.findall(r"(?m)^(\S.*): #deps .*\n((?:    .*\n)*)", listed):
         for file in files.splitlines():
-            by_name[file[4:]].append(shelved / name)
+            by_name[file[4:]].append(saved / name)
     objects: dict[Path, list[Path]] = defaultdict(list)
     for name, own in by_name.items():
         objects[Path(os.path.realpath(folders.build / name))] += own

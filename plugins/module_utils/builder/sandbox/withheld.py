@@ -64,7 +64,7 @@ class Withheld:
         self._named = {*folders.named_inputs, *(bundle / name for name in folders.inputs.named_files)}
         self._of_ansible = {self._in_the_build(name) for name in folders.inputs.of_ansible}
         self._real_names = {self._in_the_build(name): real for name, real in folders.inputs.real_names.items()}
-        self._kept_back: dict[str, str] = {}
+        self._withheld: dict[str, str] = {}
 
     def _in_the_build(self, name_in_bundle: str) -> Path:
         top, _, rest = name_in_bundle.partition("/")
@@ -101,13 +101,13 @@ class Withheld:
         accesses = self._folders.directory.supervisor.accesses()
         return {each.path for each in accesses if each.use == AccessKind.READ and each.program in ("cc1", "cc1plus")}
 
-    def keep_back(self, path: Path, reason: str) -> None:
+    def withhold(self, path: Path, reason: str) -> None:
         if not is_of_a_tool(path):
-            self._kept_back[self._name(path)] = reason
+            self._withheld[self._name(path)] = reason
 
     def _name(self, path: Path) -> str:
         bundle = self._folders.directory.bundle
-        return str(path.relative_to(bundle)) if bundle in path.parents else self._folders.as_at_home(str(path))
+        return str(path.relative_to(bundle)) if bundle in path.parents else self._folders.with_users_paths(str(path))
 
     def copy_folder(self, folder: Path, copy: Path, with_source_code: bool) -> None:
         """All of it but what is withheld and not named."""
@@ -124,7 +124,7 @@ class Withheld:
             if not reason and not with_source_code and is_source_code(path):
                 reason = SOURCE_CODE
             if reason:
-                self.keep_back(path, reason)
+                self.withhold(path, reason)
             return bool(reason)
 
         copy.mkdir(parents=True, exist_ok=True)
@@ -138,7 +138,7 @@ class Withheld:
 
     def notes(self, key: str = "inputs") -> list[str]:
         """`key` is the app's key in which a file is named, to ship it."""
-        listed = [f"{name} ({reason})" for name, reason in sorted(self._kept_back.items())]
+        listed = [f"{name} ({reason})" for name, reason in sorted(self._withheld.items())]
         if not listed:
             return []
         return [f"Not shipped: {some_of(listed)}. To ship one, name it in the app's {key}."]

@@ -30,7 +30,7 @@ def build_app(directory: BuildDirectory, step: ProjectStep) -> None:
         record = _build_and_gather(shell, step)
     finally:
         if shell.kept:
-            shell.kept.put_away()
+            shell.kept.save()
     dataclasses.replace(record, notes=[*shell.notes, *record.notes]).write(directory.entry)
 
 
@@ -43,7 +43,7 @@ def _build_and_gather(shell: Shell, step: ProjectStep) -> ProjectRecord:
     try:
         return gather(shell.folders, step, tests)
     except CrossfleetError as error:
-        raise CrossfleetError(shell.folders.as_at_home(str(error))) from None
+        raise CrossfleetError(shell.folders.with_users_paths(str(error))) from None
 
 
 def _with_inputs_in_place(step: SystemStep, folders: Folders) -> SystemStep:

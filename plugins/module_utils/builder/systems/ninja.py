@@ -10,7 +10,7 @@ from ..sandbox.shell import Shell
 
 def build(shell: Shell, configure: Sequence[object], compile_all: Sequence[object]) -> None:
     shell.kept = KeptBuild(shell.folders)
-    if not shell.kept.take_up():
+    if not shell.kept.restore():
         shell.run(configure, phase=CONFIGURE)
         shell.kept.note_configured()
     shell.run(compile_all, phase=COMPILE)

@@ -38,13 +38,13 @@ def existing(output_dir: Path, planned: Distribution) -> Manifest | None:
     lacks_tests = planned.has_tests and not files.tests.exists()
     if lacks_tests or not files.sbom.exists():
         return None
-    manifest = _whole(files.manifest)
+    manifest = _intact_manifest(files.manifest)
     return manifest if manifest and manifest.inputs == planned.inputs else None
 
 
 def keep_latest(path: Path) -> None:
     """Add the build in dist, if there is a whole one, to those that are kept. It may have been copied there."""
-    if manifest := _whole(path):
+    if manifest := _intact_manifest(path):
         builds.keep(path, manifest.release)
 
 
@@ -53,7 +53,7 @@ def lock(output_dir: Path) -> AbstractContextManager[int]:
     return locked(OutputFolder(output_dir).dist_lock)
 
 
-def _whole(path: Path) -> Manifest | None:
+def _intact_manifest(path: Path) -> Manifest | None:
     try:
         manifest = read_manifest(path)
         return manifest if file_sha256(DistributionFiles(path).archive) == manifest.archive.sha256 else None

@@ -146,9 +146,9 @@ def test_offline_names_all_that_is_lacking_and_fetches_nothing(tmp_path, site):
 
 
 def test_too_little_disk_is_told_with_both_figures(tmp_path):
-    downloads.check_room(tmp_path / "new/cache", [Library("lib", "1", None, [], disk_mb=1)])
+    downloads.check_disk_space(tmp_path / "new/cache", [Library("lib", "1", None, [], disk_mb=1)])
     with pytest.raises(CrossfleetError, match=r"needs 2000000000 MB in .*, which has \d+ MB free"):
-        downloads.check_room(tmp_path / "new/cache", [Library("lib", "1", None, [], disk_mb=10**9)] * 2)
+        downloads.check_disk_space(tmp_path / "new/cache", [Library("lib", "1", None, [], disk_mb=10**9)] * 2)
 
 
 def test_a_download_is_described_without_its_token():

@@ -32,9 +32,9 @@ def test_the_first_of_two_publishers_stands(tmp_path):
 
 def test_a_damaged_local_entry_is_thrown_away(tmp_path):
     store, warnings = add(Store(tmp_path), "a-1"), []
-    assert downloads.is_sound(store, "a-1", warnings.append)
+    assert downloads.has_intact_entry(store, "a-1", warnings.append)
     (store.path("a-1") / "files/lib").write_bytes(b"changed")
-    assert not downloads.is_sound(store, "a-1", warnings.append)
+    assert not downloads.has_intact_entry(store, "a-1", warnings.append)
     assert not store.has("a-1")
     assert len(warnings) == 1
 

@@ -21,5 +21,5 @@ def test_a_running_machine_counts_with_all_that_it_may_yet_take(tmp_path, monkey
         qemu.stdout.read(2)
         monkeypatch.setattr(processes, "running_boards", lambda: [processes.Running(qemu.pid, tmp_path, 2299, "")])
         with pytest.raises(CrossfleetError, match=r"needs 2048 MB of memory, and this machine has [89]\d\d MB"):
-            memory.require_room("second", 1024)
-    memory.require_room("second", 1024)
+            memory.require_free_memory("second", 1024)
+    memory.require_free_memory("second", 1024)

@@ -18,10 +18,10 @@ class Measured:
     right: list
     damaged: dict
 
-    def run_every_way(self, inputs):
+    def run_with_each_kernel_set(self, inputs):
         return [np.array(answer) for answer in self.right]
 
-    def run_damaged(self, inputs, answers):
+    def run_with_zeroed_layers(self, inputs, answers):
         return {
             layer: np.array([[list(map(difference, np.array(got), answer)) for answer in answers]])
             for layer, got in self.damaged.items()
@@ -29,8 +29,8 @@ class Measured:
 
 
 def limits(right, damaged, expected=None, exact=()):
-    gauges = {0: noise.Gauge(0, 3, 0)}
-    return noise.measure(Measured(right, damaged), [], np.array(expected or right[0]), gauges, exact)
+    meters = {0: noise.NoiseMeter(0, 3, 0)}
+    return noise.measure(Measured(right, damaged), [], np.array(expected or right[0]), meters, exact)
 
 
 def test_twice_the_kernels_noise_is_allowed_where_a_zeroed_layer_gives_much_more():
