@@ -42,7 +42,7 @@ def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
 
 
 def target(link: str, page: str) -> str:
-    """From the repository's top."""
+    """Where a page's link leads, as a path from the repository's top."""
     return posixpath.normpath(posixpath.join("" if page in TOP_PAGES.values() else "docs", link))
 
 
@@ -77,5 +77,8 @@ def rows(entries: Mapping[str, Any], parent: str = "") -> Iterator[str]:
 
 
 def marked_up(text: str | list[str]) -> str:
-    """From Ansible's own markup, such as C(code). MkDocs knows fewer escapes than that library writes."""
+    """Turn Ansible's own markup, such as C(code), into Markdown.
+
+    MkDocs knows fewer escapes than that library writes.
+    """
     return re.sub(r"\\([,:;/='\"<>?&%$@^~])", r"\1", to_md(parse(text, Context())))

@@ -21,7 +21,7 @@ _NOT_FOUND = re.compile(r"\s404\s|File not found|(does not have|no longer has) a
 
 @dataclass(frozen=True)
 class AptRepository:
-    """One beside Debian's."""
+    """An apt repository other than Debian's."""
 
     url: str
     suite: str  # if empty, Debian's
@@ -81,7 +81,7 @@ def download(state: Path, mirror: str, suite: str, architecture: str, names: Seq
 
 
 def download_file(url: str, file: Path) -> None:
-    """Through apt, so that its proxy holds, and so do its own kinds of URL, such as mirror+file."""
+    """Download through apt, so that its proxy holds, and so do its own kinds of URL, such as mirror+file."""
     capture(["/usr/lib/apt/apt-helper", "-oAPT::Sandbox::User=root", "download-file", url, file], shown=_error_lines)
     if file.is_symlink():  # to a mirror in a folder
         content = file.read_bytes()

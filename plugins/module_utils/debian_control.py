@@ -78,7 +78,7 @@ def closure(packages: Sequence[Package], names: Iterable[str], stops: Callable[[
 
 
 def for_building(packages: Sequence[Package], names: Sequence[str]) -> list[Package]:
-    """Of all that apt would install for these names, those that the builder cannot answer for."""
+    """The packages that apt would install for these names, without those that the builder's own tools stand in for."""
     answered = [_TOOLCHAIN, _TOOLS, _PERL, _PYTHON]
     # One of the builder's tools may be named only for the headers that it brings.
     wanted = [*names, *(package.name for package in packages if package.name.endswith("-dev"))]

@@ -32,7 +32,7 @@ UNKNOWN_KEY = (
 
 
 def is_missing_key(apt_output: str) -> bool:
-    """gpgv says the first, and sqv, which apt 3 uses, the second."""
+    """Whether apt lacks a signing key. gpgv and sqv, which apt 3 uses, word that differently."""
     return re.search(r"NO_PUBKEY|Missing key", apt_output) is not None
 
 

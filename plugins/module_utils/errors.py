@@ -10,11 +10,11 @@ class CrossfleetError(Exception):
 
 
 def printable(text: str) -> str:
-    """With a space for each character that could steer a terminal."""
+    """The text with a space for each character that could steer a terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def some_of(names: Sequence[str], most: int = 20) -> str:
-    """For a message."""
+    """List the first names for a message, and say how many more there are."""
     listed = ", ".join(names[:most])
     return f"{listed} and {len(names) - most} more" if len(names) > most else listed

@@ -56,5 +56,5 @@ def locked(path: Path, mode: int = fcntl.LOCK_EX) -> Iterator[int]:
 
 
 def without_comments(text: str) -> str:
-    """For a hash that a new wording must not change. It drops the lines that start with #."""
+    """Drop the lines that start with #, for a hash that a new wording must not change."""
     return "\n".join(line for line in text.split("\n") if not line.lstrip().startswith("#"))

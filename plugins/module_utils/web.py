@@ -176,7 +176,7 @@ def _open(method: str, address: Address, **options: Any) -> Any:
 
 
 def _is_same_server(before: str, after: str) -> bool:
-    """The same scheme, host and port, or the usual step up from http to https."""
+    """Whether a redirect keeps the scheme, host and port, or is the usual step up from http to https."""
     old, new = urlsplit(before), urlsplit(after)
     old_service = (old.scheme, old.port or _DEFAULT_PORTS[old.scheme])
     new_service = (new.scheme, new.port or _DEFAULT_PORTS[new.scheme])

@@ -55,7 +55,7 @@ class BuildDirectory:
 
     @property
     def support(self) -> Path:
-        """Our own files for a user's build."""
+        """The folder of our own files for a user's build."""
         return self.bundle / "support"
 
     @property
@@ -72,11 +72,11 @@ class BuildDirectory:
 
     @property
     def environment(self) -> dict[str, str]:
-        """All that a step sees. The user's own CXXFLAGS and the like would be inputs that the key lacks."""
+        """The variables that a step sees. The user's own CXXFLAGS and the like would be inputs that the key lacks."""
         return {**environment.variables(self.library, self.cache), **self._outside_the_key()}
 
     def _outside_the_key(self) -> dict[str, str]:
-        """These decide where and how fast a build runs, and not what it makes."""
+        """The variables that decide where and how fast a build runs, and not what it makes."""
         path = [self.library.target.folder(self.cache) / "bin", ccache.launcher(self.cache).parent, os.environ["PATH"]]
         variables = {
             "PATH": ":".join(map(str, path)),
@@ -115,7 +115,7 @@ class BuildDirectory:
 
     @functools.cached_property
     def rules(self) -> dict[Path, PathRule]:
-        """For a command that runs on the builder as it is."""
+        """The supervisor's rules for a command that runs directly on the builder."""
         return {**supervisor.system_rules(), **supervisor.temporary_rules(), **self.own_rules}
 
     def run(

@@ -15,7 +15,7 @@ _QUICK_FLAGS = "-w -Wno-psabi -pipe --param=ggc-min-heapsize=1100000 --param=ggc
 
 
 def work_folder(library: Library, cache: Path) -> Path:
-    """The same for every build of a library, so that ccache knows its files again."""
+    """A library is always built in the same folder, so that ccache knows its files again."""
     return cache / "work" / ("host" if library.for_host else library.target.name) / library.name
 
 
@@ -83,7 +83,7 @@ def substituted(word: str, variables: Mapping[str, str]) -> str:
 
 
 def for_plain_commands(base: dict[str, str]) -> dict[str, str]:
-    """With all of the target's flags where `configure` and `make` look. CMake has them from its toolchain file."""
+    """Add the target's flags where `configure` and `make` look for them. CMake has them from its toolchain file."""
     tools = f"{base['TRIPLET']}-" if "TRIPLET" in base else ""
     flags = f"-O2 -fPIC {base['TARGET_FLAGS']} {base['CFLAGS']}"
     return {

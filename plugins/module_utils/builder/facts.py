@@ -78,7 +78,7 @@ def packages() -> dict[str, str]:
 
 @functools.lru_cache(maxsize=None)
 def architecture() -> str:
-    """The builder's own, by Debian's name."""
+    """The builder's architecture, by Debian's name."""
     return capture(["dpkg", "--print-architecture"]).strip()
 
 

@@ -29,7 +29,7 @@ def _size(folder: Path) -> int:
 
 
 def entries(cache: Path) -> list[Usage]:
-    """The last used first. Bazel's cache counts as one, which each of Bazel's builds uses."""
+    """The store's entries, the last used first. Bazel's cache counts as one, which each of Bazel's builds uses."""
     records = [*Store(cache).folder.glob(f"[!.]*/{RECORD}"), *cache.glob(f"{BAZEL}/disk")]
     found = [Usage(r.parent.name, _size(r.parent), (time.time() - r.stat().st_mtime) / 86400) for r in records]
     return sorted(found, key=lambda usage: usage.idle_days)

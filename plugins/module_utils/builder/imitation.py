@@ -45,7 +45,7 @@ def unshare() -> list[str]:
 
 
 def is_native(target: Target) -> bool:
-    """Then the board's programs run as they are."""
+    """Whether the builder can run the board's programs with no emulator."""
     return target.architecture == facts.architecture()
 
 

@@ -67,7 +67,7 @@ class BackgroundJob:
         self._heartbeat.touch()
 
     def result(self) -> JobResult | None:
-        """None while it runs."""
+        """The job's result, or None while it runs."""
         with locked(self.folder / "door"):
             if self._running():
                 return None

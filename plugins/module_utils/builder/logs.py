@@ -24,7 +24,7 @@ _PROJECT_FOLDER = re.compile(r"/[\w./@+-]{1,400}/tree_*(/_){1,9}/(_source|_besid
 
 
 def progress(log: Path) -> str:
-    """Such as "step 2 of 3, 41 of 120 files"."""
+    """How far a build is, such as "step 2 of 3, 41 of 120 files"."""
     step = files = total = ""
     compiled = 0
     with log.open(encoding="utf-8", errors="replace") as lines:
@@ -43,7 +43,10 @@ def progress(log: Path) -> str:
 
 
 def fraction_done(progress_text: str) -> float:
-    """Compiling is nearly all of a build's time. It is never quite 1, which would mean that the build has ended."""
+    """How far a build is, by the files that it has compiled.
+
+    It is never quite 1, which would mean that it has ended.
+    """
     files = re.search(r"(\d+) of ([1-9]\d*) files", progress_text)
     return 0.05 + 0.9 * int(files[1]) / int(files[2]) if files else 0.02
 

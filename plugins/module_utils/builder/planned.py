@@ -26,7 +26,7 @@ class BatchRule:
 
 @dataclass(frozen=True)
 class Batching:
-    """The fields are those of a recipe's step."""
+    """How a step's files are put in unity batches. Its fields mean the same as in a recipe."""
 
     rules: List[BatchRule] = field(default_factory=list)
     alone: List[str] = field(default_factory=list)

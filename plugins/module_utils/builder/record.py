@@ -51,7 +51,7 @@ class ProjectRecord:
 
 
 def read(folder: Path) -> ProjectRecord:
-    """The entry of one of our own libraries has none."""
+    """Read a store entry's record. The entry of one of our own libraries has none."""
     return from_plain(ProjectRecord, read_json(folder / NAME)) if (folder / NAME).exists() else ProjectRecord()
 
 

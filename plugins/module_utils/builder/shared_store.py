@@ -109,7 +109,7 @@ class SharedStore:
         return not signed or self._exists(_signature_name(entry))
 
     def _give_up_if_busy(self, error: Exception) -> None:
-        """It has had its retries, and the other entries would only wait as long again."""
+        """Stop asking a store that is still busy after its retries. The other entries would only wait as long again."""
         if _is_busy(error):
             self._reachable = False
 

@@ -48,7 +48,7 @@ class Keys:
 
 
 def read_keys(public: Sequence[str], signing: str) -> Keys:
-    """From the user's variables. An item of `public` may be a file's text, with a key on each line."""
+    """Read the keys in the user's variables. An item of `public` may be a file's text, with a key on each line."""
     lines = [line.strip() for text in public for line in text.splitlines() if line.strip()]
     for number, line in enumerate(lines, start=1):
         if _ssh_keygen(["-l", "-f", "-"], line).returncode:

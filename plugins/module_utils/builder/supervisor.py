@@ -19,7 +19,7 @@ from ..files import file_sha256, replacing
 
 
 class PathRule(enum.Enum):
-    """For a path and all below it. The longest path that has a rule counts."""
+    """What a build may do with a path and all below it. The longest path that has a rule counts."""
 
     HIDDEN = "h"
     ON_THE_WAY = "o"  # a folder that leads to what is visible. Its other entries stay hidden
@@ -79,7 +79,7 @@ class Supervisor:
         return self.folder / f"{name}.log"
 
     def accesses(self, name: str = "*") -> set[Access]:
-        """Those in one log, or in all."""
+        """The accesses in the named log, or in all logs."""
         records = {record for log in self.folder.glob(f"{name}.log") for record in log.read_bytes().split(b"\0")[:-1]}
         return set(map(_access, map(os.fsdecode, records)))
 
@@ -125,7 +125,7 @@ def _installation(programs: Path) -> Path:
 
 
 def temporary_rules() -> dict[Path, PathRule]:
-    """For a build that shares /tmp with the builder. It sees only what it puts there itself."""
+    """The rules for a build that shares /tmp with the builder. It sees only what it puts there itself."""
     rules = dict.fromkeys(TEMPORARY_FOLDERS, PathRule.LOGGED)
     rules.update({path: PathRule.HIDDEN for folder in TEMPORARY_FOLDERS for path in folder.glob("*")})
     return rules

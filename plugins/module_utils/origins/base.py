@@ -22,7 +22,7 @@ class Network:
 
     @property
     def snapshot_service(self) -> str:
-        """Its URL, if it may be asked."""
+        """The URL of Debian's snapshot service, or nothing if it may not be asked."""
         return "" if debian_mirrors.is_mirror_only() else self.debian_snapshot.strip().rstrip("/")
 
 
@@ -51,7 +51,7 @@ class Origin(abc.ABC):
 
     @abc.abstractmethod
     def routes(self, network: Network) -> list[Route]:
-        """In the order to try them. All give the same files."""
+        """The ways to the origin's files, in the order to try them. All give the same files."""
 
 
 def cache_downloads(scratch: Path, checksums: Collection[str], sources: Path) -> None:

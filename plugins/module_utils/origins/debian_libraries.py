@@ -59,7 +59,7 @@ class DebianLibraries(Origin):
 
     @property
     def choice_file(self) -> str:
-        """Its name in an offline folder, where it lists the packages that were gathered for this."""
+        """The name of the file in an offline folder that lists the packages which were gathered for this request."""
         return f"{self.pins()[0]}.packages.json"
 
     def choose_offline(self, folder: Path) -> list[LockedPackage]:

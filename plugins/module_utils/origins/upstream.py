@@ -22,7 +22,7 @@ class Url(Origin):
         return [self.sha256]
 
     def describe(self) -> str:
-        """Without its query too, in which some servers take a token."""
+        """The URL without its password, and without its query, in which some servers take a token."""
         return web.without_password(self.url).partition("?")[0]
 
     def routes(self, network: Network) -> list[Route]:

@@ -51,7 +51,7 @@ def judge(
 
 
 def failed_reason(number: int | None, failures: list[dict[str, str]]) -> str:
-    """Such as "4 tests failed: A, B, C and 1 more"."""
+    """Sum up the failures, as in "4 tests failed: A, B, C and 1 more"."""
     names = [failure["name"] for failure in failures[:3]]
     more = f" and {number - len(names)} more" if number and number > len(names) else ""
     tests = "test" if number == 1 else "tests"

@@ -44,7 +44,7 @@ def macros(command: list[str], header: str = "") -> dict[str, str]:
 
 
 def check_machine(prefix: str, target: Target) -> None:
-    """By what the compiler makes unasked, since its own libraries were built that way."""
+    """Check what machine the compiler is for when it has no flags, since its own libraries were built that way."""
     try:
         made_for = capture([f"{prefix}g++", "-dumpmachine"]).strip()
         defined = macros([f"{prefix}g++"])
@@ -89,7 +89,7 @@ def _first_errors(lines: list[str]) -> list[str]:
 
 
 def library_versions(command: list[str]) -> tuple[str, str]:
-    """Of the C and the C++ library that programs are built against."""
+    """The versions of the C and the C++ library that programs are built against."""
     defined = macros(command, "cstdio")
     if "__GLIBC__" not in defined:
         raise CrossfleetError("its C library is not glibc, as the boards' is. Use a toolchain with `gnu` in its name")

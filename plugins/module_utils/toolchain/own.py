@@ -42,7 +42,7 @@ class OwnToolchain:
         return {kind: Part(kind, part, self.target.architecture, self.home) for kind, part in given.items()}
 
     def facts(self) -> OwnFacts | None:
-        """None unless it is installed and works."""
+        """What was measured of the toolchain, or None unless it is installed and works."""
         path = self.home / "facts.json"
         record = read_json(path) if path.exists() else {}
         return from_plain(OwnFacts, record["facts"]) if record.get("target") == to_plain(self.target) else None

@@ -34,7 +34,7 @@ class Part:
 
     @property
     def digest(self) -> str:
-        """Of its files."""
+        """A hash of the part's files."""
         return str(read_json(self._record)["digest"])
 
     def is_current(self) -> bool:
@@ -94,7 +94,7 @@ class Part:
         return folder
 
     def _entries(self, given: Folder) -> dict[str, Path]:
-        """Of a sysroot, only the folders that a compiler can need. It may be a whole mounted card."""
+        """List a folder. A sysroot may be a whole mounted card, so only what a compiler can need of it is listed."""
 
         def is_unneeded(path: Path) -> bool:
             name = f"{path.relative_to(folder)}/"

@@ -69,7 +69,7 @@ def _install_own(plan: SetupPlan) -> SetupResult:
 
 
 def _make_root(plan: SetupPlan) -> None:
-    """For CMake to search, so that the builder's other libraries stay out of its sight."""
+    """Make a root for CMake to search, so that the builder's other libraries stay out of its sight."""
     folder = plan.target.folder(plan.cache) / "root/lib"
     folder.mkdir(parents=True, exist_ok=True)
     for name in _LOOKED_FOR:

@@ -63,7 +63,7 @@ class SourceReader:
         return any(fnmatch.fnmatchcase(name, pattern) for pattern in self.shared)
 
     def member(self, path: Path) -> Unit:
-        """With only what the text of a batch needs, for a file whose batch is known."""
+        """A unit with only what the text of a batch needs, for a file whose batch is known."""
         names = self._read(path)
         return Unit(path, names, frozenset(), {}, {}, sorted(names.defined.intersection(self._renamed)))
 

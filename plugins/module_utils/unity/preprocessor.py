@@ -36,7 +36,7 @@ class Command:
 
     @classmethod
     def of(cls, words: Sequence[str], folder: Path) -> Command:
-        """From a command that compiles, and that lacks its source and output already."""
+        """Make one from a command that compiles, and that lacks its source and output already."""
         return cls(tuple(word for word in words if word not in ("ccache", "-c", "-o", "-MD", "-MMD")), folder)
 
 

@@ -46,7 +46,7 @@ def check_packages(library: str, suite: str, target: Target, abi: Abi) -> None:
 
 
 def check_cxx_binary(library: str, target: Target, abi: Abi) -> None:
-    """For a binary of Debian's whose interface passes a shared_ptr."""
+    """Refuse a binary of Debian's whose interface passes a shared_ptr, if the target lays that out in another way."""
     if abi.lock_policy != "atomic":
         raise CrossfleetError(
             f"The target {target.name} cannot have {library}, a binary whose shared_ptr has another layout than "

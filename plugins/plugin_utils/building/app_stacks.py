@@ -20,7 +20,7 @@ _LOADS = f'sh "$CROSSFLEET_RELEASE/{HIDDEN}/loads.sh"'
 
 
 def packages_of(app: str) -> str:
-    """The name of the library that holds them."""
+    """The name of the library that holds an app's Debian packages."""
     return f"{app}_packages"
 
 

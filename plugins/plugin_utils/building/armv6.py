@@ -18,7 +18,7 @@ def check_neon(name: str, needs_neon: bool, target: Target) -> None:
 
 
 def check_wanted(name: str, app: App | None, target: Target, catalog: Catalog) -> None:
-    """For one board, ahead of the plan, where the same fault would stop the build for every board."""
+    """Refuse what one board wants ahead of the plan, where the same fault would stop the build for every board."""
     stack = catalog.stacks.get((app.stack or "") if app else name)
     check_neon(name, bool(stack and stack.needs_neon), target)
     if app and app.packages and target.architecture == "armel":

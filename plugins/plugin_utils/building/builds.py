@@ -122,7 +122,10 @@ def of_built_in(recipe: recipes.Recipe) -> BuildDefinition:
 
 
 def of_users(recipe: recipes.Recipe) -> BuildDefinition:
-    """Ours are written to be moved, and name the folders of what they need. A user's need not."""
+    """A user's recipe gets a step that makes its files movable, and is told where the libraries that it needs lie.
+
+    Our own recipes see to both themselves.
+    """
     build = of_built_in(recipe)
     return dataclasses.replace(
         build,

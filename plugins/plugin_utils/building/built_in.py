@@ -44,7 +44,7 @@ def presets() -> dict[str, Target]:
 
 
 def toolchain_packages() -> list[str]:
-    """Those that every builder needs. scripts/setup reads the same list."""
+    """The Debian packages that every builder needs. scripts/setup reads the same list."""
     return list(read_yaml(COLLECTION / "roles/toolchain/vars/main.yml")["__toolchain_packages"])
 
 

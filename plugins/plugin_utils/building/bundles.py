@@ -77,7 +77,7 @@ def pack(bundle: Bundle, library: Library, scratch: Path) -> Path:
 
 
 def _largest(entries: Mapping[str, Path], bundle: Bundle) -> str:
-    """An entry of the project's folder, or another input."""
+    """The name of what is largest in a bundle: an entry of the project's folder, or another input."""
     project = name_in_bundle(bundle.source, bundle.top) if bundle.source and bundle.top else "source"
     sizes: Counter[str] = Counter()
     for name, path in entries.items():

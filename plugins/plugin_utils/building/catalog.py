@@ -18,7 +18,7 @@ class Catalog:
     targets: dict[str, Target]
 
     def in_build_order(self, names: list[str]) -> list[str]:
-        """These libraries and all that they need."""
+        """The named libraries and all that they need, each after what it needs."""
         needs: dict[str, list[str]] = {}
         waiting = list(names)
         for name in waiting:

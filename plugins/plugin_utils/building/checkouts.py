@@ -36,7 +36,7 @@ def last_fetched(name: str, output_dir: Path) -> Path:
 
 
 def shown_url(app: App) -> str:
-    """Without a password or a token. In an ssh URL, the login is no secret."""
+    """The repository's URL without a password or a token. In an ssh URL, the login is no secret."""
     url = urllib.parse.urlsplit(app.git)
     if url.scheme not in ("http", "https"):
         return app.git
@@ -86,14 +86,14 @@ def _update(folder: Path, app: App) -> None:
 
 
 def _tag_or_commit(folder: Path, version: str) -> str:
-    """Never a local branch, which would outlive the repository's."""
+    """The commit that a tag or a hash names. A local branch does not count, since it would outlive the repository's."""
     names = [f"refs/tags/{version}", *([version] if re.fullmatch(r"[0-9a-fA-F]{4,64}", version) else [])]
     commits = (git.answer(folder, "rev-parse", "--quiet", "--verify", f"{name}^{{commit}}") for name in names)
     return next(filter(None, commits), "")
 
 
 def _default_branch(folder: Path, app: App) -> str:
-    """Or the commit, if the repository's head is detached."""
+    """The repository's default branch, or the commit of its head if that is detached."""
     words = os.fsdecode(git.run(folder, "ls-remote", "--symref", "origin", "HEAD", env=_credentials(app.git))).split()
     if not words:
         raise CrossfleetError(f"{shown_url(app)} has no default branch")
@@ -101,7 +101,10 @@ def _default_branch(folder: Path, app: App) -> str:
 
 
 def _credentials(typed: str) -> dict[str, str]:
-    """Those in a URL reach git by its environment, for that host alone. No helper of the user's gets to store them."""
+    """The variables that give git a URL's credentials, for that host alone.
+
+    No credential helper of the user's gets to store them.
+    """
     url = urllib.parse.urlsplit(typed)
     if url.scheme not in ("http", "https") or not url.username:
         return {}
@@ -117,7 +120,7 @@ def _credentials(typed: str) -> dict[str, str]:
 
 
 def _prune(output: OutputFolder, name: str) -> None:
-    """The folder with just the app's name is that of release 1.1.0, which may hold a token."""
+    """Remove an app's unused checkouts, and that of release 1.1.0 under its bare name, which may hold a token."""
     unused = [each for each in output.checkouts_of(name) if time.time() - each.stat().st_mtime > _UNUSED_SECONDS]
     for folder in (output.checkouts / name, *unused):
         shutil.rmtree(folder, ignore_errors=True)

@@ -38,7 +38,7 @@ def _run(
 
 
 def top_of(folder: Path) -> Path | None:
-    """That of the repository which holds a folder. One that ignores the whole folder does not count."""
+    """The top of the repository that holds a folder. One that ignores the whole folder does not count."""
     top = next((each for each in (folder, *folder.parents) if is_a_top(each)), None)
     if top in (None, folder):
         return top

@@ -33,7 +33,7 @@ from .progress import Goal, Want
 def catalog(
     goal: Goal, wants: list[Want], variables: BuildVariables, output_dir: Path, of_ansible: Collection[Path] = ()
 ) -> Catalog:
-    """With the wanted apps and their models, and with only the wanted targets."""
+    """The catalog with the wanted apps and their models, and with only the wanted targets."""
     known = users.extended(built_in.catalog(), variables)
     used = {name: targets.pinned(known.targets[name]) for name in sorted({want.target for want in wants})}
     known = dataclasses.replace(known, targets=used)
@@ -75,7 +75,10 @@ def packages(wants: list[Want], known: Catalog, builder: Builder) -> list[Packag
 
 
 def builder_packages(goal: Goal, wants: list[Want], variables: BuildVariables, known: Catalog) -> list[str]:
-    """Those that the recipes ask for. `known` lacks the apps, so each stands for its stack and its libraries."""
+    """The Debian packages that the recipes ask for.
+
+    `known` lacks the apps, so each stands for its stack and its libraries.
+    """
     found = []
     for want in wants:
         own = libraries.for_target(known, variables.sources, known.targets[want.target])

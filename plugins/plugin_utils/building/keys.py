@@ -30,7 +30,7 @@ def compiler(target: Target, toolchain: ToolchainFacts, for_host: bool) -> str:
 
 
 def entry(library: Library, builder_architecture: str) -> str:
-    """NAME-KEY."""
+    """The name of a library's store entry: NAME-KEY."""
     variables = environment.variables(library, _ANY_CACHE)
     files = {} if library.for_host else texts.of_toolchain(library.target, _ANY_CACHE, builder_architecture)
     inputs = {

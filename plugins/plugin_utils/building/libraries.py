@@ -52,18 +52,18 @@ class PlannedLibrary:
 
     @property
     def public_name(self) -> str:
-        """In a release's licences and its bill of materials."""
+        """The library's name in a release's licences and in its bill of materials."""
         return self.name.removesuffix("_classic")
 
 
 def bundles(catalog: Catalog, sources: Mapping[str, SourceOverride], names: list[str], target: Target) -> list[Bundle]:
-    """Those whose digests `plan` needs."""
+    """The bundles whose digests `plan` needs."""
     catalog = for_target(catalog, sources, target)
     return [_bundle(_resolved(catalog, sources, name, target)) for name in catalog.in_build_order(names)]
 
 
 def plan(inputs: Inputs, names: list[str], target: Target) -> dict[str, PlannedLibrary]:
-    """These and all that they need, in build order."""
+    """Plan the named libraries and all that they need, in build order."""
     inputs = dataclasses.replace(inputs, catalog=for_target(inputs.catalog, inputs.sources, target))
     planned: dict[str, PlannedLibrary] = {}
     for name in inputs.catalog.in_build_order(names):
@@ -72,7 +72,7 @@ def plan(inputs: Inputs, names: list[str], target: Target) -> dict[str, PlannedL
 
 
 def for_target(catalog: Catalog, sources: Mapping[str, SourceOverride], target: Target) -> Catalog:
-    """With its fallback in place of each library that has no origin for the target, and no source from the user."""
+    """The catalog in which a library with no origin for the target, and no source from the user, is its fallback."""
     builds = dict(catalog.builds)
     for name, build in catalog.builds.items():
         fits = any(origins.architecture_of(each) in (None, target.architecture) for each in build.source.origins)
@@ -90,7 +90,7 @@ def _override(sources: Mapping[str, SourceOverride], name: str, target: Target) 
 
 
 def _resolved(catalog: Catalog, sources: Mapping[str, SourceOverride], name: str, target: Target) -> BuildDefinition:
-    """With the source that it really gets."""
+    """A library's definition, with the source that it really gets."""
     build = catalog.builds[name]
     owner = build.source_of or name
     source = catalog.builds[owner].source
@@ -153,7 +153,7 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
 
 
 def _searched(catalog: Catalog, build: BuildDefinition) -> list[str]:
-    """The nearest first, and only those for the same machine."""
+    """The libraries that a build's tools are told of: the nearest first, and only those for the same machine."""
     names = reversed(catalog.in_build_order(build.searched))
     return [name for name in names if catalog.builds[name].host == build.host]
 

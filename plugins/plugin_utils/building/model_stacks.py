@@ -65,7 +65,7 @@ def runtimes_for(catalog: Catalog, target: str, formats: Collection[str], own_so
 
 
 def extended(catalog: Catalog, wanted: Iterable[str], models: Models, output_dir: Path) -> Catalog:
-    """It writes the models' folders in `output_dir`, unless they are there."""
+    """Add the models to the wanted stacks. This writes the models' folders in `output_dir`, unless they are there."""
     stacks = dict(catalog.stacks)
     builds = dict(catalog.builds)
     for name in wanted:

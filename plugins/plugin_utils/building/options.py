@@ -49,7 +49,7 @@ def _check(library: str, name: str, value: object, catalog: Catalog) -> None:
 def with_graphs_read(
     options: Mapping[str, Given], catalog: Catalog, operations: Callable[[Path], Iterable[str]]
 ) -> dict[str, Given]:
-    """With the names of their operations in place of graph files, so that new weights change no key."""
+    """The options with the names of operations in place of graph files, so that new weights change no key."""
 
     def read(value: object, place: str) -> object:
         if isinstance(value, Mapping):

@@ -68,7 +68,7 @@ def for_target(library: str, origin: DebianLibraries, target: Target, toolchain:
 
 
 def _newest_suite(target: Target, toolchain: ToolchainFacts) -> str:
-    """Whose packages link with the toolchain's C library, and have its width of time_t."""
+    """The newest suite whose packages link with the toolchain's C library, and have its width of time_t."""
     if target.machine == "arm" and toolchain.abi(target).time_bits == 64:
         return "trixie"
     glibc = toolchain.own.glibc if toolchain.own else toolchain.runtime.get("libc6", "2.36")

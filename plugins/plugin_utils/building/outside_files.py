@@ -61,7 +61,10 @@ def require_none(planned: PlannedLibrary, lookups: Lookups) -> list[str]:
 
 
 def advice(planned: PlannedLibrary, lookups: Lookups, diagnosis: list[str]) -> list[str]:
-    """For a build that has failed. A file outside its inputs explains all, whatever the log seems to say."""
+    """What to tell the user of a failed build.
+
+    A file outside its inputs explains all, whatever the log seems to say.
+    """
     wanted = find(planned, lookups)
     if wanted.outside:
         return [_refusal(planned, wanted.outside, [])]
@@ -153,7 +156,7 @@ class _Files:
         return list(filter(self.exists, unseen))
 
     def is_an_output(self, name: str) -> bool:
-        """For a file that the build went on to make: whether the user's is likely from a build at home."""
+        """Whether the user's copy of a file that the build went on to make is likely from a build of their own."""
         path = self.path(name)
         if name.startswith("~") or not path.is_file():
             return True
@@ -178,7 +181,7 @@ def _starts_in_a_parent(name: str) -> bool:
 
 
 def _deepest(names: Iterable[str]) -> list[str]:
-    """Without the folders that were only on the way."""
+    """The names without the folders that were only on the way to another of them."""
     every = set(names)
     return sorted(every - {str(parent) for name in every for parent in Path(name).parents})
 
@@ -208,7 +211,10 @@ def _line(planned: PlannedLibrary, names: list[str]) -> str:
 
 
 def _suggested_input(name: str, files: _Files, bundle: Bundle) -> str:
-    """For a file outside the project, its folder, unless that holds much more than the build can need."""
+    """What to add to `inputs` for a file.
+
+    Outside the project that is its folder, unless that holds much more than the build can need.
+    """
     if files.is_ignored(name):
         return name
     for each in (Path(name), *Path(name).parents):

@@ -59,7 +59,7 @@ class LockFile:
         self._apps = _read(path).apps if path.exists() else {}
 
     def find(self, app: str, wanted: DebianLibraries) -> LockedPackages | None:
-        """Those that were locked for this very request."""
+        """The packages that were locked for this very request, if any were."""
         section = self._apps.get(app, {}).get(_title(wanted))
         if not section or (section.asked, section.repositories) != (wanted.debian_libraries, _repositories(wanted)):
             return None
@@ -67,7 +67,7 @@ class LockFile:
         return LockedPackages(_packages(section), wanted.suite, wanted.architecture, urls)
 
     def lock(self, app: str, wanted: DebianLibraries, todays: list[LockedPackage], *, update: bool) -> None:
-        """Unless it is to update them, the packages that are locked already keep their versions."""
+        """Lock the packages. Those that are locked already keep their versions, unless `update` is set."""
         old = self._apps.get(app, {}).get(_title(wanted))
         chosen = with_versions_kept(_packages(old) if old and not update else [], todays)
         packages = [_Package(**vars(each)) for each in chosen]

@@ -57,7 +57,10 @@ class Distribution:
 
     @property
     def inputs(self) -> str:
-        """While this is the same, so are the archive, the manifest and the bill of materials."""
+        """A hash of what it is made of.
+
+        While that is the same, so are the archive, the manifest and the bill of materials.
+        """
         described = [(each.entry, each.library.version, each.license, each.purl, each.cpe) for each in self.libraries]
         made_of = {
             "name": self.name,
@@ -123,12 +126,12 @@ def sdk(inputs: Inputs, stack: StackDefinition, target: Target) -> Sdk:
 
 
 def each_once(wanted: Iterable[Distribution | Sdk]) -> list[PlannedLibrary]:
-    """Their libraries, in build order. Stacks and targets share what they can."""
+    """The libraries of all that is wanted, each once and in build order. Stacks and targets share what they can."""
     return list({library.entry: library for each in wanted for library in each.libraries}.values())
 
 
 def _as_built(stack: StackDefinition, target: Target, planned: Iterable[PlannedLibrary]) -> StackDefinition:
-    """With only the libraries that the options give, and the failures that are expected on this architecture."""
+    """The stack with only the libraries that the options give, and this architecture's expected failures."""
     left_out = {name for library in planned for name in library.leaves_out}
     compiled = stack.compile
     if compiled:

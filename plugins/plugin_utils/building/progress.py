@@ -33,7 +33,7 @@ class Want:
 
 @dataclass(frozen=True)
 class Settings:
-    """Those of the variables that the tasks after the plan need."""
+    """The variables that the tasks after the plan need."""
 
     output_dir: Path
     jobs: int
@@ -78,7 +78,7 @@ class FarmWorker:
 
     @property
     def reached(self) -> Worker:
-        """With the port at which the last tunnel is entered."""
+        """The worker as the builder reaches it: at the port where the last tunnel is entered."""
         return replace(self.daemon, port=self.tunnels[-1].port) if self.tunnels else self.daemon
 
 

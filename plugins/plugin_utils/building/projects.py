@@ -45,7 +45,7 @@ def read(name: str, app: App, output_dir: Path, lock_file: Path, of_ansible: Col
 
 
 def find_system(name: str, app: App, output_dir: Path) -> BuildSystem | None:
-    """None if the project has no build file, or is not cloned yet."""
+    """An app's build system, or None if its project has no build file or is not cloned yet."""
     return table.SYSTEMS[app.build] if app.build else table.find(checkouts.folder_of(name, app, output_dir))
 
 
@@ -55,7 +55,7 @@ def imitates_board(name: str, app: App, output_dir: Path) -> bool:
 
 
 def builder_packages(name: str, app: App, output_dir: Path) -> list[str]:
-    """The Debian packages that its build needs."""
+    """The Debian packages that an app's build needs."""
     system = find_system(name, app, output_dir)
     emulator = ["qemu-user"] if imitates_board(name, app, output_dir) else []
     return ["patchelf", *(system.builder_packages if system else []), *emulator]

@@ -36,7 +36,7 @@ def _with_ancestors(provenance: Provenance, folder: Path) -> Provenance:
 
 
 def _has_changes(folder: Path, app: App, output_dir: Path) -> bool:
-    """In the project, or in those of its inputs that the same repository holds."""
+    """Whether git sees changes in the project, or in those of its inputs that the same repository holds."""
     top = git.top_of(folder) or folder
     inputs = [from_project(folder, typed).resolve() for typed in app.inputs]
     paths = [f":(literal){path}" for path in (folder, *inputs) if path.is_relative_to(top)]

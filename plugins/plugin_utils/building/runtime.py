@@ -17,7 +17,10 @@ _NEXT_SUITE = "forky"
 
 
 def wanted(target: Target, toolchain: ToolchainFacts) -> DebianLibraries | None:
-    """None for a user's own toolchain, whose libraries may be for another CPU, and for a sysroot."""
+    """The runtime's packages.
+
+    There are none for a sysroot, or for a user's own toolchain, whose libraries may be for another CPU.
+    """
     if target.toolchain or target.sysroot or not toolchain.runtime:
         return None
     glibc, gcc = _releases(toolchain.runtime)
@@ -36,7 +39,7 @@ def require_new_enough(locked: LockedPackages, toolchain: ToolchainFacts) -> Non
 
 
 def _releases(versions: dict[str, str]) -> tuple[list[int], int]:
-    """Those of glibc and of GCC. Within one, no symbol is added."""
+    """The releases of glibc and of GCC. Within one release, no symbol is added."""
     glibc, gcc = (
         [int(part) for part in re.findall(r"\d+", versions.get(name, "0"))] for name in ("libc6", "libstdc++6")
     )

@@ -11,7 +11,7 @@ MOST_AT_ONCE = 4
 
 
 def ready(waiting: Sequence[PlannedLibrary], running: Sequence[PlannedLibrary], jobs: int) -> list[PlannedLibrary]:
-    """Those to start now. An app's own build system may use every core, so it is built alone."""
+    """The libraries to start now. An app's own build system may use every core, so it is built alone."""
     if any(each.bundle.is_project for each in running):
         return []
     unbuilt = {each.entry for each in (*waiting, *running)}
@@ -25,7 +25,7 @@ def ready(waiting: Sequence[PlannedLibrary], running: Sequence[PlannedLibrary], 
 
 
 def _critical_path_lengths(in_build_order: Sequence[PlannedLibrary]) -> dict[str, int]:
-    """For each, the most builds that must follow it, one after another."""
+    """For each library, the most builds that must follow it, one after another."""
     lengths: dict[str, int] = {}
     for each in reversed(in_build_order):
         own = lengths.setdefault(each.entry, 0)

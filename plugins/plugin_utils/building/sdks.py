@@ -44,7 +44,7 @@ def build(name: str, stack: Stack, version: str) -> BuildDefinition:
 
 
 def texts(toolchain_files: Mapping[str, str]) -> dict[str, str]:
-    """For an SDK that leaves the builder."""
+    """The toolchain files of an SDK that leaves the builder."""
     taken = {name: toolchain_files[name] for name in _TOOLCHAIN_FILES}
     taken["toolchain.cmake"] += _FIND_THE_SDK
     taken["environment.sh"] += _USE_THE_SDK

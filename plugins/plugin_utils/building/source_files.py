@@ -36,14 +36,17 @@ class SourceFiles:
         self._keeps_dangling_links = keeps_dangling_links
 
     def add_source(self, name: str, path: Path, *, obeys_git: bool = False) -> None:
-        """Without what tools leave in a checkout."""
+        """Add a folder of source code, without what tools leave in a checkout."""
         self._add(name, path, (), is_source=True, obeys_git=obeys_git)
 
     def add_as_it_is(self, name: str, path: Path) -> None:
         self._add(name, path, (), is_source=False, obeys_git=False)
 
     def _add(self, name: str, path: Path, links_in: tuple[Path, ...], *, is_source: bool, obeys_git: bool) -> None:
-        """What a path leads to, and all below it. So too for each link in it that would lead nowhere on the builder."""
+        """Add what a path leads to, and all below it.
+
+        A link in it that would lead nowhere on the builder is replaced by its target.
+        """
         real = Path(os.path.realpath(path))
         if self._checkout and path.is_relative_to(self._checkout) and not real.is_relative_to(self._checkout):
             raise CrossfleetError(f"The link {path} leaves its checkout. Put it in the app's exclude.")

@@ -58,7 +58,7 @@ def _part(written: InFolder | InArchive | AtUrl | FromSuite | None) -> PartSourc
 
 
 def pinned(target: Target) -> Target:
-    """With the checksum of each archive, by which the builder knows whether it has it."""
+    """The target with the checksum of each archive, by which the builder knows whether it has it."""
 
     def pin(part: PartSource | None) -> PartSource | None:
         return Archive(part.archive, file_sha256(part.archive)) if isinstance(part, Archive) else part

@@ -33,7 +33,7 @@ class Tunnel:
 
 
 def to_host(ssh: Ssh, port: int) -> Tunnel:
-    """From the controller to a port on a host's loopback address."""
+    """Open a tunnel from the controller to a port on a host's loopback address."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         entry = probe.getsockname()[1]
     process_group, _ = _open(ssh, f"-L127.0.0.1:{entry}:127.0.0.1:{port}")
@@ -41,7 +41,7 @@ def to_host(ssh: Ssh, port: int) -> Tunnel:
 
 
 def from_host(ssh: Ssh, port: int) -> Tunnel:
-    """From a host to a port on the controller's loopback address."""
+    """Open a tunnel from a host to a port on the controller's loopback address."""
     process_group, said = _open(ssh, f"-R127.0.0.1:0:127.0.0.1:{port}")
     allocated = re.search(r"Allocated port (\d+)", said)
     if not allocated:

@@ -49,7 +49,7 @@ def layout(end: str, dtype: np.dtype[Any], shape: tuple[int, ...]) -> str:
 
 
 def raw(array: np.ndarray) -> bytes:
-    """As the runner reads it. Strings come after their number and their offsets."""
+    """An array's bytes as the runner reads them. Strings come after their number and their offsets."""
     if type_of(array.dtype) == STRING:
         strings = [each.encode() if isinstance(each, str) else each for each in array.ravel().tolist()]
         offsets = np.cumsum([4 * (len(strings) + 2), *map(len, strings)])

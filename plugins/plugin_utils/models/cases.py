@@ -100,7 +100,7 @@ def _case(
 
 
 def _model(settings: ModelSettings) -> tuple[ModelFile, list[np.ndarray]]:
-    """With the inputs that a description suggests."""
+    """A model's file, and the inputs that its description suggests if it has one."""
     if settings.format == "onnx":
         return OnnxFile(settings.file, settings.signature), []
     if settings.file.suffix.lower() == ".tflite":
@@ -124,7 +124,7 @@ def _inputs_to_try(model: ModelFile, settings: ModelSettings, samples: list[np.n
 
 
 def _in_patches(image: np.ndarray, size: int) -> np.ndarray:
-    """Along each axis that is longer than `size`, each value stands for that many."""
+    """Coarsen an image: along each axis that is longer than `size`, each value is repeated that many times."""
     picks = [np.arange(length) // (size if length > size else 1) for length in image.shape]
     return image[np.ix_(*picks)]
 

@@ -59,7 +59,7 @@ def users_model(output_dir: Path, name: str, settings: ModelSettings) -> ModelFo
 
 
 def _contents(paths: Iterable[Path]) -> list[object]:
-    """One that is missing or too large is left for `load` to refuse unread."""
+    """The files' hashes. A file that is missing or too large is left for `load` to refuse unread."""
     return [path.is_file() and path.stat().st_size <= limits.MAX_BYTES and file_sha256(path) for path in paths]
 
 
@@ -87,7 +87,7 @@ def _kept(
 
 
 def _keep_dataset(output: OutputFolder, case: ModelCase) -> str:
-    """Return its name. Those that no model and no build names any more are removed."""
+    """Write a model's dataset, and return its name. Datasets that no model and no build names any more are removed."""
     if not case.dataset:
         return ""
     name = hashlib.sha256(case.dataset).hexdigest()[:16]

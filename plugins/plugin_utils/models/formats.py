@@ -97,7 +97,10 @@ class ModelFile(abc.ABC):
 
     @abc.abstractmethod
     def run_with_each_kernel_set(self, inputs: Sequence[np.ndarray]) -> list[Answer]:
-        """Those, and then the outputs by each other set of kernels. It is empty if the controller cannot run it."""
+        """The outputs by each set of kernels, the plainest first.
+
+        It is empty if the controller cannot run the model.
+        """
 
     @abc.abstractmethod
     def run_with_zeroed_layers(self, inputs: Sequence[np.ndarray], answers: Sequence[Answer]) -> dict[str, np.ndarray]:

@@ -22,7 +22,7 @@ _MESSAGES = {
 
 
 def operations(path: Path) -> list[str]:
-    """Those of its functions too. A call of one of them is no operation."""
+    """The operations of a graph and of its functions. A call of a function is no operation."""
     graph = _parse(path)
     functions = [function for library in graph.library for function in library.function]
     nodes = [*graph.node, *(node for function in functions for node in function.node_def)]

@@ -69,8 +69,9 @@ def _run(
 ) -> list[list[np.ndarray]]:
     if not importlib.util.find_spec(options.runtime):
         raise CrossfleetError(
-            f"computing a model's outputs needs {_TITLES[options.runtime]}, which the controller lacks. Give the model's "
-            f"inputs and outputs, or run: {sys.executable} -m pip install {options.runtime.replace('_', '-')}"
+            f"computing a model's outputs needs {_TITLES[options.runtime]}, which the controller lacks. "
+            "Give the model's inputs and outputs, or run: "
+            f"{sys.executable} -m pip install {options.runtime.replace('_', '-')}"
         )
     with tempfile.TemporaryDirectory(prefix="crossfleet-model-") as name:
         folder = Path(name)

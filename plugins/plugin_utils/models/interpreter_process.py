@@ -98,7 +98,10 @@ def write_outputs(folder: Path, model: bytes, inputs: list[np.ndarray], options:
 
 
 def write_errors(folder: Path, model: bytes, inputs: list[np.ndarray], options: SimpleNamespace) -> None:
-    """Those of each layer, when it is zeroed, against each answer. The first set of kernels is too slow for this."""
+    """Write the errors against each answer when each layer in turn is zeroed.
+
+    The first set of kernels is too slow for this.
+    """
     answers = [list(np.load(path).values()) for path in sorted(folder.glob("answer*.npz"))]
     errors = []
     for layer in options.layers:

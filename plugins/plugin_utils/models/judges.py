@@ -91,7 +91,7 @@ def choose(model: ModelFile, given: list[Given], inputs: Sequence[np.ndarray], e
 
 
 def _is_measure(tensor: Tensor) -> bool:
-    """As against an index, a flag or a word, which must be exact."""
+    """Whether an output is a quantity, and not an index, a flag or a word, which must be exact."""
     return bool(tensor.step) or tensor.dtype in _FLOAT_TOLERANCES
 
 

@@ -32,7 +32,7 @@ class NoiseMeter:
     relative: float
 
     def noise(self, norm: float, right: np.ndarray) -> float:
-        """Of errors that have this norm."""
+        """The noise of errors that have this norm."""
         size = float(np.linalg.norm(right.astype(np.float64) - self.zero))
         if not norm:
             return 0

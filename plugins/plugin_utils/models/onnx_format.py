@@ -80,7 +80,10 @@ def _is(message: Any, kind: str) -> bool:
 
 
 def _messages(message: Any) -> Iterator[Any]:
-    """To any depth, which protobuf limits. Tensors and nodes also lie in branches, loops and functions."""
+    """A message and all within it, to the depth that protobuf allows.
+
+    Tensors and nodes also lie in branches, loops and functions.
+    """
     yield message
     for field in message.DESCRIPTOR.fields:
         if field.message_type:

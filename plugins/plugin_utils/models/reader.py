@@ -28,7 +28,7 @@ _OPERATOR_NAMES = tables.names(schema.BuiltinOperator)
 
 @dataclass(frozen=True)
 class Interface:
-    """Of one of a model's graphs."""
+    """The inputs, outputs and operators of one of a model's graphs."""
 
     graph: int
     inputs: list[Tensor]

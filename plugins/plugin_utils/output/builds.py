@@ -73,7 +73,7 @@ class Build:
         return self.record.versions if self.record else []
 
     def version_for(self, name: str = "") -> str:
-        """What to call it, when it was asked for by this name."""
+        """The version to show for the build, when it was asked for by this name."""
         if name in self.versions:
             return name
         return self.record.version if self.record else ""
@@ -85,7 +85,7 @@ def is_named(name: str, release: str, versions: Collection[str]) -> bool:
 
 
 def kept_builds(latest: Path) -> list[Build]:
-    """Those of one stack and target, given the path of its manifest in dist. The newest comes first."""
+    """The kept builds of one stack and target, given the path of its manifest in dist. The newest comes first."""
     manifests = OutputFolder.containing(latest).kept_manifests(latest)
     builds = [Build.at(path, path.parent.name) for path in manifests]
     return sorted(builds, key=lambda build: build.built, reverse=True)

@@ -32,7 +32,7 @@ class DistributionFiles:
 
     @property
     def build_record(self) -> Path:
-        """Its version, and the commit that it was built from."""
+        """The record of its version, and of the commit that it was built from."""
         return self.manifest.with_suffix(".build.json")
 
     @property
@@ -68,7 +68,10 @@ class OutputFolder:
         return self.dist / f"{stack}-{target}.json"
 
     def latest_manifests(self) -> list[Path]:
-        """One for each stack and target that has a build, by name. It is missing if only kept builds are left."""
+        """The manifest in dist of each stack and target that has a build.
+
+        It is missing if only kept builds are left.
+        """
         names = {path.name.removesuffix(".tar.gz") for path in self.dist.glob("*.tar.gz")}
         names |= {path.name for path in self.builds.glob("*")}
         return [self.dist / f"{name}.json" for name in sorted(names) if not name.endswith(".tests")]
@@ -90,7 +93,7 @@ class OutputFolder:
         return self.builds / latest.stem / release / latest.name
 
     def kept_manifests(self, latest: Path) -> list[Path]:
-        """Those that exist. Each lies in a folder that has its release's name."""
+        """The manifests of the kept builds. Each lies in a folder that has its release's name."""
         return list((self.builds / latest.stem).glob(f"*/{latest.name}"))
 
     def symbols(self, latest: Path, release: str) -> Path:

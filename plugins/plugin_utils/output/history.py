@@ -23,7 +23,7 @@ DEPLOY = "deploy"
 
 @dataclass(frozen=True)
 class Move:
-    """From one revision to another. Either is empty for none."""
+    """A move from one revision to another. Either is empty for none."""
 
     before: str
     after: str
@@ -70,7 +70,7 @@ class History:
         self.live = {name: live for name, live in self.live.items() if live.release}
 
     def own_entry(self, action: str) -> HistoryEntry:
-        """That of this run, which is added if there is none."""
+        """The entry of this run, which is added if there is none."""
         if not self.entries or (self.entries[-1].run, self.entries[-1].action) != (own_name(), action):
             self.entries = [*self.entries[1 - ENTRIES_KEPT :], HistoryEntry(own_name(), action, time.time())]
         return self.entries[-1]
@@ -117,7 +117,7 @@ def last_deploy(histories: Iterable[History]) -> dict[str, HistoryEntry]:
 
 
 def standings(histories: Iterable[History]) -> dict[str, Standing]:
-    """By release. A board counts once, with its latest verdict."""
+    """How each release has fared. A board counts once, with its latest verdict."""
     found: dict[str, Standing] = defaultdict(Standing)
     for history in histories:
         changes = [change for entry in history.entries for change in entry.stacks.values()]

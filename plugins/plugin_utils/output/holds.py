@@ -16,20 +16,20 @@ _LONGEST_RUN_SECONDS = 24 * 3600
 
 
 def choose(record: Record, stack: str, target: str, build: ChosenBuild) -> None:
-    """Make it what the run's boards get, unless they name another."""
+    """Make a build the one that the run's boards get, unless they name another."""
     chosen = record.find(CHOSEN_BUILDS, target) or {}
     record.put(CHOSEN_BUILDS, target, chosen | {stack: build})
 
 
 def hold(latest: Path, release: str) -> None:
-    """Keep it from being pruned until this run ends. `latest` is the path of the stack's manifest in dist."""
+    """Keep a release from being pruned until this run ends. `latest` is the path of the stack's manifest in dist."""
     held_releases(latest)
     _folder(latest).mkdir(parents=True, exist_ok=True)
     (_folder(latest) / f"{release}@{controller_name()}").touch()
 
 
 def held_releases(latest: Path) -> set[str]:
-    """It also removes the marks of runs that have ended."""
+    """The releases that runs hold. This also removes the marks of runs that have ended."""
     held = set()
     for mark in _folder(latest).glob("*@*"):
         release, _, controller = mark.name.partition("@")

@@ -28,11 +28,11 @@ def read_stored(path: Path) -> dict[str, Any]:
 
 
 def file_name(board: str) -> str:
-    """A plain one, whatever the board is called."""
+    """A plain name for a board's file, whatever the board is called."""
     readable = re.sub(r"[^A-Za-z0-9_-]", "_", board)[:64]
     return f"{readable}-{value_sha256(board)[:12]}"
 
 
 def folder_name(board: str) -> str:
-    """For people to find: the board's own name, if that is plain."""
+    """A folder's name for people to find: the board's own name, if that is plain."""
     return board if re.fullmatch(r"\w[\w.-]{0,99}", board) else file_name(board)

@@ -27,7 +27,10 @@ def failed_checks(board: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]
 
 
 def causes(report: dict[str, Any]) -> list[dict[str, Any]]:
-    """The commonest first. A group has a `kind` and a `remedy` only if its failure is a known one."""
+    """The failures grouped by cause, the commonest first.
+
+    A group has a `kind` and a `remedy` only if its failure is a known one.
+    """
     groups: dict[str, dict[str, Any]] = {}
     for name, board in report["boards"].items():
         for where, reason, diagnosis in _failures(board):

@@ -49,7 +49,10 @@ def table(report: Report) -> str:
 
 
 def failures(report: Report, logs: Mapping[str, Path]) -> str:
-    """Each cause once. `logs` has a file for each failed board that has printed something."""
+    """The text that tells each cause of failure once.
+
+    `logs` has a file for each failed board that has printed something.
+    """
     return _joined([*_problems(report), *_causes(report, logs)])
 
 
@@ -58,7 +61,7 @@ def _joined(blocks: list[list[str]]) -> str:
 
 
 def _tables(boards: dict[str, Any]) -> Iterator[list[str]]:
-    """One for each stack, since stacks differ in their checks. The first also has the boards with no stack."""
+    """A table for each stack, since stacks differ in their checks. The first also has the boards with no stack."""
     stacks = list(dict.fromkeys(stack for board in boards.values() for stack in board["stacks"])) or [""]
     for stack in stacks:
         rows = [
@@ -73,7 +76,7 @@ def _tables(boards: dict[str, Any]) -> Iterator[list[str]]:
 
 
 def _versions(report: Report) -> list[str]:
-    """Of all the boards, also those that the table has no room for."""
+    """The versions on all the boards, including those that the table has no room for."""
     boards = report["boards"]
     lines = [f"{stack}: {versions.summary(counts)}" for stack, counts in report["versions"].items() if len(boards) > 1]
     if behind := [name for name, board in boards.items() if board["behind"]]:

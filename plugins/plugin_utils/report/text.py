@@ -89,7 +89,7 @@ def size(count: int) -> str:
 
 
 def tests(counts: dict[str, int | None] | None) -> str:
-    """Such as "3,133 passed, 4 skipped"."""
+    """Sum up the counts, as in "3,133 passed, 4 skipped"."""
     return ", ".join(f"{number:,} {words(name)}" for name, number in (counts or {}).items() if number)
 
 

@@ -116,7 +116,7 @@ def without_board_keys(apps: object) -> object:
 
 
 def _shared_keys(app: Mapping[str, object]) -> dict[str, object]:
-    """Of the checks, the project's own tests are the same for every board, since they are built."""
+    """The keys that are the same for every board. The project's own tests are among them, since they are built."""
     shared = {key: value for key, value in app.items() if key not in BoardApp.model_fields}
     with contextlib.suppress(CrossfleetError):  # the check of the variable's form reports that
         kind: Any = Checks

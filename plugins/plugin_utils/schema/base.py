@@ -63,7 +63,7 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 
 def _describe(detail: ErrorDetails, place: str) -> str:
-    """Such as "crossfleet_apps.camera.checks[0].timeout: it should be ..."."""
+    """Word one fault, as in "crossfleet_apps.camera.checks[0].timeout: it should be ..."."""
     what = "value"
     for step in detail["loc"]:
         if isinstance(step, int):

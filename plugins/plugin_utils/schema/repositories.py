@@ -16,7 +16,7 @@ _ARMOUR = b"-----BEGIN PGP PUBLIC KEY BLOCK-----"
 
 
 def _key(typed: object, info: ValidationInfo) -> str:
-    """In Base64, since it may be binary."""
+    """Read a public key, and return it in Base64, since it may be binary."""
     content = str(typed).encode()
     if _ARMOUR not in content:
         with existing_file(typed, info).open("rb") as stream:

@@ -169,7 +169,7 @@ class BoardApp(Model):
 
     @property
     def commands(self) -> list[AppCheck]:
-        """Its checks, but for the project's own tests, which are built with it."""
+        """The app's checks without the project's own tests, which are built with it."""
         return [check for check in self.checks if not check.tests_of]
 
     @property

@@ -46,29 +46,35 @@ class Sources:
         return (usual or self._kernels[name]) | self._definitions.get(name, set())
 
     def find_by_headers(self, names: Iterable[str], user: Path) -> set[Path]:
-        """For functions and classes that a file uses: the files that go with the headers which name them."""
+        """The files that may define names that a file uses: those that go with the headers which have the names."""
         words = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
         headers = [header for header in self._headers(user) if words.search(_read(header))]
         found = {path for header in headers for path in self._sources_of_header(header)}
         return {path for path in found if path not in self._with_kernels or words.search(_read(path))}
 
     def find_by_text_search(self, names: Iterable[str]) -> set[Path]:
-        """For what no header leads to: the files in which a definition of that name starts a line."""
+        """The files in which a definition of one of these names starts a line.
+
+        It serves where no header leads to one.
+        """
         definition = re.compile(rf"(?m)^\w[^\n(;]{{0,200}}\b({'|'.join(map(re.escape, names))})(::|\()")
         paths = filter(self._is_candidate, self._top.glob("tensorflow/core/kernels/**/*.cc"))
         return {path for path in paths if definition.search(_read(path))}
 
     def likeliest(self, paths: set[Path]) -> set[Path]:
-        """Those that register kernels of their own are the slowest to compile, and the least often needed."""
+        """The files to try first.
+
+        Those that register kernels of their own are the slowest to compile, and the least often needed.
+        """
         usual = {path for path in paths if not _OTHER_TYPES.search(path.stem)}
         return (usual - self._with_kernels) or usual or paths
 
     def _sources_of_header(self, header: Path) -> list[Path]:
-        """Such as slice_op.cc and slice_op_cpu_impl_1.cc, for slice_op.h."""
+        """The sources that go with a header, as slice_op.cc and slice_op_cpu_impl_1.cc do with slice_op.h."""
         return list(filter(self._is_candidate, header.parent.glob(f"{re.sub('_impl$', '', header.stem)}*.cc")))
 
     def _headers(self, source: Path) -> list[Path]:
-        """Those that it includes, and what the kernels' headers among them include."""
+        """The headers that a source includes, and what the kernels' headers among them include."""
         found = [source]
         for path in found:
             named = [self._top / name for name in _INCLUDE.findall(_read(path))] if "kernels" in path.parts else []

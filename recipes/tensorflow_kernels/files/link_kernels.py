@@ -74,7 +74,7 @@ def name_in(symbol: str) -> str:
 
 
 def compile_with_dependencies(sources: Sources, first: set[Path]) -> set[Path]:
-    """Compile them, and then the files that define what they lack."""
+    """Compile the first files, and then the files that define what they lack."""
     defined = symbols("--defined-only", "--dynamic", FRAMEWORK) | symbols("--defined-only", *CLIENT)
     taken: set[Path] = set()
     due = first

@@ -32,7 +32,7 @@ class Elf:
 
 
 def is_for(target: Target, path: Path) -> bool:
-    """Whether it is one of the target's programs or shared libraries, or a link to one."""
+    """Whether a file is one of the target's programs or shared libraries, or a link to one."""
     if not path.is_file():
         return False
     with path.open("rb") as stream:

@@ -61,7 +61,7 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
 
 
 def _take_files(folders: Folders) -> list[str]:
-    """The app's `files`. Return what the user should know."""
+    """Ship the app's `files`. Return notes for the user."""
     withheld, given = Withheld(folders), folders.directory.bundle / "files"
     if given.exists():
         withheld.copy_folder(given, folders.directory.prefix / "files", with_source_code=True)
@@ -103,14 +103,14 @@ def _special_modes(top: Path) -> list[str]:
 
 
 def _drop_dangling_links(root: Path) -> None:
-    """Those that we made, to what then proved to be only for building."""
+    """Remove the links that we made to files which then proved to be only for building."""
     for path in trees.listing(root).values() if root.exists() else []:
         if path.is_symlink() and not path.exists() and "/lib/" in os.readlink(path):
             path.unlink()
 
 
 def _write_lists(folders: Folders, libraries: Libraries, chosen: Iterable[Program]) -> None:
-    """What relocation.sh, start.sh and loads.sh read."""
+    """Write the lists that relocation.sh, start.sh and loads.sh read."""
     directory = folders.directory
     top = directory.prefix
     files = {name: path for name, path in trees.listing(top).items() if path.is_file() and not path.is_symlink()}

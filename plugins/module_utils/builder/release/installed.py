@@ -23,7 +23,7 @@ _FOR_BUILDING = ("include", "lib/cmake", "lib/pkgconfig", "lib/*.a", "lib/*.la")
 
 
 def lay_out(folders: Folders, asked_prefix: str) -> list[str]:
-    """Return what the user should know."""
+    """Move the installed files to their places in the release. Return notes for the user."""
     top = folders.directory.prefix
     files = _files(folders)
     prefixes = _prefixes(folders.prefix, list(files))
@@ -53,7 +53,7 @@ def lay_out(folders: Folders, asked_prefix: str) -> list[str]:
 
 
 def move_to_prefix(folders: Folders) -> None:
-    """For a library. What it has installed in a prefix of its own choice joins what is in ours."""
+    """Move what a library has installed in a prefix of its own choice into ours."""
     files = _files(folders)
     prefixes = [PurePosixPath(each) for each in (folders.prefix, "/usr/local", "/usr")]
     for name, path in files.items():

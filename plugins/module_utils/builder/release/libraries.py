@@ -33,7 +33,10 @@ class Binary:
 
 
 class Libraries:
-    """One that is found nowhere is left to the board, which is refused if it lacks it."""
+    """The libraries that a release ships.
+
+    One that is found nowhere is left to the board, which is refused if it lacks it.
+    """
 
     def __init__(self, folders: Folders, top: Path, left_to_the_board: Collection[str]) -> None:
         self.binaries: dict[Path, Binary] = {}
@@ -43,7 +46,7 @@ class Libraries:
         self._target = folders.directory.library.target
 
     def add_all(self, originals: Mapping[Path, Path] | None = None) -> None:
-        """Each file below the top that is not known yet, with all that it needs."""
+        """Add each binary of the release that is not known yet, with all that it needs."""
         for path in trees.listing(self._top).values():
             if not path.is_symlink() and elf.is_for(self._target, path):
                 self.add(path, (originals or {}).get(path, path))
@@ -55,7 +58,7 @@ class Libraries:
         self._take_needs(self.binaries[path])
 
     def add_needs_of(self, program: Path) -> None:
-        """For one of ours, which is shipped as it is."""
+        """Add the libraries that one of our own programs needs. The program itself is shipped unchanged."""
         self._take_needs(Binary(program, program, elf.read(program)))
 
     def lacking(self, path: Path, origin: Path) -> list[str]:
@@ -76,7 +79,7 @@ class Libraries:
         binary.search += [folder for folder in folders if self._is_shipped(folder)]  # for dlopen
 
     def add_by_name(self, name: str) -> None:
-        """One that is only opened at run time."""
+        """Add a library that is only opened at run time."""
         self._ship(next(folder / name for folder in self._default_folders if (folder / name).exists()), name)
 
     def linker_output(self, facts: elf.Elf) -> Path | None:
@@ -87,7 +90,7 @@ class Libraries:
         return self._top in path.parents
 
     def _search_path(self, binary: Binary) -> Iterator[Path]:
-        """Its own folders that exist, as they lie here."""
+        """The folders of a binary's run path that exist, by their paths on the builder."""
         written = [(binary.origin, binary.facts.search_path)]
         if binary.origin == binary.path and (linked := self.linker_output(binary.facts)):
             written.append((linked, elf.read(linked).search_path))
@@ -134,7 +137,7 @@ class Libraries:
         return {facts[path].build_id: path for path in sorted(made, key=lambda path: facts[path].has_debug_info)}
 
     def _find_in_project(self, name: str, binary: Binary) -> Path | None:
-        """As for a program that was run with LD_LIBRARY_PATH."""
+        """Look in the whole project, since the user may have run the program with LD_LIBRARY_PATH."""
         found = [path for path in self._in_the_project if path.name == name]
         found = [path for path in found if self._is_shipped(path)] or found
         if len({file_sha256(path) for path in found}) > 1:
@@ -145,7 +148,7 @@ class Libraries:
         return next(iter(found), None)
 
     def _in_toolchain(self, name: str) -> Path | None:
-        """Such as OpenMP's library. What is in a sysroot is on the board already."""
+        """Find one of the compiler's own libraries, such as OpenMP's. What is in a sysroot is on the board already."""
         path = Path(capture([tools.real(self._folders, "g++"), f"-print-file-name={name}"]).strip())
         return path if path.is_absolute() and not self._target.sysroot and elf.is_for(self._target, path) else None
 

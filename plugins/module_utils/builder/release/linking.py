@@ -39,7 +39,7 @@ def build_helper(folders: Folders, name: str) -> str:
 
 
 def finish(folders: Folders, libraries: Libraries, helpers: Sequence[str], paths: Sequence[Path]) -> None:
-    """All are stripped first, since strip spoils a file that patchelf has changed."""
+    """Strip and relink the binaries. All are stripped first, since strip spoils a file that patchelf has changed."""
     binaries = [libraries.binaries[path] for path in paths]
     for binary in binaries:
         binary.path.chmod(binary.path.stat().st_mode | 0o200)

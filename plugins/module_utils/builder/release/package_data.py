@@ -66,7 +66,7 @@ def take(
 
 
 def _soname(folders: Folders, root: Path, name: str) -> str:
-    """Of one of the packages' files, if it is a shared library that the loader would find."""
+    """The soname of a package's file, or nothing unless it is a shared library that the loader would find."""
     path = root / name
     if (
         not packages.LIBRARY.fullmatch(name)
@@ -96,7 +96,7 @@ def _ends_the_closure(named: Collection[str]) -> Callable[[str], object]:
 
 
 def _by_folder(names: Iterable[str]) -> dict[str, list[str]]:
-    """By the first name in their paths that is the package's own, such as `gstreamer-1.0`."""
+    """Group files by the first name in their paths that is the package's own, such as `gstreamer-1.0`."""
     found = defaultdict(list)
     for name in names:
         if (
@@ -109,7 +109,7 @@ def _by_folder(names: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _copy(folders: Folders, libraries: Libraries, root: Path, names: Iterable[str]) -> None:
-    """With what each link leads to, which may be in a folder that is not shipped otherwise."""
+    """Copy files with what each link leads to, which may be in a folder that is not shipped otherwise."""
     for name in names:
         source, copy = root / name, folders.directory.prefix / ROOT / name
         if os.path.lexists(copy) or not source.exists():

@@ -79,7 +79,7 @@ def _installed(folders: Folders) -> dict[str, Path]:
 
 
 def _built(folders: Folders, left_out: Collection[Path]) -> dict[str, Path]:
-    """Of two with one name, the one in fewer folders."""
+    """The programs that the build has made, by name. Of two with one name, the one in fewer folders counts."""
     paths = sorted((path for path in folders.made() if _is_plain_name(path)), key=lambda path: -len(path.parts))
     found = {path.name: path for path in paths if _is_compiled_program(folders, path)}
     return dict(sorted(({name: path for name, path in found.items() if path not in left_out} or found).items()))
@@ -107,7 +107,7 @@ def _choose(step: ProjectStep, installed: dict[str, Path], built: dict[str, Path
 
 
 def _main(step: ProjectStep, chosen: dict[str, Path], are_wanted: bool) -> str:
-    """The one that has the app's name, or else the first that is named, or else the only one. Maybe none."""
+    """The main program, if any: the one with the app's name, else the first that is named, else the only one."""
     if step.app in chosen:
         return step.app
     alike = [name for name in chosen if name.lower().replace("-", "_") == step.app.replace("-", "_")]

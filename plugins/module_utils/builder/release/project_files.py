@@ -60,7 +60,7 @@ class ProjectFiles:
         self._launched = {program.built_at: program.path for program in programs}
 
     def take_neighbours(self) -> None:
-        """What lies beside a program that was not installed, if the program holds its name."""
+        """Ship the files beside a program that was not installed, if the program holds their names."""
         for program in self._programs:
             if program.built_at:
                 self._take_beside(program.path, program.built_at.parent)
@@ -80,7 +80,7 @@ class ProjectFiles:
                 link.symlink_to(os.path.relpath(self._copy_of(path), link.parent))
 
     def check_ready_made(self) -> None:
-        """For programs that are shipped with their folder. They may name a file there that is not."""
+        """Check for files that ready-made programs name in their own folder, and that are not shipped with it."""
         for program in {program.path.resolve() for program in self._programs}:
             paths = [path for path in Strings.of(program).paths if not path.startswith("..")]
             for folder in (self._folders.source, self._folders.source / "bin"):
@@ -90,7 +90,7 @@ class ProjectFiles:
                         self._require_not_private(path)
 
     def take_absolute(self) -> None:
-        """What a binary names by the absolute path of an input. The programs find that in the release's root."""
+        """Ship what a binary names by the absolute path of an input. The programs find it in the release's root."""
         folders = self._folders
         for binary in list(self._libraries.binaries) if folders.inputs.absolute else []:
             strings = Strings.of(binary)
@@ -103,7 +103,7 @@ class ProjectFiles:
                     link.symlink_to(os.path.relpath(copy, link.parent))
 
     def take_named(self, binaries: Iterable[Path]) -> None:
-        """What a binary names by its path in the build, which is replaced by the path of the copy."""
+        """Ship what a binary names by its path in the build. That path is replaced by the path of the copy."""
         tree = os.fsencode(self._folders.tree)
         placeholder = f"{self._folders.prefix}/{FOLDER}".ljust(len(tree), "/").encode()
         for binary in binaries:
@@ -143,7 +143,7 @@ class ProjectFiles:
             self.lacking.add(name + ending)
 
     def _take(self, written: Path, strings: Strings) -> None:
-        """A file or a folder that a program names."""
+        """Ship a file or a folder that a program names."""
         path = self._recreate_path(written)
         if not path or not path.exists() or is_of_a_tool(path):
             return
@@ -160,7 +160,7 @@ class ProjectFiles:
         return (is_source_code(path) or is_for_building(path)) and not self.withheld.is_named(path)
 
     def _why_private(self, path: Path) -> str:
-        """By itself, or by a folder that it lies in."""
+        """Why a file or a folder that it lies in is private. Empty if neither is."""
         for each in (path, *path.parents):
             if self.withheld.is_named(each) or self._is_too_broad(each):
                 break
@@ -178,7 +178,7 @@ class ProjectFiles:
             )
 
     def _is_too_broad(self, folder: Path) -> bool:
-        """Whether it holds the whole project, its build or a home, and so says little of what is needed."""
+        """Whether a folder holds the whole project, its build or a home, and so says little of what is needed."""
         folders = self._folders
         return any(folder in (each, *each.parents) for each in (folders.source, folders.build, folders.home))
 
@@ -194,7 +194,10 @@ class ProjectFiles:
                 self._copy(path)
 
     def _is_left_out(self, path: Path, strings: Strings, is_in_a_broad_folder: bool) -> bool:
-        """For an entry of a folder of data. In a wide one, a script or a binary comes only if it is named too."""
+        """Whether an entry of a data folder is left out.
+
+        From a broad folder, a script or a binary is shipped only if it is named.
+        """
         if path == self._folders.build.parent or is_of_a_tool(path):
             return True
         if self._is_too_broad(path) or (path.name in strings.names and self.withheld.is_named(path)):
@@ -214,11 +217,11 @@ class ProjectFiles:
         return bool(reason)
 
     def _is_in_strings(self, path: Path, strings: Strings) -> bool:
-        """By its own name, or that of a folder of the project."""
+        """Whether a program's strings hold a file's name, or the name of a folder of the project that it lies in."""
         return any(each.name in strings.names and not self._is_too_broad(each) for each in (path, *path.parents))
 
     def _follow(self, link: Path, strings: Strings) -> None:
-        """A link in a folder of data. What it leads to counts as lying there."""
+        """Ship what a link in a folder of data leads to, which counts as lying there."""
         real = Path(os.path.realpath(link))
         if os.path.lexists(self._copy_of(link)) or self._folders.tree not in real.parents or self._is_too_broad(real):
             return

@@ -14,7 +14,10 @@ from .libraries import Libraries
 
 
 def find(folders: Folders, libraries: Libraries, named: Collection[str]) -> list[str]:
-    """A file, a static library that was linked or, from a -dev package that the app names, code in headers."""
+    """The packages from which the release has a file, or a static library that was linked.
+
+    A -dev package that the app names counts too, since its headers may hold code.
+    """
     if not folders.packages:
         return []
     root = folders.packages.resolve()

@@ -22,7 +22,7 @@ _FOLDERS_LEFT_OUT = re.compile(r".*\.p|\.git|CMakeFiles|meson-(logs|private|info
 
 
 def copy_files(folders: Folders, tests: list[Test], withheld: Withheld) -> dict[Path, Path]:
-    """The inputs and the build folder, without what only a build needs. Return where each copy comes from."""
+    """Copy the inputs and the build folder, without what only a build needs. Return where each copy comes from."""
     top = folders.directory.entry / TESTS
     words = [word for test in tests for word in (*test.command, *test.environment.values())]
     in_commands = {name for word in words for name in re.split(r"[/=:\s]", word)}
@@ -57,7 +57,7 @@ def copy_files(folders: Folders, tests: list[Test], withheld: Withheld) -> dict[
 
 
 def write_list(folders: Folders, tests: list[Test]) -> None:
-    """With a placeholder in place of the build's folder, there and in all the files."""
+    """Write the list of tests. A placeholder replaces the build's folder, in the list and in all the tests' files."""
     top, tree = folders.directory.entry / TESTS, str(folders.tree)
     placeholder = "/crossfleet_tests".ljust(len(tree), "_")
     write_json(top / LIST, to_plain(Suite(placeholder, tests)))

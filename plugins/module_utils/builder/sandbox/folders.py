@@ -73,7 +73,7 @@ class Folders:
 
     @property
     def other_inputs(self) -> list[Path]:
-        """All but the project."""
+        """The app's inputs, without its project."""
         return [*self.named_inputs, *(self.top / name for name in self.inputs.linked)]
 
     @property
@@ -84,7 +84,7 @@ class Folders:
 
     @property
     def prefixes(self) -> list[Path]:
-        """Those of the app's stack and libraries."""
+        """The prefixes of the app's stack and libraries."""
         library = self.directory.library
         return [self.directory.deps / name for name in (*library.searched, library.options.get("sdk")) if name]
 
@@ -112,7 +112,7 @@ class Folders:
         return str(path)
 
     def with_users_paths(self, text: str) -> str:
-        """For a message, with the project's files under their own names."""
+        """Rewrite a message so that the project's files have the names that the user knows."""
         text = text.replace(f"{self.source}/", "").replace(str(self.build), "BUILD")
         for folder in (self.source, *list(self.source.parents)[: len(Path(self.inputs.project).parts)]):
             text = text.replace(str(folder), os.path.relpath(folder, self.source))
@@ -150,14 +150,17 @@ def arrange(folders: Folders) -> None:
 
 
 def _add_repository(replica: Path, top: Path) -> None:
-    """Its work tree is named, so that git gives the same answers from the build folder."""
+    """Put a repository's replica in place.
+
+    It names its work tree, so that git gives the same answers from the build folder.
+    """
     top.mkdir(parents=True, exist_ok=True)
     replica.rename(top / ".git")
     capture(["git", "config", "--file", top / ".git/config", "core.worktree", top])
 
 
 def _set_modes(directory: BuildDirectory, owner_only: set[str]) -> None:
-    """As the user has them, whatever the builder's umask."""
+    """Give the files the modes that the user's have, whatever the builder's umask."""
     for top, folder in (("source/", directory.source), ("", directory.bundle)):
         for name, path in trees.listing(folder).items():
             if not path.is_symlink():

@@ -47,7 +47,7 @@ class KeptState:
 
 class KeptBuild:
     def __init__(self, folders: Folders) -> None:
-        """For a project that has been put in place, and not yet built."""
+        """The project must have been put in place, and not yet built."""
         self._folders = folders
         self._saved = folders.work.with_name(f"{folders.work.name}.kept")
         files = trees.listing(folders.top, lambda path: path.name == ".git" or path == folders.build.parent)
@@ -81,7 +81,10 @@ class KeptBuild:
         self._can_be_kept = all(path.is_dir() for root in roots for path in trees.listing(root).values())
 
     def save(self) -> None:
-        """Also after a failed build, since the next edit is likely to mend it."""
+        """Keep the build folder for the next build.
+
+        That is done after a failure too, since the next edit is likely to mend it.
+        """
         folders, supervisor = self._folders, self._folders.directory.supervisor
         if not (self._can_be_kept and _only_compiles_and_links(folders) and _stays_in_its_folder(folders)):
             return
@@ -108,7 +111,10 @@ class KeptBuild:
         return {self._folders.top / name for name, digest in now.code.items() if last.code[name] != digest}
 
     def _objects_to_redo(self, edited: set[Path]) -> set[Path] | None:
-        """None if an edited file has reached the build in another way than by these."""
+        """The objects that were compiled from edited files.
+
+        None if an edited file has reached the build in another way too.
+        """
         readers = {phase: _readers(self._last_accesses(phase), edited) for phase in (CONFIGURE, COMPILE)}
         if readers[CONFIGURE] or any(program not in _COMPILERS for program, _ in readers[COMPILE]):
             return None
@@ -155,7 +161,7 @@ def _setting(folders: Folders, other_files: dict[str, Path]) -> str:
 
 
 def _without_git(step: ProjectStep) -> ProjectStep:
-    """With only where its repositories lie."""
+    """The step without the state of its repositories. Where they lie still counts."""
     places = dict.fromkeys(step.inputs.repositories, "")
     return dataclasses.replace(step, inputs=dataclasses.replace(step.inputs, repositories=places))
 

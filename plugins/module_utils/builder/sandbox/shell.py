@@ -35,7 +35,7 @@ class Shell:
     def run(
         self, command: Sequence[object], *, output: Path | None = None, phase: str = FINISH, **more_variables: object
     ) -> None:
-        """In the project's folder."""
+        """Run a command in the project's folder."""
         directory = self.folders.directory
         words = [str(word) for word in command]
         own = [f"{name}={value}" for name, value in {**self.variables, **more_variables}.items()]
@@ -57,7 +57,7 @@ class Shell:
 
 
 def without_compilers(folders: Folders) -> Shell:
-    """For a build system that has our toolchain in its own terms, or needs none."""
+    """A shell for a build system that has our toolchain in its own terms, or needs none."""
     variables = {name: value for name, value in folders.directory.environment.items() if name not in _DROPPED}
     return Shell(folders, {**variables, "HOME": str(folders.home), "PYTHONDONTWRITEBYTECODE": "1"})
 

@@ -24,17 +24,17 @@ def real(folders: Folders, tool: str) -> str:
 
 
 def prefixed(folders: Folders) -> Path:
-    """The folder of those with the target's triplet in their names."""
+    """The folder of the scripts that have the target's triplet in their names."""
     return folders.work / "tools/bin"
 
 
 def bare(folders: Folders) -> Path:
-    """The folder of those with the names that they have on a board. Its parent goes over /usr."""
+    """The folder of the scripts that have the tools' names on a board. Its parent is mounted over /usr."""
     return folders.work / "tools/usr/bin"
 
 
 def toolchain_folders(folders: Folders) -> list[Path]:
-    """Those of the C library, and of the compiler's own libraries."""
+    """The folders of the C library, and of the compiler's own libraries."""
     target = folders.directory.library.target
     if target.sysroot:
         return sysroots.library_folders(target.folder(folders.directory.cache) / "sysroot", target.triplet)
@@ -119,7 +119,7 @@ def _prefix_maps(folders: Folders) -> dict[Path, str]:
 
 
 def private_folders(folders: Folders) -> list[str]:
-    """In which packages keep libraries that their other libraries need, as PulseAudio does."""
+    """The folders in which packages keep libraries that their other libraries need, as PulseAudio does."""
     root = folders.packages
     found = root.glob(f"usr/lib/{folders.directory.library.target.triplet}/*/lib*.so*") if root else []
     return sorted({os.path.relpath(path.parent, root) for path in found})

@@ -54,7 +54,7 @@ def prepare(folders: Folders) -> None:
 
 
 def enter(folders: Folders) -> list[str]:
-    """The words that go before a command, to run it there."""
+    """The words that go before a command, to run it in the imitated board."""
     view = _view(folders)
     packages = [(folders.packages / "usr").resolve()] if folders.packages else []
     layers = ":".join(map(str, [tools.bare(folders).parent, *packages, view / "links", view / "marks"]))
@@ -62,7 +62,10 @@ def enter(folders: Folders) -> list[str]:
 
 
 def rules(folders: Folders) -> dict[Path, PathRule]:
-    """For the supervisor. The system's folders may be written, since they are not the builder's own."""
+    """The supervisor's rules in the imitated board.
+
+    The system's folders may be written, since they are not the builder's own.
+    """
     own = [*_EMPTY_FOLDERS, *TEMPORARY_FOLDERS, *map(Path, folders.inputs.absolute)]
     return {
         **supervisor.system_rules(),

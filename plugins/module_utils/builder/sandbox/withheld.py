@@ -56,7 +56,7 @@ def is_source_code(path: Path) -> bool:
 
 
 class Withheld:
-    """It notes each file that it keeps back."""
+    """Decides which files are not shipped, and notes each for the user."""
 
     def __init__(self, folders: Folders) -> None:
         self._folders = folders
@@ -71,11 +71,11 @@ class Withheld:
         return self._folders.top / rest if top == "source" else self._folders.directory.bundle / name_in_bundle
 
     def is_named(self, path: Path) -> bool:
-        """By the user, in `inputs` or `files`."""
+        """Whether the user has named a path in `inputs` or `files`."""
         return path in self._named
 
     def why_private(self, path: Path) -> str:
-        """By the path's own name and content, whatever its folders are called. Empty if it is not."""
+        """Why a path is private by its own name and content, whatever its folders are called. Empty if it is not."""
         if path in self._of_ansible:
             return INVENTORY
         names = {path.name, self._real_names.get(path, path.name)}
@@ -110,7 +110,7 @@ class Withheld:
         return str(path.relative_to(bundle)) if bundle in path.parents else self._folders.with_users_paths(str(path))
 
     def copy_folder(self, folder: Path, copy: Path, with_source_code: bool) -> None:
-        """All of it but what is withheld and not named."""
+        """Copy a folder without what is withheld, unless the user has named that."""
         leading = {parent for path in self._named for parent in path.parents}
         private_folders: set[Path] = set()
 

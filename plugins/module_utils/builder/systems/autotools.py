@@ -30,7 +30,7 @@ class AutotoolsSystem(BuildSystem):
         return [f"--{name}" if values in ([True], [""]) else f"--{name}={text}"]
 
     def build(self, shell: Shell, step: SystemStep) -> None:
-        """In the project's own folder, which is the only place that every project has tried."""
+        """Build in the project's own folder, which is the only place that every project has tried."""
         if not (shell.folders.source / "configure").exists():
             _generate(shell)
         _configure(shell, step)

@@ -60,7 +60,7 @@ class BuildSystem(abc.ABC):
         """Build the project and, unless the step names targets, install it."""
 
     def tests(self, shell: Shell) -> list[Test]:
-        """Those of a project that has been built. Only one that has `test_commands` is asked."""
+        """The tests of a project that has been built. Only a build system that has `test_commands` is asked."""
         return []
 
 

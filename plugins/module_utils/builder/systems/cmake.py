@@ -70,7 +70,7 @@ def _configure(shell: Shell, step: SystemStep, generator: str) -> list[object]:
 
 
 def in_order(listed: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each after those that it depends on, among which CTest counts its fixtures."""
+    """Sort the tests so that each comes after those that it depends on, among which CTest counts its fixtures."""
     waiting: dict[str, list[dict[str, Any]]] = {}  # two folders may each have a test of one name
     for test in listed:
         waiting.setdefault(test["name"], []).append(test)

@@ -33,7 +33,7 @@ class Suite:
 
 
 def for_a_board(command: list[str]) -> list[str]:
-    """With no emulator, and with a tool of the builder under its bare name, since the board has it elsewhere."""
+    """A test's command with no emulator. A tool of the builder gets its bare name, since the board has it elsewhere."""
     first, *rest = (command[1:] if command and command[0].endswith("crossfleet-emulate") else command) or [""]
     is_a_tool = Path(first).parent.name in ("bin", "shims") and "/_/" not in first
     return [Path(first).name if is_a_tool else first, *rest]

@@ -19,7 +19,7 @@ class ShippedPackage:
 
 
 def shipped_packages(planned: Distribution, records: Mapping[str, ProjectRecord]) -> list[ShippedPackage]:
-    """All of the runtime's, and those of an app's from which its build has taken something."""
+    """All of the runtime's packages, and each package of an app from which its build has taken something."""
     taken = {name for record in records.values() for name in record.packages}
     return [
         ShippedPackage(package, origin.suite)
@@ -32,6 +32,6 @@ def shipped_packages(planned: Distribution, records: Mapping[str, ProjectRecord]
 
 
 def of_debian(packages: list[ShippedPackage], architecture: str) -> list[DebianPackage]:
-    """For the manifest. Another repository's are not Debian's to fix."""
+    """The packages for the manifest. Those of another repository are left out, since Debian does not fix them."""
     own = [each for each in packages if not each.package.repository]
     return [DebianPackage(each.package.name, each.package.version, each.suite, architecture) for each in own]

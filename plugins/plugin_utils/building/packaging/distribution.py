@@ -33,7 +33,7 @@ def files_of(output_dir: Path, planned: Distribution) -> DistributionFiles:
 
 
 def existing(output_dir: Path, planned: Distribution) -> Manifest | None:
-    """That of the build in dist, if it is whole and is the planned one. Hold the folder's lock."""
+    """The manifest in dist, if its build is whole and is the planned one. The caller must hold the folder's lock."""
     files = files_of(output_dir, planned)
     lacks_tests = planned.has_tests and not files.tests.exists()
     if lacks_tests or not files.sbom.exists():

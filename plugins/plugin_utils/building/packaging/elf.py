@@ -91,7 +91,7 @@ def _has_indirect_functions(elf: ELFFile) -> bool:
 
 
 def read_if_for(target: Target, data: bytes) -> BinaryNeeds | None:
-    """None for what is only data to the target: a microcontroller's firmware, say, or another machine's program."""
+    """Read a binary, or return None if it is only data to the target, as firmware or another machine's program is."""
     try:
         binary = read(io.BytesIO(data))
     except ELFError:
@@ -104,7 +104,7 @@ def _is_for(target: Target, binary: BinaryNeeds) -> bool:
 
 
 def _least_cpu(binary: BinaryNeeds, target: Target) -> BinaryNeeds:
-    """One that picks its code is taken to need no more than every CPU of the target has."""
+    """A binary that picks its code at run time is taken to need no more than every CPU of the target has."""
     if not binary.picks_its_code:
         return binary
     features = binary.cpu_features

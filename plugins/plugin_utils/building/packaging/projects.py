@@ -25,7 +25,7 @@ def write_records(manifest: Path, records: dict[str, ProjectRecord]) -> None:
 
 
 def read_records(manifest: Path) -> dict[str, ProjectRecord]:
-    """By their store entries. If the file is lost, the distribution is packed again."""
+    """The builds' records, by their store entries. If the file is lost, the distribution is packed again."""
     try:
         return from_plain(dict[str, ProjectRecord], read_stored(records_path(manifest))["records"])
     except (CrossfleetError, FileNotFoundError):

@@ -9,7 +9,10 @@ from ...output.history import History, standings
 
 
 def surplus(builds: list[Build], keep: int, pins: Collection[str], histories: list[History]) -> list[Build]:
-    """All but the first, which are the newest, those that are named or live, and the newest that has passed."""
+    """The builds to discard.
+
+    These stay: the newest `keep`, those that are pinned or live, and the newest that has passed.
+    """
     fared = standings(histories)
     passed = [build.release for build in builds if fared[build.release].passed]
     in_use = {live.release for history in histories for live in history.live.values()} | set(passed[:1])

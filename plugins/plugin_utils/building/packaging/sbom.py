@@ -99,7 +99,10 @@ def _library(planned: PlannedLibrary, suite: str, architecture: str) -> Componen
 
 
 def _package_url(planned: PlannedLibrary) -> PackageURL:
-    """Without a version. For C and C++ that no registry gave, scanners know only Conan's names."""
+    """A library's package URL, without a version.
+
+    For C and C++ that no registry gave, scanners know only Conan's names.
+    """
     origin = next(iter(planned.library.origins), None)
     if planned.purl:
         return PackageURL.from_string(planned.purl)
