@@ -34,6 +34,7 @@ nav:
       - deploying.md
       - fleet.md
       - security-updates.md
+      - modules.md
       - ci.md
       - crashes.md
       - troubleshooting.md
@@ -51,6 +52,9 @@ nav:
       - console.md
       - hosts.md
       - Plugins:
+          - plugins/board_facts.md
+          - plugins/distribution.md
+          - plugins/release.md
           - plugins/progress.md
           - plugins/diagnose.md
           - plugins/test_results.md

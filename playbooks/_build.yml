@@ -10,8 +10,14 @@
             name: crossfleet.arm.builder
       rescue:
         - name: Note the failure
-          crossfleet.arm._save_failure:
-            step: build
-            result: "{{ ansible_failed_result }}"
-            output_dir: "{{ builder_output_dir }}"
-          delegate_to: localhost
+          ansible.builtin.import_role:
+            name: crossfleet.arm.report
+            tasks_from: failure
+          vars:
+            report_failed_step: build
+
+    - name: See that no board was left out, unless the report will tell
+      ansible.builtin.import_role:
+        name: crossfleet.arm.builder
+        tasks_from: every_board
+      when: "'_crossfleet_reporting' not in groups"

@@ -26,11 +26,13 @@
       ansible.builtin.set_fact:
         _crossfleet_boards: "{{ groups.boards | default([]) | intersect(ansible_play_hosts) | sort }}"
 
-    - name: Refuse tags that leave nothing to do
-      crossfleet.arm._check_tags:
+    - name: Refuse tags that are unknown, or that leave nothing to do
+      crossfleet.arm._start:
+        step: check_tags
         boards: "{{ groups.boards | default([]) | intersect(ansible_play_hosts) | sort }}"
         playbook: "{{ _crossfleet_action | default('') }}"
+        tags: "{{ _crossfleet_tags | default([]) }}"
         is_selected: "{{ _crossfleet_boards is defined }}"
       delegate_to: localhost
-      when: _crossfleet_boards is not defined or ansible_skip_tags | length > 0
+      when: ansible_run_tags | list != ['all'] or ansible_skip_tags | length > 0
       tags: always

@@ -11,7 +11,8 @@
             tasks_from: started
       rescue:
         - name: Note the failure
-          crossfleet.arm._save_failure:
-            step: lab
-            result: "{{ ansible_failed_result }}"
-            output_dir: "{{ crossfleet_output_dir | default('out') | expanduser | realpath }}"
+          ansible.builtin.import_role:
+            name: crossfleet.arm.report
+            tasks_from: failure
+          vars:
+            report_failed_step: lab

@@ -4,21 +4,18 @@
   gather_facts: false
   tasks:
     - name: Plan, and keep a failure for the report
-      delegate_to: localhost
       block:
         - name: Plan the waves
           ansible.builtin.import_role:
             name: crossfleet.arm.rollout
             rolespec_validate: false
-          vars:
-            rollout_boards: "{{ _crossfleet_boards }}"
-            rollout_known_boards: "{{ groups.boards }}"
       rescue:
         - name: Note the failure
-          crossfleet.arm._save_failure:
-            step: rollout
-            result: "{{ ansible_failed_result }}"
-            output_dir: "{{ rollout_output_dir }}"
+          ansible.builtin.import_role:
+            name: crossfleet.arm.report
+            tasks_from: failure
+          vars:
+            report_failed_step: rollout
 
 - name: Deploy
   hosts: "{{ '_crossfleet_due' if '_crossfleet_due' in groups else '!all' }}"
@@ -40,7 +37,6 @@
       ansible.builtin.import_role:
         name: crossfleet.arm.rollout
         tasks_from: undo
-      delegate_to: localhost
 
 - name: Roll back after a halt, or prune
   hosts: "{{ '_crossfleet_undo' if '_crossfleet_undo' in groups else '!all' }}"

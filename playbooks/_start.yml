@@ -7,7 +7,8 @@
   gather_facts: false
   tasks:
     - name: Check the boards and the crossfleet variables
-      crossfleet.arm._validate:
+      crossfleet.arm._start:
+        step: check_inventory
         boards: "{{ _crossfleet_boards }}"
         needs: "{{ _crossfleet_needs | default('boards') }}"
         builds: "{{ _crossfleet_builds | default(false) }}"

@@ -1,16 +1,8 @@
 ---
-- name: Check the inventory
-  ansible.builtin.import_playbook: _start.yml
-
-- name: Probe the boards
-  ansible.builtin.import_playbook: _probe.yml
-
 - name: Read what is live
-  hosts: boards
-  gather_facts: false
-  tasks:
-    - name: Find the packages that the live releases carry
-      crossfleet.arm._audit:
+  ansible.builtin.import_playbook: _inspect.yml
+  vars:
+    _crossfleet_step: audit
 
 - name: Audit
   hosts: _crossfleet_driver

@@ -18,8 +18,10 @@
   gather_facts: false
   tasks:
     - name: Choose the runtimes that each board can have
-      crossfleet.arm._benchmark_plan:
+      crossfleet.arm._benchmark:
+        step: choose_runtimes
         boards: "{{ _crossfleet_boards }}"
+        output_dir: "{{ crossfleet_output_dir | default('out') | expanduser | realpath }}"
       delegate_to: localhost
       register: _crossfleet_benchmark
 
@@ -27,7 +29,7 @@
       ansible.builtin.import_role:
         name: crossfleet.arm.builder
       vars:
-        builder_output_dir: "{{ crossfleet_output_dir | default('out') | expanduser | realpath }}/benchmark"
+        builder_output_dir: "{{ _crossfleet_benchmark.output_dir }}"
         builder_variables:
           crossfleet_models: "{{ _crossfleet_benchmark.models }}"
 
@@ -45,7 +47,8 @@
   gather_facts: false
   tasks:
     - name: Rank the runs on each kind of board
-      crossfleet.arm._benchmark_report:
+      crossfleet.arm._benchmark:
+        step: rank
         boards: "{{ _crossfleet_boards }}"
-        output_dir: "{{ crossfleet_output_dir | default('out') | expanduser | realpath }}/benchmark"
+        output_dir: "{{ _crossfleet_benchmark.output_dir }}"
       delegate_to: localhost

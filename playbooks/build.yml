@@ -1,20 +1,3 @@
 ---
-- name: Check the inventory
-  ansible.builtin.import_playbook: _start.yml
-  vars:
-    _crossfleet_needs: target
-    _crossfleet_builds: true
-
-- name: Ask the boards whose target is not set
-  ansible.builtin.import_playbook: _probe.yml
-  vars:
-    _crossfleet_targets_only: true
-
-- name: Build
-  hosts: _crossfleet_driver
-  gather_facts: false
-  roles:
-    - crossfleet.arm.builder
-
-- name: See that no board was left out
-  ansible.builtin.import_playbook: _require_targets.yml
+- name: Build the distributions
+  ansible.builtin.import_playbook: _make.yml

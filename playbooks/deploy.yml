@@ -1,6 +1,11 @@
 ---
-- name: Check the inventory, and start the results
-  ansible.builtin.import_playbook: _begin.yml
+- name: Check the inventory
+  ansible.builtin.import_playbook: _start.yml
+  vars:
+    _crossfleet_action: deploy
+
+- name: Start the results
+  ansible.builtin.import_playbook: _results.yml
   vars:
     _crossfleet_action: deploy
 

@@ -8,23 +8,29 @@
   tasks:
     - name: Probe, and keep a failure for the list
       block:
+        - name: See whether the lab could start the board
+          ansible.builtin.import_role:
+            name: crossfleet.arm.lab
+            tasks_from: inspect
+          when: "'emulated' in group_names"
+
         - name: Probe the board
           ansible.builtin.import_role:
             name: crossfleet.arm.device
             tasks_from: probe
       rescue:
         - name: Note the failure
-          crossfleet.arm._note_unprobed:
+          crossfleet.arm._doctor:
+            step: note_unprobed
             message: "{{ ansible_failed_result.msg }}"
 
-- name: Examine the controller and the builder, and list all that is wrong
+- name: Examine the controller, the builds and the builder, and list all that is wrong
   hosts: _crossfleet_driver
   gather_facts: false
-  vars:
-    _crossfleet_builder: "{{ groups.builders | default([]) | first | default('localhost') }}"
   tasks:
     - name: Examine, and fail if anything is wrong
       crossfleet.arm._doctor:
+        step: examine
         boards: "{{ _crossfleet_boards }}"
-        builder: "{{ _crossfleet_builder }}"
-      delegate_to: "{{ _crossfleet_builder }}"
+      check_mode: true
+      delegate_to: "{{ groups.builders | default([]) | first | default('localhost') }}"

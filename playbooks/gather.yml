@@ -1,23 +1,5 @@
 ---
-- name: Check the inventory
-  ansible.builtin.import_playbook: _start.yml
-  vars:
-    _crossfleet_needs: target
-    _crossfleet_builds: true
-
-- name: Ask the boards whose target is not set
-  ansible.builtin.import_playbook: _probe.yml
-  vars:
-    _crossfleet_targets_only: true
-
 - name: Gather the sources for an offline build
-  hosts: _crossfleet_driver
-  gather_facts: false
-  tasks:
-    - name: Gather the sources
-      ansible.builtin.import_role:
-        name: crossfleet.arm.builder
-        tasks_from: gather
-
-- name: See that no board was left out
-  ansible.builtin.import_playbook: _require_targets.yml
+  ansible.builtin.import_playbook: _make.yml
+  vars:
+    _crossfleet_step: gather

@@ -1,10 +1,5 @@
 ---
-- name: Check the inventory
-  ansible.builtin.import_playbook: _start.yml
-
 - name: Stop the emulated boards
-  hosts: emulated
-  gather_facts: false
-  roles:
-    - role: crossfleet.arm.lab
-      lab_state: stopped
+  ansible.builtin.import_playbook: _power.yml
+  vars:
+    _crossfleet_step: stopped

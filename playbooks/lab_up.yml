@@ -1,11 +1,5 @@
 ---
-- name: Check the inventory
-  ansible.builtin.import_playbook: _start.yml
-  vars:
-    _crossfleet_needs: emulated
-
 - name: Start the emulated boards
-  hosts: emulated
-  gather_facts: false
-  roles:
-    - role: crossfleet.arm.lab
+  ansible.builtin.import_playbook: _power.yml
+  vars:
+    _crossfleet_step: started

@@ -15,7 +15,3 @@
       ansible.builtin.import_role:
         name: crossfleet.arm.report
         tasks_from: releases
-        rolespec_validate: false
-      delegate_to: localhost
-      vars:
-        report_boards: "{{ _crossfleet_boards }}"

@@ -1,15 +1,5 @@
 ---
-- name: Check the inventory
-  ansible.builtin.import_playbook: _start.yml
-
-- name: Probe the boards
-  ansible.builtin.import_playbook: _probe.yml
-
-- name: Run
-  hosts: boards
-  gather_facts: false
-  tasks:
-    - name: Run the app
-      ansible.builtin.import_role:
-        name: crossfleet.arm.device
-        tasks_from: run
+- name: Run an app
+  ansible.builtin.import_playbook: _inspect.yml
+  vars:
+    _crossfleet_step: run

@@ -1,22 +1,5 @@
 ---
-- name: Check the inventory, and start the results
-  ansible.builtin.import_playbook: _begin.yml
+- name: Find the live releases and their drift
+  ansible.builtin.import_playbook: _operate.yml
   vars:
     _crossfleet_action: status
-
-- name: Probe the boards
-  ansible.builtin.import_playbook: _probe.yml
-
-- name: Status
-  hosts: boards
-  gather_facts: false
-  tasks:
-    - name: Find the live releases and their drift
-      ansible.builtin.import_role:
-        name: crossfleet.arm.device
-        tasks_from: carry_on
-      vars:
-        __device_step: status
-
-- name: Report
-  ansible.builtin.import_playbook: _report.yml

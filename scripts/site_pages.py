@@ -18,7 +18,8 @@ from mkdocs.structure.pages import Page
 
 ROOT = Path(__file__).resolve().parents[1]
 TOP_PAGES = {"README.md": "index.md", "CONTRIBUTING.md": "contributing.md"}
-PLUGINS = {"progress": "callback", "diagnose": "filter", "test_results": "module"}
+MODULES = ("board_facts", "distribution", "release", "test_results")
+PLUGINS = {"progress": "callback", "diagnose": "filter"} | dict.fromkeys(MODULES, "module")
 LINK = re.compile(r"(?<=\]\()(?!\w+:|#)[^)#\s]+")
 
 

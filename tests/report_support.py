@@ -1,10 +1,8 @@
 """Saved results for the tests of the reports."""
 
 import random
-from pathlib import Path
 from unittest import mock
 
-from ansible import constants
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import saved
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results import (
     BoardResult,
@@ -20,7 +18,7 @@ SHOWN = "<img src=x onerror=alert(1)></script>]]>&amp; {{ 7 * 7 }} $(id) \"'\\x0
 
 def as_process(name):
     """Pass for another ansible-playbook process."""
-    return mock.patch.object(constants, "DEFAULT_LOCAL_TMP", str(Path("/tmp", f"ansible-local-{name}")))
+    return mock.patch.object(saved, "RUN_NAME", f"run-{name}")
 
 
 def save_run(output_dir, boards, process="1", unreached=(), problem=None):

@@ -15,7 +15,8 @@ from .schema.base import MAX_FAULTS, PREFIX
 from .schema.names import unknown
 from .schema.variables import GROUP_OF, BoardVariables, BuildVariables, LabVariables
 
-Hosts = Mapping[str, Mapping[str, object]]
+Values = Mapping[str, object]  # one host's crossfleet variables
+Hosts = dict[str, Values]
 
 NO_BOARDS = (
     "The inventory has no boards. Put them in a group named `boards`, and name the inventory with -i; "

@@ -1,8 +1,8 @@
 """Run an action plugin or a module in this process, with no playbook round it.
 
 tasks = Tasks(tmp_path)
-result = tasks.run("_status", {"output_dir": "out"}, host="pi3")
-tasks.record.get(BOARD_WANTS, "pi3")
+result = tasks.run("release", {"state": "verified"}, host="pi3")
+tasks.record.get(BOARD, "pi3")
 """
 
 import contextlib
@@ -19,7 +19,8 @@ from ansible.playbook.play_context import PlayContext
 from ansible.playbook.task import Task
 from ansible.plugins.loader import connection_loader
 from ansible.template import Templar
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.record import Record
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.adapter.action import record_of_this_run
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import saved
 
 PLUGINS = "ansible_collections.crossfleet.arm.plugins"
 
@@ -70,20 +71,25 @@ class Tasks:
         self.check_mode = check_mode
         self.display = Display()
         with self.as_this_run():
-            self.record = Record.of_this_run()
+            self.record = record_of_this_run()
 
     @property
     def shown(self):
         return "\n".join(self.display.lines)
 
+    @contextlib.contextmanager
     def as_this_run(self):
         """A context in which the record and the saved results are those of these tasks."""
-        return mock.patch.object(constants, "DEFAULT_LOCAL_TMP", str(self.scratch))
+        with (
+            mock.patch.object(constants, "DEFAULT_LOCAL_TMP", str(self.scratch)),
+            mock.patch.object(saved, "RUN_NAME", f"run-{id(self)}"),
+        ):
+            yield
 
-    def run(self, name, args, host="localhost", variables=None, connection=None):
+    def run(self, name, args, host="localhost", variables=None, connection=None, delegate_to=None):
         """The task's result. Paths in `args` become text, as they are in YAML."""
         task = Task()
-        task.action, task.check_mode = name, self.check_mode
+        task.action, task.check_mode, task.delegate_to = name, self.check_mode, delegate_to
         task.args = json.loads(json.dumps(args, default=str))
         hosts = {each: {"inventory_hostname": each, **self.hosts.get(each, {})} for each in (*self.hosts, host)}
         task_vars = {**hosts[host], "hostvars": hosts, "groups": self.groups, **(variables or {})}

@@ -115,14 +115,15 @@ class AppBuilder:
         return {path: path.stat().st_mtime_ns for path in self.cache.glob(f"logs/{NAME}_app-*/log")}
 
     def _run(self, tasks):
-        job = {"goal": "distributions", "builder": "localhost", "workers": [], "boards": [], "variables": {}}
-        job = {"job": job | {"output_dir": self.output}}
-        toolchain = {"target": "armhf", "targets": {}, "cache_dir": self.cache}
-        steps = {"_toolchain": toolchain, "_wanted": job, "_plan": job, "_fetch": {}, "_build": {}, "_pack": {}}
+        """The tasks of the role `builder`, but for installing packages."""
+        job = {"goal": "distributions", "boards": [], "output_dir": self.output}
+        steps = {
+            "_build": {"step": "examine", "job": job},
+            "_toolchain": {"step": "set_up", "target": "armhf", "targets": {}, "cache_dir": self.cache},
+            "distribution": {"boards": [], "output_dir": self.output},
+        }
         for name, arguments in steps.items():
             result = tasks.run(name, arguments)
             if result.get("failed"):
                 return result["msg"]
-            if name == "_plan" and not result["has_work"]:
-                break
         return ""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,7 +16,6 @@ from ..fleet.settings import make_settings
 from ..schema.apps import App
 from ..schema.services import ConfigFile, Service
 from ..schema.variables import BuildVariables
-from .secrets import secrets_in
 from .vault import native
 
 MOST_CONFIG_BYTES = 16 << 20
@@ -44,14 +42,6 @@ def render_apps(
         settings = make_settings(name, _after_apps(app.service, list(apps)), config, app.commands)
         rendered[name] = DeclaredApp(settings, app.declared_version, [*app.groups, *app.devices], app.path)
     return rendered
-
-
-def listing_secrets(app: DeclaredApp, secrets: list[str]) -> DeclaredApp:
-    """Its settings get a list of the secrets that are in them. The board is sent no other."""
-    if not app.settings:
-        return app
-    held = secrets_in("\n".join(app.settings.files.values()), secrets)
-    return dataclasses.replace(app, settings=app.settings.with_secrets(held))
 
 
 def _after_apps(service: Service | None, apps: list[str]) -> Service | None:

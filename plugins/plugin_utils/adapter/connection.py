@@ -1,61 +1,131 @@
-"""Commands over Ansible's connection to a board, which needs no Python there."""
+"""Ansible's connection to the host on which a task runs, as a command's TaskConnection."""
 
 from __future__ import annotations
 
 import contextlib
-import signal
-from collections.abc import Iterator
-from typing import Any
+import os
+import shlex
+import typing
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
 
 from ansible.errors import AnsibleError
+from ansible.plugins.action import ActionBase
 
-from ..fleet.errors import Unreachable
-from ..output.controller import controller_is_alive
+from ...module_utils.builder.requests import Call, Request
+from ...module_utils.errors import CrossfleetError
+from ...module_utils.plain import from_plain, to_plain
+from ..commands.task import ConnectionFailed, Finished
+from ..output.ssh import Ssh
+from .transport import AnsibleTransport
+from .vault import native
 
-ANSIBLE_SSH_ARGS = "-C -o ControlMaster=auto -o ControlPersist=60s"
-KEEP_ALIVE = "-o ServerAliveInterval=10 -o ServerAliveCountMax=3"
+Answer = TypeVar("Answer")
+
+SHOWS_OUTPUT = 3  # the verbosity from which Ansible shows all that a command prints
 
 
-class _TimeIsUp(BaseException):
-    """Not an Exception, which the connection would take as a reason to try again."""
+class AnsibleConnection:
+    def __init__(self, action: ActionBase, task_vars: Mapping[str, Any]) -> None:
+        self._action = action
+        self._connection = action._connection
+        self._task_vars = task_vars
 
+    @property
+    def delegate(self) -> str:
+        return str(self._action._task.delegate_to or "")
 
-class AnsibleTransport:
-    def __init__(self, connection: Any) -> None:
-        self._connection = connection
-        # Uploads are gzipped already, and a board that loses power must be noticed. A user's own ssh_args stand.
-        if connection.transport == "ssh" and connection.get_option("ssh_args") == ANSIBLE_SSH_ARGS:
-            connection.set_option("ssh_args", f"{ANSIBLE_SSH_ARGS.removeprefix('-C ')} {KEEP_ALIVE}")
+    @property
+    def is_local(self) -> bool:
+        return bool(self._connection.transport == "local")
 
-    def __call__(self, command: str, data: bytes, seconds: int) -> tuple[int, bytes, bytes]:
-        if not controller_is_alive():  # Ansible's workers outlive a killed ansible-playbook
-            raise Unreachable("The controller was stopped. Run the playbook again.")
+    @property
+    def has_become(self) -> bool:
+        return bool(self._connection.become)
+
+    def transport(self) -> AnsibleTransport:
+        return AnsibleTransport(self._connection)
+
+    def hide_output(self) -> None:
+        if self._action._display.verbosity >= SHOWS_OUTPUT:
+            self._connection._play_context.no_log = True
+
+    def run(self, command: list[str]) -> Finished:
+        result = self._action._low_level_execute_command(shlex.join(command))
+        return Finished(result["rc"], result["stdout"], result["stderr"])
+
+    def ssh(self) -> Ssh:
+        if (kind := self._connection.transport) != "ssh":
+            raise CrossfleetError(f"This needs Ansible's ssh connection, and this host has {kind}.")
+        option = self._connection.get_option
+        key = self.private_key_file()
+        settings = {
+            "Port": option("port"),
+            "IdentityFile": key and f'"{os.path.expanduser(key)}"',
+            "User": option("remote_user"),
+            "ConnectTimeout": option("timeout"),
+        }
+        arguments = [
+            *shlex.split(option("ssh_args") or ""),
+            *(f"-o{name}={value}" for name, value in settings.items() if value),
+            *shlex.split(option("ssh_common_args") or ""),
+            *shlex.split(option("ssh_extra_args") or ""),
+        ]
+        return Ssh(option("ssh_executable"), arguments, option("host"))
+
+    def private_key_file(self) -> str:
+        return str(self._connection.get_option("private_key_file") or "")
+
+    def ask(self, request: Request[Answer]) -> Answer:
+        if self.is_local and not self.has_become:
+            return self._answer_here(request)
+        result = self._run_module("crossfleet.arm._builder", {"request": to_plain(request)})
+        kind: type[Answer] = typing.get_type_hints(request.answer)["return"]
+        return from_plain(kind, native(result["reply"]))
+
+    def install(self, packages: list[str]) -> None:
+        options = {"name": packages, "install_recommends": False, "update_cache": True, "lock_timeout": 300}
+        self._run_module("ansible.builtin.apt", options)
+
+    @contextlib.contextmanager
+    def environment(self) -> Iterator[None]:
+        own: dict[str, object] = {}
+        self._action._compute_environment_string(own)
+        before = dict(os.environ)
+        os.environ.update({name: str(value) for name, value in native(own).items()})
         try:
-            with _time_limit(seconds):
-                status, output, errors = self._connection.exec_command(command, in_data=data or None, sudoable=False)
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+    def scratch(self, name: str) -> Path:
+        return Path(self._connection._shell.tmpdir or self._action._make_tmp_path(), name)
+
+    def send(self, path: Path, name: str) -> Path:
+        return Path(self._action._transfer_file(str(path), str(self.scratch(name))))
+
+    def receive(self, name: str, path: Path) -> None:
+        self._connection.fetch_file(str(self.scratch(name)), str(path))
+
+    @contextlib.contextmanager
+    def catching_failures(self) -> Iterator[None]:
+        try:
+            yield
         except AnsibleError as error:
-            log = error.message.strip()
-            detail = log.rpartition("ssh: ")[2].strip().splitlines()
-            cause = detail[-1] if detail and not log.endswith(":") else "the connection was cut"
-            raise Unreachable(f"SSH failed: {cause[:300]}", log[-4000:]) from None
-        except _TimeIsUp:
-            raise Unreachable(f"The board did not finish a command in {seconds} s. Log in to see why.") from None
-        return status, output, errors
+            raise ConnectionFailed(str(error)) from None
 
+    def _answer_here(self, request: Request[Answer]) -> Answer:
+        """With a module's folder and environment, and without the second that it takes to pack and start one."""
+        call = Call(bool(self._action._task.check_mode), self._action._display.warning)
+        with self.environment(), contextlib.chdir(self._connection.cwd or "."):
+            return request.answer(call)
 
-@contextlib.contextmanager
-def _time_limit(seconds: int) -> Iterator[None]:
-    if signal.getitimer(signal.ITIMER_REAL)[0]:  # the task's own `timeout` is running
-        yield
-        return
-
-    def give_up(*_: object) -> None:
-        raise _TimeIsUp
-
-    previous = signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(seconds)
-    try:
-        yield
-    finally:
-        signal.alarm(0)
-        signal.signal(signal.SIGALRM, previous)
+    def _run_module(self, name: str, options: Mapping[str, object]) -> dict[str, Any]:
+        result: dict[str, Any] = self._action._execute_module(name, options, task_vars=self._task_vars)
+        for note in result.get("notes", []):
+            self._action._display.warning(note)
+        if result.get("failed"):
+            raise CrossfleetError(f"{result['msg']}\n{result.get('module_stderr', '')}".strip())
+        return result

@@ -18,7 +18,7 @@ from ansible.template import Templar, is_trusted_as_template
 from ansible.utils.vars import transform_to_native_types
 from ansible.vars.hostvars import HostVars
 
-from .secrets import secrets_in, secrets_of
+from ..output.secrets import secrets_in, secrets_of
 
 _NOT_THE_HOSTS_OWN = ("hostvars", "groups", "vars", "ansible_facts")
 

@@ -10,7 +10,7 @@ from ansible.module_utils.common.validation import check_type_dict
 from ansible.template import Templar, trust_as_template
 
 from ...module_utils.errors import CrossfleetError
-from .secrets import secrets_in
+from ..output.secrets import secrets_in
 from .vault import VaultReads, native, needs_a_vault
 
 Keys = tuple[object, ...]

@@ -30,11 +30,6 @@ def folder_of(name: str, app: App, output_dir: Path) -> Path:
     return OutputFolder(output_dir.resolve()).checkout(name, key)
 
 
-def last_fetched(name: str, output_dir: Path) -> Path:
-    output = OutputFolder(output_dir.resolve())
-    return max(output.checkouts_of(name), key=lambda path: path.stat().st_mtime, default=output.checkouts)
-
-
 def shown_url(app: App) -> str:
     """The repository's URL without a password or a token. In an ssh URL, the login is no secret."""
     url = urllib.parse.urlsplit(app.git)

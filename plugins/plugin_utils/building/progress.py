@@ -1,4 +1,4 @@
-"""What the build's tasks tell each other through the run's record. Each value is kept under the play's host."""
+"""The values that pass from one step of a build to the next."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from ...module_utils.origins.debian_libraries import LockedPackage
 from ...module_utils.origins.fetcher import Fetcher
 from ...module_utils.toolchain.target import Target
 from ..output.builds import Provenance
-from ..output.record import Topic
 from .libraries import PlannedLibrary
 from .plan import Distribution, Sdk
 from .tunnels import Tunnel
@@ -33,7 +32,7 @@ class Want:
 
 @dataclass(frozen=True)
 class Settings:
-    """The variables that the tasks after the plan need."""
+    """The variables that the steps after the plan need."""
 
     output_dir: Path
     jobs: int
@@ -63,14 +62,6 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Missing:
-    """What no store has."""
-
-    entries: list[str]
-    downloads: dict[str, list[Path]]  # the files of each one's source, on the builder
-
-
-@dataclass(frozen=True)
 class FarmWorker:
     daemon: Worker
     tunnels: list[Tunnel] = field(default_factory=list)  # each leads to the one before
@@ -80,9 +71,3 @@ class FarmWorker:
     def reached(self) -> Worker:
         """The worker as the builder reaches it: at the port where the last tunnel is entered."""
         return replace(self.daemon, port=self.tunnels[-1].port) if self.tunnels else self.daemon
-
-
-WANTS = Topic("wants", list[Want])
-PLAN = Topic("plan", Plan)
-MISSING = Topic("missing", Missing)
-WORKERS = Topic("workers", list[FarmWorker])

@@ -2,39 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from ...module_utils.builder.facts import MB_PER_JOB, Builder, Condition
 from ...module_utils.builder.imitation import Obstacle
-from ...module_utils.builder.planned import SystemStep
-from ...module_utils.toolchain.target import Target
-from ..building import built_in, projects
-from ..building.catalog import Catalog
-from ..fleet.profile import Profile
-from ..schema.variables import BuildVariables
 from .findings import Finding
 
 LEAST_MB, AMPLE_MB = 500, 3000  # of disk: for `hello`, and for Arm NN
-
-
-def packages(profiles: list[Profile], variables: BuildVariables, catalog: Catalog, output_dir: Path) -> list[str]:
-    targets = [catalog.targets[each.target] for each in profiles if each.target in catalog.targets]
-    compilers = [f"g++-{target.triplet}" for target in targets if not target.toolchain]
-    of_apps = [
-        each for name, app in variables.apps.items() for each in projects.builder_packages(name, app, output_dir)
-    ]
-    return [*built_in.toolchain_packages(), *compilers, *of_apps]
-
-
-def imitated_targets(
-    profiles: list[Profile], variables: BuildVariables, catalog: Catalog, output_dir: Path
-) -> list[Target]:
-    """Those whose boards a build would imitate. Where no board's target is known, the most common stands in."""
-    by_apps = any(projects.imitates_board(name, app, output_dir) for name, app in variables.apps.items())
-    steps = [step for name in variables.libraries if name in catalog.builds for step in catalog.builds[name].steps]
-    by_libraries = any(isinstance(step, SystemStep) and step.imitates_board for step in steps)
-    names = {each.target for each in profiles if each.target in catalog.targets} or {"armhf"}
-    return [catalog.targets[name] for name in sorted(names)] if by_apps or by_libraries else []
 
 
 def examine(builder: Builder, condition: Condition, obstacle: Obstacle | None) -> list[Finding]:

@@ -18,7 +18,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from ansible import constants
 from cryptography.fernet import Fernet
 
 from ...module_utils.files import replacing, value_sha256
@@ -42,11 +41,6 @@ class Topic(Generic[T]):
 class Record:
     folder: Path
 
-    @classmethod
-    def of_this_run(cls) -> Record:
-        """Ansible makes this folder for each run, for its user alone, and removes it afterwards."""
-        return cls(Path(constants.DEFAULT_LOCAL_TMP) / "crossfleet")
-
     def put(self, topic: Topic[T], key: object, value: T) -> None:
         with replacing(self.path(topic.name, key)) as scratch:
             scratch.write_bytes(_CIPHER.encrypt(json.dumps(to_plain(value)).encode()))
@@ -60,6 +54,12 @@ class Record:
     def get(self, topic: Topic[T], key: object) -> T:
         """A value that an earlier task is known to have put."""
         return from_plain(topic.kind, json.loads(_CIPHER.decrypt(self.path(topic.name, key).read_bytes())))
+
+    def take(self, topic: Topic[T], key: object) -> T | None:
+        """Remove a value that is meant for one later task, and return it. None if there is none."""
+        value = self.find(topic, key)
+        self.path(topic.name, key).unlink(missing_ok=True)
+        return value
 
     def path(self, *key: object) -> Path:
         """A file name for the length of the run, the same in every task that gives this key. It is not for secrets."""

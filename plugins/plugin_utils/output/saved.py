@@ -9,20 +9,23 @@ from __future__ import annotations
 import dataclasses
 import shutil
 import time
+import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ansible import constants
-
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import value_sha256
 from ...module_utils.plain import from_plain
+from .folder import OutputFolder
 from .results import BoardResult, Problem, Status, Timing
 from .stored import file_name, read_stored, write_stored
 
 SUPERSEDED_RUNS_KEPT = 5  # not none, since such a run may still be going
+
+# Ansible loads an action plugin before it forks the task's worker, so all tasks of a run have the same name.
+RUN_NAME = f"run-{uuid.uuid4().hex[:16]}"
 
 
 @dataclass
@@ -60,6 +63,11 @@ def start_run(output_dir: Path, boards: Iterable[str], action: str) -> Run:
     return _run(folder)
 
 
+def has_started(output_dir: Path) -> bool:
+    """Whether this run has begun its results, and so will end with a report."""
+    return (_own_folder(output_dir) / "run.json").exists()
+
+
 def finish_run(output_dir: Path) -> Run:
     path = _own_folder(output_dir) / "run.json"
     write_stored(path, {**read_stored(path), "finished": True})
@@ -71,14 +79,8 @@ def save_board(output_dir: Path, result: BoardResult) -> None:
 
 
 def load_board(output_dir: Path, name: str) -> BoardResult:
-    run = None if _own_folder(output_dir).exists() else current_run(output_dir)
-    return run.board(name) if run else _board(_own_folder(output_dir), name)
-
-
-def load_boards(output_dir: Path) -> list[BoardResult]:
-    """Every board of the run, in the order of the inventory."""
-    run = current_run(output_dir)
-    return [run.board(name) for name in run.boards] if run else []
+    """What this run has saved of a board."""
+    return _board(_own_folder(output_dir), name)
 
 
 def save_problem(output_dir: Path, step: str, message: str, log: str = "") -> None:
@@ -97,23 +99,21 @@ def save_timing(output_dir: Path, step: str, seconds: float) -> None:
 
 def saved_runs(output_dir: Path) -> list[Run]:
     """The runs whose results the folder holds, oldest first."""
-    runs = [_run(path.parent) for path in Path(output_dir).glob("results/*/run.json")]
+    runs = [_run(folder) for folder in _run_folders(output_dir)]
     return sorted(runs, key=lambda run: run.started)
 
 
-def current_run(output_dir: Path) -> Run | None:
-    """This run or, for a process that has started none, the latest."""
-    folder = _own_folder(output_dir)
-    return _run(folder) if (folder / "run.json").exists() else next(reversed(saved_runs(output_dir)), None)
-
-
 def own_name() -> str:
-    """Ansible makes one scratch folder for each ansible-playbook process, and all its workers know the name."""
-    return Path(constants.DEFAULT_LOCAL_TMP).name.replace("ansible-local", "run")
+    """The name of this run, in the results and in the boards' histories."""
+    return RUN_NAME
 
 
 def _own_folder(output_dir: Path) -> Path:
-    return Path(output_dir) / "results" / own_name()
+    return OutputFolder(output_dir).run(RUN_NAME)
+
+
+def _run_folders(output_dir: Path) -> list[Path]:
+    return [path.parent for path in OutputFolder(output_dir).results.glob("*/run.json")]
 
 
 def _prune(output_dir: Path) -> None:
@@ -121,9 +121,9 @@ def _prune(output_dir: Path) -> None:
     superseded = []
     seen: set[str] = set()
     runs = []
-    for path in Path(output_dir).glob("results/*/run.json"):
+    for folder in _run_folders(output_dir):
         try:
-            runs.append(_run(path.parent))
+            runs.append(_run(folder))
         except (CrossfleetError, FileNotFoundError):
             continue
     for run in sorted(runs, key=lambda run: -run.started):

@@ -9,10 +9,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from ansible.module_utils.common import validation
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, GetJsonSchemaHandler, ValidationInfo
 from pydantic_core import CoreSchema, PydanticUndefined
 
+from . import coercion
 from .names import split_names
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ def _as_ansible_does(convert: Callable[[Any], object], wanted: str, typed_as: An
     def read(typed: object) -> object:
         try:
             return convert(typed)
-        except (TypeError, OverflowError):
+        except ValueError:
             raise ValueError(f"it must be {wanted}, but is {reprlib.repr(typed)}.") from None
 
     return BeforeValidator(read, json_schema_input_type=typed_as)
@@ -167,7 +167,7 @@ IN_LOWER_CASE = BeforeValidator(lower_case)
 ONE_OR_MANY = _OneOrMany(as_list)
 AS_WORDS = BeforeValidator(split_words, json_schema_input_type=str | list[str])
 BY_NAME = BeforeValidator(lower_case_keys)
-AS_MAPPING = _as_ansible_does(validation.check_type_dict, "a mapping", PydanticUndefined)
+AS_MAPPING = _as_ansible_does(coercion.to_mapping, "a mapping", PydanticUndefined)
 
 Text = Annotated[str, BeforeValidator(_text, json_schema_input_type=Scalar)]
 Lines = Annotated[str, BeforeValidator(_lines, json_schema_input_type=str | int | float)]
@@ -175,11 +175,11 @@ Trimmed = Annotated[Text, AfterValidator(str.strip)]
 Name = Annotated[str, IN_LOWER_CASE]
 Names = Annotated[list[str], BeforeValidator(split_names, json_schema_input_type=str | list[str])]
 Version = Annotated[str, BeforeValidator(_version)]
-Switch = Annotated[bool, _as_ansible_does(validation.check_type_bool, "true or false", bool | str)]
-Whole = Annotated[int, _as_ansible_does(validation.check_type_int, "a whole number", int | str)]
+Switch = Annotated[bool, _as_ansible_does(coercion.to_bool, "true or false", bool | str)]
+Whole = Annotated[int, _as_ansible_does(coercion.to_int, "a whole number", int | str)]
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number, json_schema_input_type=float | str)]
 Count = Annotated[int, BeforeValidator(_number, json_schema_input_type=int | str)]
-CommaList = Annotated[list[Text], _as_ansible_does(validation.check_type_list, "a list", str | list[str])]
+CommaList = Annotated[list[Text], _as_ansible_does(coercion.to_list, "a list", str | list[str])]
 Many = Annotated[list[T], ONE_OR_MANY]
 
 ExistingFile = Annotated[Path, BeforeValidator(existing_file), AfterValidator(Path.resolve)]

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from ansible.module_utils.common.text.formatters import human_to_bytes
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag
 
+from . import coercion
 from .apps import Apps
 from .base import PREFIX, Model, parse
 from .models import Models
@@ -62,7 +62,7 @@ def _bytes(typed: object) -> object:
     if typed in ("", None):
         return None
     try:
-        return human_to_bytes(str(typed).strip().upper())
+        return coercion.to_bytes(str(typed))
     except ValueError:
         raise ValueError(f"{typed!r} is no size. Write it as 5GB.") from None
 
@@ -281,12 +281,12 @@ class BoardVariables(Variables):
     )
 
 
-def _service_state(typed: object) -> object:
+def service_state(typed: object) -> object:
     state = optional_choice(typed)
     return {"start": "started", "stop": "stopped", "restart": "restarted"}.get(state or "", state)
 
 
-ServiceStateName = Annotated[Literal["started", "stopped", "restarted"] | None, BeforeValidator(_service_state)]
+ServiceStateName = Annotated[Literal["started", "stopped", "restarted"] | None, BeforeValidator(service_state)]
 
 
 class OperationVariables(Variables):

@@ -13,4 +13,4 @@
 
 - name: Say where the result is
   ansible.builtin.set_fact:
-    armnn_prefix: "{{ __builder_plan.prefix }}"
+    armnn_prefix: "{{ __builder_built.prefix }}"

@@ -10,4 +10,4 @@
 
 - name: Say where the result is
   ansible.builtin.set_fact:
-    boost_prefix: "{{ __builder_plan.prefix }}"
+    boost_prefix: "{{ __builder_built.prefix }}"

@@ -1,8 +1,9 @@
 ---
 - name: Look for the compilers and distcc on each builder
-  crossfleet.arm._missing_packages:
+  crossfleet.arm._toolchain:
+    step: find_missing
     packages: [distcc, g++]
-    target: "{{ __builder_fetched.presets }}"
+    target: "{{ __builder_ahead.presets }}"
   delegate_to: "{{ item }}"
   loop: "{{ [builder_host] + builder_workers }}"
   ignore_unreachable: true
@@ -21,16 +22,16 @@
     label: "{{ item.item }}"
 
 - name: Start each worker that answers and has the same compilers
-  crossfleet.arm._worker:
+  crossfleet.arm._build:
+    step: start_worker
     name: "{{ item }}"
-    state: started
   delegate_to: "{{ item }}"
   loop: "{{ __builder_farm.results[1:] | selectattr('missing', 'defined') | map(attribute='item') }}"
   ignore_unreachable: true
 
 - name: Let the first builder reach each worker
-  crossfleet.arm._worker:
+  crossfleet.arm._build:
+    step: join_worker
     name: "{{ item }}"
-    state: joined
   delegate_to: "{{ builder_host }}"
   loop: "{{ builder_workers }}"

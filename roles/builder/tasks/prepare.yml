@@ -1,15 +1,11 @@
 ---
-- name: Set up each target's toolchain
-  ansible.builtin.include_role:
-    name: crossfleet.arm.toolchain
-    apply:
-      delegate_to: "{{ builder_host }}"
-  vars:
-    toolchain_target: "{{ __builder_target }}"
-    toolchain_own_targets: "{{ __builder_targets }}"
-    toolchain_cache_dir: "{{ __builder_cache_dir }}"
-    toolchain_debian_mirror: "{{ __builder_debian_mirror }}"
-    __builder_packages: "{{ __builder_wanted.packages }}"
-  loop: "{{ __builder_wanted.targets }}"
-  loop_control:
-    loop_var: __builder_target
+- name: Find what is wanted, and whether the builder is ready for it
+  crossfleet.arm._build:
+    step: examine
+    job: "{{ __builder_job }}"
+  delegate_to: "{{ builder_host }}"
+  register: __builder_found
+
+- name: Prepare the builder
+  ansible.builtin.include_tasks: toolchains.yml
+  when: not __builder_found.is_ready

@@ -1,11 +1,8 @@
 ---
-__builder_arguments:
+__builder_job:
   goal: "{{ __builder_goal | default('distributions') }}"
-  builder: "{{ builder_host }}"
-  workers: "{{ builder_workers }}"
   boards: "{{ builder_boards }}"
   output_dir: "{{ builder_output_dir }}"
-  variables: "{{ builder_variables }}"
   library: "{{ builder_library | default(none) }}"
 
 # For the toolchain role. The play's host only drives the build, so the builder's own variables come first.

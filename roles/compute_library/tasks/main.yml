@@ -17,4 +17,4 @@
 
 - name: Say where the result is
   ansible.builtin.set_fact:
-    compute_library_prefix: "{{ __builder_plan.prefix }}"
+    compute_library_prefix: "{{ __builder_built.prefix }}"

@@ -1,4 +1,4 @@
 ---
 - name: Compare the live releases with their manifests
-  crossfleet.arm._status:
-    output_dir: "{{ device_output_dir }}"
+  crossfleet.arm._inspect:
+    step: status

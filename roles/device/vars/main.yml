@@ -1,2 +1,3 @@
 ---
-__device_apps: "{{ __device_own_apps | default(crossfleet_apps) | default({}) }}"
+# With this, the modules read each device_* input in place of the crossfleet_* variable of the same name.
+__device_has_inputs: true

@@ -13,16 +13,16 @@
 
 - name: Make the root file system, once for each suite
   crossfleet.arm._lab_board:
+    step: make_roots
     board: "{{ __lab_board }}"
     mirror: "{{ lab_debian_mirror }}"
-    state: rooted
   delegate_to: localhost
   become: false
 
 - name: Start the board
   crossfleet.arm._lab_board:
+    step: start
     board: "{{ __lab_board }}"
-    state: started
   delegate_to: localhost
   become: "{{ __lab_found.restricted }}"
   become_method: "{{ __lab_become_method }}"

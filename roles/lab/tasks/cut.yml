@@ -1,7 +1,7 @@
 ---
 - name: Cut the board's power
   crossfleet.arm._lab_board:
+    step: cut_power
     board: "{{ __lab_board }}"
-    state: cut
   delegate_to: localhost
   become: false

@@ -4,8 +4,8 @@
 
 - name: Reboot the board
   crossfleet.arm._lab_board:
+    step: reboot
     board: "{{ __lab_board }}"
-    state: rebooted
   delegate_to: localhost
   become: "{{ __lab_found.restricted }}"
   become_method: "{{ __lab_become_method }}"

@@ -1,7 +1,7 @@
 ---
 - name: Stop the board
   crossfleet.arm._lab_board:
+    step: stop
     board: "{{ __lab_board }}"
-    state: stopped
   delegate_to: localhost
   become: false

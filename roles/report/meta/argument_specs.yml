@@ -4,7 +4,7 @@ argument_specs:
     short_description: Make the reports from the saved results of one run or several (private)
     description: This role is private. Use the report playbook.
     options:
-      report_output_dir: &output_dir
+      report_output_dir:
         type: path
         description: The folder for archives, saved results and reports.
       report_merge_from:
@@ -16,22 +16,4 @@ argument_specs:
       report_boards:
         type: list
         elements: str
-        required: true
         description: The boards to report on. If there are none, all that have results.
-  start:
-    short_description: Start a run's results, and write reports in which no board is reached yet (private)
-    options:
-      report_output_dir: *output_dir
-      report_playbook:
-        type: str
-        required: true
-        description: The name of the playbook that is running.
-      report_boards:
-        type: list
-        elements: str
-        required: true
-        description: The boards of the run.
-  finish:
-    short_description: Make this run's reports (private)
-    options:
-      report_output_dir: *output_dir

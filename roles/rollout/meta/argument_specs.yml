@@ -7,13 +7,7 @@ argument_specs:
       rollout_boards:
         type: list
         elements: str
-        required: true
         description: The boards of this run, all probed.
-      rollout_known_boards:
-        type: list
-        elements: str
-        required: true
-        description: All the boards of the inventory, in its order.
       rollout_canaries:
         type: raw
         description:

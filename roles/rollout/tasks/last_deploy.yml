@@ -1,6 +1,7 @@
 ---
 - name: Read the history
-  crossfleet.arm._last_deploy:
+  crossfleet.arm._rollout:
+    step: find_last
     output_dir: "{{ rollout_output_dir }}"
     boards: "{{ rollout_boards }}"
   delegate_to: localhost
@@ -8,10 +9,11 @@
 
 - name: Line up the boards
   ansible.builtin.add_host:
-    name: "{{ item.key }}"
+    name: "{{ item }}"
     groups: _crossfleet_due
-    _crossfleet_deployed: "{{ item.value }}"
-  loop: "{{ rollout_last_deploy.stacks | dict2items }}"
-  loop_control:
-    label: "{{ item.key }}"
+  loop: "{{ rollout_last_deploy.boards }}"
   changed_when: false
+
+- name: Leave the other boards out of the run
+  ansible.builtin.set_fact:
+    _crossfleet_boards: "{{ rollout_last_deploy.boards }}" # noqa: var-naming[no-role-prefix]

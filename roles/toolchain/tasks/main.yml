@@ -1,6 +1,7 @@
 ---
 - name: Look for the cross compiler and the build tools
-  crossfleet.arm._missing_packages:
+  crossfleet.arm._toolchain:
+    step: find_missing
     packages: "{{ __toolchain_packages + __builder_packages | default([]) }}"
     target: "{{ toolchain_target }}"
     targets: "{{ toolchain_own_targets }}"
@@ -22,6 +23,7 @@
 
 - name: Write the toolchain files, and install and try a toolchain or sysroot of the user's own
   crossfleet.arm._toolchain:
+    step: set_up
     target: "{{ toolchain_target }}"
     targets: "{{ toolchain_own_targets }}"
     cache_dir: "{{ toolchain_cache_dir }}"

@@ -8,8 +8,8 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results impo
 from report_support import HOSTILE, as_process, board, hostile_board, save_run
 
 
-def statuses(output_dir):
-    return {found.name: found.status for found in saved.load_boards(output_dir)}
+def statuses(output_dir, names="a"):
+    return {name: saved.load_board(output_dir, name).status for name in names}
 
 
 @pytest.mark.parametrize("name", ["pi3", "../../up", "a" * 400, HOSTILE])
@@ -18,7 +18,8 @@ def test_a_result_comes_back_as_it_was_saved(tmp_path, name):
     result.name = name
     saved.start_run(tmp_path / "out", [name, "other"], "deploy")
     saved.save_board(tmp_path / "out", result)
-    assert saved.load_boards(tmp_path / "out") == [result, BoardResult("other", "not_reached")]
+    assert saved.load_board(tmp_path / "out", name) == result
+    assert saved.load_board(tmp_path / "out", "other") == BoardResult("other", "not_reached")
     assert list(tmp_path.iterdir()) == [tmp_path / "out"]
 
 
@@ -36,7 +37,10 @@ def test_runs_that_share_a_folder_keep_apart(tmp_path):
     with as_process("1"):
         assert statuses(tmp_path) == {"a": "failed"}
         assert saved.problems(tmp_path) == [Problem("build", "broke")]
-    assert statuses(tmp_path) == {"a": "passed", "b": "passed"}
+    with as_process("2"):
+        assert statuses(tmp_path, "ab") == {"a": "passed", "b": "passed"}
+    with as_process("one that has saved nothing"):
+        assert (statuses(tmp_path), saved.has_started(tmp_path)) == ({"a": "not_reached"}, False)
 
 
 def test_only_superseded_runs_are_pruned(tmp_path):

@@ -1,0 +1,140 @@
+"""Gathering the plan's inputs from the controller's files and from the builder, and making the plan."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+
+from ....module_utils.builder.facts import Builder
+from ....module_utils.builder.requests import Describe, Sharing
+from ....module_utils.errors import CrossfleetError, some_of
+from ....module_utils.origins.debian_libraries import LockedPackage
+from ....module_utils.origins.fetcher import Fetcher
+from ...building import inputs, libraries, model_stacks, plan, provenance
+from ...building.catalog import Catalog
+from ...building.package_locks import PackageRequest
+from ...building.packaging import distribution, projects
+from ...building.progress import Goal, Plan, Settings
+from ...output.builds import Provenance
+from ...schema.base import parse
+from ...schema.variables import CacheDir
+from ..task import Task
+from . import built, locking
+from .job import BuildJob
+
+
+def make_plan(task: Task, job: BuildJob) -> tuple[Plan, bool]:
+    """The plan, and whether making it has changed the lock file or a build's record."""
+    private_files = task.variables.command_line().private_files
+    catalog = inputs.catalog(job.goal, job.wants, job.variables, job.output_dir, private_files)
+    if job.goal == Goal.DISTRIBUTIONS:
+        _require_checked_models(task, job, catalog)
+    used = list(catalog.targets.values())
+    builder = task.connection.ask(Describe(job.variables.cache_dir, [], used))
+    parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")  # again, now that its links are resolved
+    gathered = inputs.gather(job.goal, job.wants, job.variables, catalog, builder)
+
+    empty = Plan(_settings(job, builder), builder, used, [], [], [], [])
+    match job.goal:
+        case Goal.DISTRIBUTIONS:
+            return _for_distributions(task, job, empty, gathered)
+        case Goal.SDKS:
+            return _for_sdks(job, empty, gathered), False
+        case Goal.LIBRARY:
+            return _for_library(job, empty, gathered), False
+
+
+def _for_distributions(task: Task, job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> tuple[Plan, bool]:
+    catalog = gathered.catalog
+    requests = inputs.packages(job.wants, catalog, empty.builder)
+    locked, has_relocked = locking.lock(task, requests, job.variables, empty.settings)
+    gathered = dataclasses.replace(gathered, locked=locked)
+    every = [plan.distribution(gathered, catalog.stacks[want.name], catalog.targets[want.target]) for want in job.wants]
+    origins = {each.stack: _provenance(each, job) for each in every}
+    due, has_recorded = _sort_out(task, job, every, origins)
+    _tell_of_left_out(task, due if task.check_mode else every)
+    made = dataclasses.replace(
+        empty,
+        libraries=plan.each_once(every),
+        needed=[library.entry for library in plan.each_once(due)],
+        distributions=due,
+        provenance=origins,
+        pins=job.pins,
+        choices=_choices(requests, locked),
+    )
+    return made, has_relocked or has_recorded
+
+
+def _for_sdks(job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> Plan:
+    catalog = gathered.catalog
+    every = [plan.sdk(gathered, catalog.stacks[want.name], catalog.targets[want.target]) for want in job.wants]
+    planned = plan.each_once(every)
+    return dataclasses.replace(empty, libraries=planned, needed=[each.entry for each in planned], sdks=every)
+
+
+def _for_library(job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> Plan:
+    [want] = job.wants
+    planned = list(libraries.plan(gathered, [want.name], gathered.catalog.targets[want.target]).values())
+    return dataclasses.replace(empty, libraries=planned, needed=[each.entry for each in planned])
+
+
+def _sort_out(
+    task: Task, job: BuildJob, every: list[plan.Distribution], origins: dict[str, Provenance]
+) -> tuple[list[plan.Distribution], bool]:
+    """The distributions that must be built, and whether one of the others has got a new version or commit."""
+    due, changed = [], False
+    with contextlib.nullcontext() if task.check_mode or not every else distribution.lock(job.output_dir):
+        for each in every:
+            path = distribution.files_of(job.output_dir, each).manifest
+            manifest = distribution.existing(job.output_dir, each)
+            records = projects.read_records(path)
+            if not manifest or not records.keys() >= set(each.supervised):
+                due.append(each)
+                continue
+            built.check_lookups(task, each.libraries, records)
+            if not task.check_mode:
+                changed |= built.choose(task, path, manifest, origins[each.stack])
+    return due, changed
+
+
+def _tell_of_left_out(task: Task, distributions: list[plan.Distribution]) -> None:
+    left_out = {each.stack: app.left_out for each in distributions for app in each.libraries if app.left_out}
+    for stack, names in left_out.items():
+        task.show(f"{stack}: left out, as ignored by git or made by a tool: {some_of(names, 10)}")
+
+
+def _require_checked_models(task: Task, job: BuildJob, catalog: Catalog) -> None:
+    """A model may be for the boards that the run leaves out, or for the stacks that the model names."""
+    models = job.variables.models
+    for name in model_stacks.unchecked([catalog.stacks[want.name] for want in job.wants], models):
+        if job.is_for_every_board and not models[name].stacks:
+            raise CrossfleetError(
+                f"crossfleet_models.{name} would be neither shipped nor checked, since no stack of this run can "
+                "run it. Give the boards, or their app, a stack that can. If it is for other runs, name their "
+                "stacks in the model's `stacks`. See docs/models.md."
+            )
+        task.warn(f"The model {name} is not checked: no stack of this run can run it. See docs/models.md.")
+
+
+def _settings(job: BuildJob, builder: Builder) -> Settings:
+    variables = job.variables
+    return Settings(
+        output_dir=job.output_dir,
+        jobs=variables.jobs or builder.jobs,
+        fetcher=Fetcher(builder.cache, variables.debian_mirror, variables.debian_snapshot),
+        offline_dir=variables.offline_dir,
+        sharing=Sharing(variables.shared_store, variables.shared_store_public_keys, variables.shared_store_signing_key),
+        shares_own=variables.shared_store_own,
+        farm_port=variables.farm_port,
+        keep_builds=variables.keep_builds,
+    )
+
+
+def _choices(requests: list[PackageRequest], locked: locking.LockedByLibrary) -> dict[str, list[LockedPackage]]:
+    found = {each.wanted.choice_file: locked.get((each.library, each.target)) for each in requests}
+    return {name: packages.locked_packages for name, packages in found.items() if packages}
+
+
+def _provenance(planned: plan.Distribution, job: BuildJob) -> Provenance:
+    app = job.variables.apps.get(planned.stack)
+    return provenance.of_app(planned.stack, app, job.output_dir) if app else Provenance(planned.version)

@@ -1,0 +1,84 @@
+"""Write the script that attaches gdb to a program on the board. scripts/debug runs it, since a task has no terminal."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+
+from ...module_utils.errors import CrossfleetError
+from ...module_utils.files import replacing
+from ..fleet.state import require_live
+from ..output.folder import OutputFolder
+from ..schema.base import Model
+from .settings import board_settings
+from .task import Task, TaskResult
+from .visits import BoardVisit
+
+_SCRIPT = """#!/bin/sh
+# Attaches gdb to a program on a board. Its arguments are gdb's.
+[ "${{1:-}}" != --connect ] || exec {ssh}
+exec gdb-multiarch {settings} -ex "target remote | sh '$0' --connect" "$@"
+"""
+
+
+class DebugArguments(Model):
+    script: str = ""  # where scripts/debug wants it
+
+
+def write_script(task: Task, args: DebugArguments) -> TaskResult:
+    visit = BoardVisit.probing(task, board_settings(task))
+    try:
+        words = shlex.split(visit.settings.command) or visit.profile.stacks[:1]
+    except ValueError as error:
+        raise CrossfleetError(f"crossfleet_command cannot be read: {error}. Check its quotes.") from None
+    stack = _stack_of(visit, words[0])
+    ssh = task.connection.ssh()
+    connect = shlex.join([ssh.executable, "-T", *ssh.arguments, "--", ssh.host, _gdbserver_line(visit, stack, words)])
+    settings = [word for setting in _gdb_settings(visit, stack) for word in ("-iex", setting)]
+
+    path = Path(args.script) if args.script else OutputFolder(visit.output_dir).debug_script(task.host)
+    if not task.check_mode:
+        with replacing(path) as scratch:
+            scratch.write_text(_SCRIPT.format(ssh=connect, settings=shlex.join(settings)), encoding="utf-8")
+            scratch.chmod(0o700)
+        visit.tell(f"{path} attaches gdb to {words[0]}.")
+    return {"changed": True}
+
+
+def _stack_of(visit: BoardVisit, program: str) -> str:
+    for stack, state in visit.profile.probe().stacks.items():
+        require_live(state, stack)
+        if _has_program(visit, stack, program):
+            return stack
+    raise CrossfleetError(
+        f"No live app has a program {program}. Name one in crossfleet_command or, if its release is one of "
+        "crossfleet 1.0.0, build and deploy it again."
+    )
+
+
+def _has_program(visit: BoardVisit, stack: str, program: str) -> bool:
+    reply = visit.board().run("debug", "later", stack, program)
+    if "no_gdbserver" in reply:
+        raise CrossfleetError("The board has no gdbserver. Run there: sudo apt install gdbserver")
+    return "no_program" not in reply
+
+
+def _gdbserver_line(visit: BoardVisit, stack: str, words: list[str]) -> str:
+    """The command line that starts the program under gdbserver on the board."""
+    return visit.board().command_line("debug", "now", stack, *words)
+
+
+def _gdb_settings(visit: BoardVisit, stack: str) -> list[str]:
+    """The board itself is the sysroot, so that each library is the very one that the program has loaded."""
+    output, profile = OutputFolder(visit.output_dir), visit.profile
+    live = profile.probe().stacks[stack].live
+    symbols = output.symbols(output.manifest(stack, profile.target), live)
+    if not symbols.exists():
+        visit.task.warn(f"{output.path} has no debug symbols of {stack} {live}. Use the output folder that built it.")
+    app = profile.apps.get(stack)
+    source = app.path if app and app.path else _last_checkout(output, stack)
+    return ["set sysroot target:", f"set debug-file-directory {symbols.parent}", f'directory "{source}"']
+
+
+def _last_checkout(output: OutputFolder, app: str) -> Path:
+    return max(output.checkouts_of(app), key=lambda path: path.stat().st_mtime, default=output.checkouts)

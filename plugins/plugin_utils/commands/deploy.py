@@ -1,0 +1,93 @@
+"""Deploy to one board: admit, upload, check and activate, all under the board's lock."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..fleet.deploy import assess, deploy, forecast, moves_for
+from ..fleet.distribution import Distribution
+from ..fleet.errors import NotReached
+from ..fleet.profile import Profile
+from ..fleet.rollout import PRUNE_DEFERRED, REPLACED, TURN, Turn
+from ..fleet.session import BoardSession
+from ..output.history import DEPLOY, read_history, write_history
+from ..output.results import BoardResult, Status
+from . import boards
+from .task import Task, TaskResult
+from .visits import BoardVisit, save_result
+
+
+@dataclass(frozen=True)
+class DryDeploy:
+    """What a deploy would do to a board."""
+
+    text: str  # empty if it would do nothing
+    distributions: list[Distribution]  # that it would get, of those that are built
+
+
+def deploy_to(visit: BoardVisit) -> TaskResult:
+    task = visit.task
+    session = visit.attempt(_tell_what_would_change if task.check_mode else _deploy)
+    has_failed = session.result.status not in (Status.PASSED, Status.NOT_REACHED)
+    turn = task.record.find(TURN, task.host)
+    if turn and has_failed:
+        turn.gate.note_failure(canary=turn.canary)
+    save_result(task, visit.output_dir, session.result, DEPLOY, session.moves)
+    return visit.task_result(session, has_failed=has_failed)
+
+
+def dry_deploy(task: Task, profile: Profile, output_dir: Path, result: BoardResult) -> DryDeploy:
+    """From the probe alone. Raise if the board is down or would be refused."""
+    unbuilt = boards.unbuilt_stacks(task, profile)
+    built = dataclasses.replace(profile, stacks=[stack for stack in profile.stacks if stack not in unbuilt])
+    distributions = assess(built, output_dir, result)
+    sentences = [forecast(built, distributions)] if distributions else []
+    if unbuilt:
+        sentences.append(f"Would get {', '.join(unbuilt)}, once built.")
+    return DryDeploy(" ".join(sentences), distributions)
+
+
+def note_unrun_hooks(output_dir: Path, profile: Profile, result: BoardResult) -> None:
+    """Add a note if the hooks have changed, for a board on which a deploy activates nothing."""
+    last_run = read_history(output_dir, profile.name).hooks
+    hooks = profile.hooks
+    if (hooks.before_activate or hooks.after_activate) and last_run not in ("", hooks.digest):
+        result.notes.append("A hook has changed. Those before and after an activation wait for the next one.")
+
+
+def _tell_what_would_change(visit: BoardVisit, session: BoardSession) -> None:
+    dry = dry_deploy(visit.task, visit.profile, visit.output_dir, session.result)
+    if dry.text:
+        session.changed = True
+        session.result.reason = dry.text
+        session.show(dry.text)
+
+
+def _deploy(visit: BoardVisit, session: BoardSession) -> None:
+    turn = visit.task.record.find(TURN, visit.task.host)
+    distributions = assess(visit.profile, visit.output_dir, session.result)
+    if turn and (halted := turn.gate.why_halted()):
+        raise NotReached(halted)
+    if turn and turn.releases != [each.release for each in distributions]:
+        raise NotReached("crossfleet_release has come to name another build. Run the playbook again.")
+    if distributions:
+        _ship(visit, session, distributions, turn)
+    if not session.moves:
+        note_unrun_hooks(visit.output_dir, visit.profile, session.result)
+
+
+def _ship(visit: BoardVisit, session: BoardSession, distributions: list[Distribution], turn: Turn | None) -> None:
+    task, profile, keep = visit.task, visit.profile, visit.settings.keep_releases
+    session.moves = moves_for(profile, distributions)
+    if session.moves:  # so that `undo` finds a deploy whose controller died
+        unfinished = dataclasses.replace(session.result, status=Status.NOT_REACHED)
+        save_result(task, visit.output_dir, unfinished, DEPLOY, session.moves)
+    share, may_be_undone = (turn.share, turn.may_be_undone) if turn else (None, False)
+    deploy(session, distributions, visit.check_options, keep, share, may_be_undone=may_be_undone)
+    task.record.put(REPLACED, profile.name, session.replaced)
+    if session.replaced:
+        task.record.put(PRUNE_DEFERRED, profile.name, may_be_undone and keep == 1)
+        history = read_history(visit.output_dir, profile.name)
+        write_history(visit.output_dir, dataclasses.replace(history, hooks=profile.hooks.digest))

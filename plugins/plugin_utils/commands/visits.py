@@ -1,0 +1,127 @@
+"""One task's work on one board, and the result that is saved however that work ends."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..fleet import backtraces
+from ..fleet.board import Board
+from ..fleet.checks import CheckOptions
+from ..fleet.profile import Profile
+from ..fleet.session import BoardSession, recording
+from ..fleet.settings import parse_secrets
+from ..output.console import NOTED
+from ..output.controller import controller_is_alive
+from ..output.history import Move, read_history, write_history
+from ..output.results import BoardResult, StackResult, Status
+from ..output.saved import save_board
+from ..output.secrets import SHORTEST, hide
+from . import boards
+from .settings import BoardSettings
+from .task import Task, TaskResult
+
+
+@dataclass
+class BoardVisit:
+    task: Task
+    settings: BoardSettings
+    profile: Profile
+
+    @classmethod
+    def probing(cls, task: Task, settings: BoardSettings) -> BoardVisit:
+        """Begin with a probe of the play's host."""
+        profile = boards.declared_profile(task, settings)
+        boards.probe(task, profile)
+        return cls(task, settings, boards.with_builds(task, profile))
+
+    @property
+    def output_dir(self) -> Path:
+        return self.settings.output
+
+    @property
+    def check_options(self) -> CheckOptions:
+        timeout, retries = self.settings.check_timeout, self.settings.test_retries
+        return dataclasses.replace(self.profile.checks, timeout=timeout, retries=retries, output_dir=self.output_dir)
+
+    def board(self) -> Board:
+        return boards.connect(self.task, self.profile)
+
+    def hidden(self, text: str) -> str:
+        return hide(text, self.profile.secrets)
+
+    def tell(self, text: str) -> None:
+        """Show a line about the board, which may hold what the board has printed."""
+        self.task.tell(self.task.host, self.hidden(text))
+
+    def learn_secrets(self) -> None:
+        """The board may print an earlier secret, or one from a vault that this run cannot open."""
+        if stacks := self.profile.stacks_with_unknown_secrets():
+            self.task.connection.hide_output()
+            listed = parse_secrets(self.board().run("secrets", *stacks).lines("secrets"))
+            long_enough = [secret for secret in listed if len(secret) >= SHORTEST]
+            self.profile.secrets = sorted({*self.profile.secrets, *long_enough})
+
+    def new_session(self) -> BoardSession:
+        task, result = self.task, self.profile.new_result()
+        session = BoardSession(self.board(), self.profile, task.record, self.settings.lock_wait, self.tell, result)
+        session.progress = functools.partial(task.progress, task.host)
+        session.milestone = functools.partial(task.milestone, task.host)
+        return session
+
+    def attempt(self, work: Callable[[BoardVisit, BoardSession], None]) -> BoardSession:
+        """Do the work, unless the probe has failed. What goes wrong becomes the session's result."""
+        session = self.new_session()
+        with recording(session.result):
+            self.profile.probe()
+            self.learn_secrets()
+            work(self, session)
+        backtraces.add_lines(session.result, self.output_dir)
+        session.result.rewrite(self.hidden)
+        return session
+
+    def finish(self, session: BoardSession, action: str = "") -> TaskResult:
+        """Save the result, and fail the task unless the board passed. `action` names its moves in the history."""
+        save_result(self.task, self.output_dir, session.result, action, session.moves)
+        return self.task_result(session, has_failed=session.result.status != Status.PASSED)
+
+    def task_result(self, session: BoardSession, *, has_failed: bool) -> TaskResult:
+        result = session.result
+        if result.seconds.keys() - {"probe"}:  # it has had a live line
+            self.task.progress(self.task.host, result.status.replace("_", " "), 1, is_trouble=has_failed)
+        return {
+            "changed": session.changed,
+            "failed": has_failed,
+            "msg": result.reason,
+            "status": str(result.status),
+            "stacks": {name: _returned(stack) for name, stack in result.stacks.items()},
+            "notes": result.notes,
+            NOTED: True,
+        }
+
+
+def save_result(
+    task: Task, output_dir: Path, result: BoardResult, action: str = "", moves: Mapping[str, Move] | None = None
+) -> None:
+    """Keep a board's result for the report, and its moves for the history."""
+    if task.check_mode or not controller_is_alive():
+        return
+    save_board(output_dir, result)
+    history = read_history(output_dir, result.name)
+    history.see(result)
+    if moves:
+        history.add(action, result, moves)
+    write_history(output_dir, history)
+
+
+def live_state(stack: StackResult) -> dict[str, object]:
+    """What is live of a stack, as the modules return it."""
+    return {"release": stack.live, "version": stack.live_version, "previous": stack.previous, "service": stack.service}
+
+
+def _returned(stack: StackResult) -> dict[str, object]:
+    checks = {name: {"verdict": str(check.verdict), "reason": check.reason} for name, check in stack.checks.items()}
+    return live_state(stack) | {"bytes_sent": stack.bytes_sent, "checks": checks}
