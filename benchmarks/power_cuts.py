@@ -8,6 +8,7 @@ must be intact. Then `status` must be right, and a rerun must succeed.
 from __future__ import annotations
 
 import argparse
+import itertools
 import shutil
 import sys
 import tempfile
@@ -18,14 +19,14 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT / "tests"), str(ROOT / ".collections")]
 
 from ledger import Ledger, add_options  # noqa: E402
-from support.power_cuts.machine import open_machine  # noqa: E402
+from support.power_cuts.machine import ONE_APP, TWO_APPS, open_machine  # noqa: E402
 from support.power_cuts.trials import AFTERWARDS, PHASES, Outcome, Series  # noqa: E402
 
 
-def run_series(ledger: Ledger[Outcome], seed: int, collections: Path) -> None:
+def run_series(ledger: Ledger[Outcome], seed: int, apps: list[str], collections: Path) -> None:
     """Take trials until none is due. A failed trial leaves its VM in doubt, so the next gets a new one."""
     while ledger.due:
-        with tempfile.TemporaryDirectory() as folder, open_machine(folder, collections) as machine:
+        with tempfile.TemporaryDirectory() as folder, open_machine(folder, apps, collections) as machine:
             series = Series(machine)
             while ledger.due:
                 number = ledger.due.pop(0)
@@ -41,7 +42,7 @@ def without_one_sync(folder: Path) -> Path:
     """A copy of the collection that renames a file into place without syncing it first."""
     copy = folder / "ansible_collections/crossfleet/arm"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "out", "tests"))
-    script = copy / "plugins/plugin_utils/fleet/scripts/common.sh"
+    script = copy / "plugins/plugin_utils/board/common.sh"
     before, sync, after = script.read_text().partition('\n    sync_only "$1.new"\n')
     assert sync, f"{script} no longer has that sync."
     script.write_text(f"{before}\n{after}")
@@ -61,15 +62,15 @@ def print_table(outcomes: list[Outcome]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser, 100, "power-cuts")
-    parser.add_argument("--machines", type=int, default=2, help="how many VMs share the trials")
+    parser.add_argument("--machines", type=int, default=2, help="VMs that share the trials; every other has two apps")
     parser.add_argument("--without-a-sync", action="store_true", help="show that a trial can fail")
     options = parser.parse_args()
 
     ledger = Ledger(options, Outcome)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.machines) as pool:
         collections = without_one_sync(Path(folder)) if options.without_a_sync else ROOT / ".collections"
-        machines = range(min(options.machines, len(ledger.due)))
-        for series in [pool.submit(run_series, ledger, options.seed, collections) for _ in machines]:
+        machines = itertools.islice(itertools.cycle([TWO_APPS, ONE_APP]), min(options.machines, len(ledger.due)))
+        for series in [pool.submit(run_series, ledger, options.seed, apps, collections) for apps in machines]:
             series.result()
     print_table(list(ledger.outcomes.values()))
     sys.exit(any(outcome.error for outcome in ledger.outcomes.values()))

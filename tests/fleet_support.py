@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import shlex
 import tarfile
 from dataclasses import dataclass
@@ -95,6 +96,12 @@ def model_release(models, optional=(), **options):
     runs = [ModelRun(n, "neon", f"models/{n}", 3, tolerances, optional=n in optional, **options) for n in models]
     check = Check("models", '"$CROSSFLEET_RELEASE/bin/runner" "$@"', "models", uses=["bin"], models=runs)
     return {"bin/runner": runner} | {f"models/{name}/model": model for name, model in models.items()}, [check]
+
+
+def split_input(command, data):
+    """A command's standard input, as its script and the chunks that follow it."""
+    length = int(re.search(r"head -c ([0-9]+)", command)[1])
+    return data[:length], data[length:]
 
 
 def live(board, stack="hello"):

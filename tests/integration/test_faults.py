@@ -1,4 +1,4 @@
-"""One trial of each fault. `make faults` runs a hundred."""
+"""One trial of each fault. `make faults` runs a thousand."""
 
 import pytest
 from support.faults.injections import FAULTS
@@ -31,6 +31,6 @@ def test_board_survives_and_a_rerun_succeeds(series, number):
 
 
 def test_a_damaged_release_would_be_noticed(series):
-    (series.rig.stack / "current/data/own").write_bytes(b"half")
+    (series.rig.stacks[0] / "current/data/own").write_bytes(b"half")
     with pytest.raises(AssertionError, match="not whole"):
         series.rig.assert_whole([series.old])

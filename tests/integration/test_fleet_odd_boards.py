@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
 from fleet_support import GREET, GREETER, live, make_distribution, play
-from support.sandbox import sandboxes
+from support.sandbox import free_port, sandboxes
 
 ODD = "<b>&'\"$(touch~pwned);`id`{{7*7}}"
 HABIT = Check("habit", '[ ! -e "$HOME/habit" ] || . "$HOME/habit"')
@@ -79,6 +79,26 @@ def test_a_check_that_never_ends_is_stopped(run, name):
 def test_output_stays_text(run):
     assert run.returncode != 0
     assert run.boards["markup"]["stacks"]["hello"]["checks"]["habit"]["log"] == ODD
+
+
+def test_dropbear_and_a_login_with_fish(tmp_path):
+    files = {"etc/passwd": "board:*:1000:1000::/home/board:/usr/bin/fish\n", "etc/shells": "/usr/bin/fish\n"}
+    with sandboxes(tmp_path / "fleet", 1, files=files) as fleet:
+        [board], port = fleet, free_port()
+        (board.home / ".ssh").mkdir()
+        (board.home / ".ssh/authorized_keys").write_text(f"{fleet.public_key}\n")
+        board.run("dropbearconvert openssh dropbear /etc/sandbox/host_key key")
+        board.run(f"/usr/sbin/dropbear -s -r /home/board/key -P /tmp/pid -p 127.0.0.1:{port} </dev/null &>/dev/null")
+        fleet.known_hosts.write_text(f"[127.0.0.1]:{port} {board.host_key}\n")
+        inventory = fleet.inventory({board.name: {"ansible_port": port}}, crossfleet_health_check=": " + "long " * 5000)
+        commands_of_openssh = board.commands()
+
+        releases = []
+        for version in "12":
+            releases.append(make_distribution(tmp_path / "out", "hello", {"version": version}).release)
+            assert (play("deploy", inventory, cwd=tmp_path).returncode, live(board)) == (0, releases[-1])
+        assert (play("rollback", inventory, cwd=tmp_path).returncode, live(board)) == (0, releases[0])
+        assert board.commands() == commands_of_openssh
 
 
 def test_an_ini_inventory_as_saved_on_windows_and_a_wrong_clock(tmp_path):

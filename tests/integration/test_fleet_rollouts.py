@@ -20,7 +20,7 @@ def test_waves_halt_and_are_undone_and_a_rerun_does_what_is_left(tmp_path):
         inventory = fleet.inventory()
         done = play("deploy", inventory, "--check", cwd=tmp_path)
         assert (done.returncode, done.boards) == (0, {})
-        assert f"board4: Would upload, check, activate hello {old}" in done.stdout
+        assert f"board4: Would deploy hello {old}: upload the release; check well" in done.stdout
         assert not any((board.home / "crossfleet").exists() for board in fleet)
         assert play("deploy", inventory, "--limit", "!board1", cwd=tmp_path).returncode == 0
 
@@ -42,10 +42,10 @@ def test_waves_halt_and_are_undone_and_a_rerun_does_what_is_left(tmp_path):
 
         fleet[0].start()
         (fleet[2].home / "sick").unlink()
-        before = fleet[4].commands()
+        before = [board.commands() for board in fleet]
         assert play("deploy", inventory, cwd=tmp_path).returncode == 0
         assert [live(board) for board in fleet] == [new] * 5
-        assert fleet[4].commands() - before == 1
+        assert [board.commands() - count for board, count in zip(fleet, before, strict=True)] == [3, 1, 3, 1, 1]
         assert [(board.home / "ran").read_text().count("ran") for board in fleet] == [2, 1, 4, 2, 2]
 
 

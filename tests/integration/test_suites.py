@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 import runner_support
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.judges import suite as suites
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.judges.runners import MOST_BYTES
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.suites import run as suites
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.suites.runners import MOST_BYTES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -1,4 +1,4 @@
-"""A user of the last release upgrades, and keeps their inventory, cache, output folder and boards."""
+"""A user of the first release upgrades, and keeps their inventory, cache, output folder and boards."""
 
 import json
 import shutil
@@ -6,7 +6,7 @@ import shutil
 import pytest
 from support import lab, playbooks
 from support.builds import warm_builder
-from support.released import collections_of_the_release
+from support.released import collections_of
 
 pytestmark = pytest.mark.long
 
@@ -58,7 +58,7 @@ def user(tmp_path, tmp_path_factory):
 
 def test_all_that_the_release_made_works_and_a_rollback_reaches_it(user, tmp_path):
     user.write_app("made by the release")
-    user.play("site", collections=collections_of_the_release(tmp_path / "released"))
+    user.play("site", collections=collections_of("1.0.0", tmp_path / "released"))
     old, old_entries = user.live(), user.entries()
 
     assert "changed=0" in user.play("report")

@@ -8,7 +8,7 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-COMMIT = "c6489fd"
+COMMITS = {"1.0.0": "c6489fd", "1.1.0": "a0fa6d0"}
 FOLDER = Path(__file__).parents[1] / "fixtures/released"
 ARCHIVES = sorted(FOLDER.glob("*.tar.gz"))
 NAMES = sorted(FOLDER.glob("*.yml"))
@@ -20,10 +20,10 @@ def unpacked(archive, folder):
     return folder
 
 
-def collections_of_the_release(folder):
-    """Put the release's code there, for ANSIBLE_COLLECTIONS_PATH."""
+def collections_of(version, folder):
+    """Put a release's code there, for ANSIBLE_COLLECTIONS_PATH."""
     collection = folder / "ansible_collections/crossfleet/arm"
     collection.mkdir(parents=True)
-    archive = subprocess.check_output(["git", "archive", COMMIT], cwd=Path(__file__).parents[2])
+    archive = subprocess.check_output(["git", "archive", COMMITS[version]], cwd=Path(__file__).parents[2])
     subprocess.run(["tar", "-x", "--exclude=.collections", "-C", collection], input=archive, check=True)
     return folder

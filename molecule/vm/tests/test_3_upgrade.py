@@ -1,9 +1,9 @@
-"""A service that the last release deployed, whose own script copies its unit with no sync."""
+"""A service that crossfleet 1.0.0 deployed, whose own script copies its unit with no sync."""
 
 import json
 
 from support import playbooks
-from support.released import collections_of_the_release
+from support.released import collections_of
 
 testinfra_hosts = ["ansible://boards"]
 
@@ -29,7 +29,7 @@ def test_a_rollback_to_it_survives_a_power_cut(vm, tmp_path):
     login = {name: value for name, value in login.items() if not name.startswith("crossfleet_lab_")}
     (tmp_path / "hosts.json").write_text(json.dumps({"boards": {"hosts": {vm.name: login}}}))
     write_app(project, "old")
-    env = {"ANSIBLE_COLLECTIONS_PATH": str(collections_of_the_release(tmp_path / "released"))}
+    env = {"ANSIBLE_COLLECTIONS_PATH": str(collections_of("1.0.0", tmp_path / "released"))}
     done = playbooks.run("site", tmp_path / "hosts.json", cwd=tmp_path, env=env, **variables)
     assert done.returncode == 0, done.stdout
     old = vm.play("status", **variables)["stacks"]["elder"]

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import value_sha256
 from ..fleet.access import access_refusals
-from ..fleet.activation import Hooks
 from ..fleet.board import Board
 from ..fleet.checks import CheckOptions
 from ..fleet.errors import BoardError, Failure
+from ..fleet.order import Hooks
 from ..fleet.probe import probe_board
 from ..fleet.profile import DeclaredApp, Profile
 from ..output.controller import controller_name
@@ -58,6 +58,7 @@ def declared_profile(task: Task, settings: BoardSettings) -> Profile:
         checks=CheckOptions(settings.run_checks, settings.expected_failures, settings.split_tests, emulated=emulated),
         allow_volatile_home=settings.allow_volatile_home,
         upload_limit=settings.upload_limit,
+        keep_releases=settings.keep_releases,
         hooks=_hooks(settings),
     )
     _add_apps_and_secrets(task, profile)
@@ -70,19 +71,20 @@ def probe(task: Task, profile: Profile) -> None:
     """Add to the profile what the board says of itself, or why it says nothing."""
     started = time.monotonic()
     try:
-        board = connect(task, profile)
-        profile.found = probe_board(board, profile.stacks)
+        needs = {name: app.access for name, app in profile.apps.items()}
+        access = [name for own in needs.values() for name in own]
+        profile.found = probe_board(connect(task, profile), profile.stacks, access)
         profile.target = profile.target or profile.found.target
-        profile.lacks_access = access_refusals(board, {name: app.access for name, app in profile.apps.items()})
+        profile.lacks_access = access_refusals(profile.found, needs)
     except BoardError as error:
         profile.found = Failure(error.status, hide(str(error), profile.secrets), hide(error.log, profile.secrets))
     profile.seconds = time.monotonic() - started
 
 
 def connect(task: Task, profile: Profile) -> Board:
-    if profile.secrets:
+    if profile.secrets or profile.stacks_with_unknown_secrets():
         task.connection.hide_output()
-    return Board(task.connection.transport(), controller_name(), profile.upload_limit)
+    return Board(task.connection.transport(), controller_name(), profile.upload_limit, has_program=profile.has_program)
 
 
 def known_profile(task: Task, name: str) -> Profile:

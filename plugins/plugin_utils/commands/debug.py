@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import replacing
+from ..fleet.board import store_program, stored_command
 from ..fleet.state import require_live
 from ..output.folder import OutputFolder
 from ..schema.base import Model
@@ -33,11 +34,12 @@ def write_script(task: Task, args: DebugArguments) -> TaskResult:
         raise CrossfleetError(f"crossfleet_command cannot be read: {error}. Check its quotes.") from None
     stack = _stack_of(visit, words[0])
     ssh = task.connection.ssh()
-    connect = shlex.join([ssh.executable, "-T", *ssh.arguments, "--", ssh.host, _gdbserver_line(visit, stack, words)])
+    connect = shlex.join([ssh.executable, "-T", *ssh.arguments, "--", ssh.host, stored_command("debug", stack, *words)])
     settings = [word for setting in _gdb_settings(visit, stack) for word in ("-iex", setting)]
 
     path = Path(args.script) if args.script else OutputFolder(visit.output_dir).debug_script(task.host)
     if not task.check_mode:
+        store_program(visit.board())
         with replacing(path) as scratch:
             scratch.write_text(_SCRIPT.format(ssh=connect, settings=shlex.join(settings)), encoding="utf-8")
             scratch.chmod(0o700)
@@ -57,15 +59,10 @@ def _stack_of(visit: BoardVisit, program: str) -> str:
 
 
 def _has_program(visit: BoardVisit, stack: str, program: str) -> bool:
-    reply = visit.board().run("debug", "later", stack, program)
+    reply = visit.board().run("prepare_debugging", stack, program)
     if "no_gdbserver" in reply:
         raise CrossfleetError("The board has no gdbserver. Run there: sudo apt install gdbserver")
     return "no_program" not in reply
-
-
-def _gdbserver_line(visit: BoardVisit, stack: str, words: list[str]) -> str:
-    """The command line that starts the program under gdbserver on the board."""
-    return visit.board().command_line("debug", "now", stack, *words)
 
 
 def _gdb_settings(visit: BoardVisit, stack: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Deploy to one board: admit, upload, check and activate, all under the board's lock."""
+"""Deploy to one board: admit it, and hand it its order."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class DryDeploy:
 
 def deploy_to(visit: BoardVisit) -> TaskResult:
     task = visit.task
-    session = visit.attempt(_tell_what_would_change if task.check_mode else _deploy)
+    session = visit.attempt(_tell_what_would_change) if task.check_mode else visit.attempt(_deploy, locks_first=True)
     has_failed = session.result.status not in (Status.PASSED, Status.NOT_REACHED)
     turn = task.record.find(TURN, task.host)
     if turn and has_failed:
@@ -79,15 +79,15 @@ def _deploy(visit: BoardVisit, session: BoardSession) -> None:
 
 
 def _ship(visit: BoardVisit, session: BoardSession, distributions: list[Distribution], turn: Turn | None) -> None:
-    task, profile, keep = visit.task, visit.profile, visit.settings.keep_releases
+    task, profile = visit.task, visit.profile
     session.moves = moves_for(profile, distributions)
     if session.moves:  # so that `undo` finds a deploy whose controller died
         unfinished = dataclasses.replace(session.result, status=Status.NOT_REACHED)
         save_result(task, visit.output_dir, unfinished, DEPLOY, session.moves)
     share, may_be_undone = (turn.share, turn.may_be_undone) if turn else (None, False)
-    deploy(session, distributions, visit.check_options, keep, share, may_be_undone=may_be_undone)
+    deploy(session, distributions, visit.check_options, share, may_be_undone=may_be_undone)
     task.record.put(REPLACED, profile.name, session.replaced)
     if session.replaced:
-        task.record.put(PRUNE_DEFERRED, profile.name, may_be_undone and keep == 1)
+        task.record.put(PRUNE_DEFERRED, profile.name, may_be_undone and profile.keep_releases == 1)
         history = read_history(visit.output_dir, profile.name)
         write_history(visit.output_dir, dataclasses.replace(history, hooks=profile.hooks.digest))

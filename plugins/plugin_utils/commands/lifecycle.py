@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 
 from ..fleet.lifecycle import is_due, remove, set_services, with_a_service
+from ..fleet.orders import describe, remove_order, service_order
 from ..fleet.session import BoardSession
 from ..output.history import Move
 from .task import TaskResult
@@ -27,7 +28,7 @@ def _set_services(visit: BoardVisit, session: BoardSession, wanted: str) -> None
         set_services(session, wanted)
     elif due:
         session.changed = True
-        session.show(f"The service of {', '.join(due)} would be {wanted}.")
+        session.show(describe(service_order({stack: states[stack] for stack in due}, wanted, visit.profile), states))
 
 
 def _remove(visit: BoardVisit, session: BoardSession) -> None:
@@ -35,9 +36,9 @@ def _remove(visit: BoardVisit, session: BoardSession) -> None:
     profile.require_lasting_home()
     live = {stack: state.revision for stack, state in profile.probe().stacks.items() if state.live}
     if visit.task.check_mode:
-        session.changed = bool(live)
-        for stack in live:
-            session.show(f"Would remove {stack}, and {'its data too' if with_data else 'keep its data'}.")
+        if live:
+            session.changed = True
+            session.show(describe(remove_order(list(live), with_data=with_data), profile.probe().stacks))
         return
     session.moves = {stack: Move(revision, "") for stack, revision in live.items()}
     for entry in session.result.stacks.values():

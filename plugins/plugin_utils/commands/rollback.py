@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
 from ..fleet.deploy import assess, deploy, forecast, moves_for
+from ..fleet.order import OrderKind
+from ..fleet.orders import describe, going_back_order
 from ..fleet.revisions import release_of
 from ..fleet.rollback import earlier_revisions, named_revisions, rollback, undoing
 from ..fleet.session import BoardSession
@@ -45,7 +47,7 @@ def _last_moves(output_dir: Path, board: str) -> dict[str, Move]:
 
 def _undo(visit: BoardVisit, session: BoardSession) -> None:
     moves = _last_moves(visit.output_dir, visit.task.host)
-    _go_back(visit, session, undoing(session, {stack: moves[stack] for stack in visit.profile.stacks}))
+    _go_back(visit, session, undoing(session, {stack: moves[stack] for stack in visit.profile.stacks}), OrderKind.UNDO)
 
 
 def _roll_back(visit: BoardVisit, session: BoardSession) -> None:
@@ -75,22 +77,23 @@ def _bring_back(visit: BoardVisit, session: BoardSession) -> None:
         session.show(forecast(profile, distributions))
         return
     session.moves = moves_for(profile, distributions)
-    deploy(session, distributions, visit.check_options, visit.settings.keep_releases)
+    deploy(session, distributions, visit.check_options)
 
 
-def _go_back(visit: BoardVisit, session: BoardSession, revisions: dict[str, str] | None) -> None:
+def _go_back(
+    visit: BoardVisit, session: BoardSession, revisions: dict[str, str] | None, kind: OrderKind = OrderKind.ROLLBACK
+) -> None:
     """To these revisions, or else by one step."""
     visit.profile.require_lasting_home()
     states = visit.profile.probe().stacks
     planned = earlier_revisions(states) if revisions is None else revisions
     if visit.task.check_mode:
-        for stack, revision in planned.items():
-            if revision != states[stack].revision:
-                session.changed = True
-                session.show(f"Would roll {stack} back to {release_of(revision) or 'no release'}.")
+        if due := {stack: revision for stack, revision in planned.items() if revision != states[stack].revision}:
+            session.changed = True
+            session.show(describe(going_back_order(kind, due, visit.profile), states))
         return
     try:
-        rollback(session, revisions)
+        rollback(session, revisions, kind)
     finally:
         for stack, move in session.moves.items():
             entry = session.result.stacks[stack]

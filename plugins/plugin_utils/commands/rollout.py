@@ -10,6 +10,7 @@ from ...module_utils.errors import CrossfleetError
 from ..fleet.deploy import assess
 from ..fleet.distribution import Distribution
 from ..fleet.errors import RolledBack
+from ..fleet.order import OrderKind
 from ..fleet.profile import Profile
 from ..fleet.prune import prune
 from ..fleet.rollback import rollback
@@ -169,8 +170,6 @@ def _go_back_or_prune(visit: BoardVisit, session: BoardSession) -> None:
     deployed, result = saved.load_board(visit.output_dir, host), session.result
     result.stacks, result.seconds, result.notes = deployed.stacks, deployed.seconds, deployed.notes
     if halted := record.get(TURN, host).gate.why_halted():
-        rollback(session, record.get(REPLACED, host))
+        rollback(session, record.get(REPLACED, host), OrderKind.UNDO)
         raise RolledBack(f"{halted} This board passed, and was rolled back.")
-    with session.locked() as states:
-        for stack, state in states.items():
-            prune(session, stack, state, visit.settings.keep_releases)
+    prune(session)

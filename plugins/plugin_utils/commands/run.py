@@ -33,7 +33,7 @@ def run_command(task: Task, args: NoArguments) -> TaskResult:
 
 def _run_on_board(visit: BoardVisit, command: str, seconds: int) -> tuple[str, str]:
     """The command's exit status, and all that it has printed."""
-    reply = visit.board().run("run", seconds, command, *visit.profile.stacks, seconds=seconds + 60)
+    reply = visit.board().run("run_command", seconds, command, *visit.profile.stacks, seconds=seconds + 60)
     return reply.text("status")[:3], reply.text("output")
 
 

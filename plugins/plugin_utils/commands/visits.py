@@ -13,13 +13,12 @@ from ..fleet.board import Board
 from ..fleet.checks import CheckOptions
 from ..fleet.profile import Profile
 from ..fleet.session import BoardSession, recording
-from ..fleet.settings import parse_secrets
 from ..output.console import NOTED
 from ..output.controller import controller_is_alive
 from ..output.history import Move, read_history, write_history
 from ..output.results import BoardResult, StackResult, Status
 from ..output.saved import save_board
-from ..output.secrets import SHORTEST, hide
+from ..output.secrets import hide
 from . import boards
 from .settings import BoardSettings
 from .task import Task, TaskResult
@@ -58,12 +57,7 @@ class BoardVisit:
         self.task.tell(self.task.host, self.hidden(text))
 
     def learn_secrets(self) -> None:
-        """The board may print an earlier secret, or one from a vault that this run cannot open."""
-        if stacks := self.profile.stacks_with_unknown_secrets():
-            self.task.connection.hide_output()
-            listed = parse_secrets(self.board().run("secrets", *stacks).lines("secrets"))
-            long_enough = [secret for secret in listed if len(secret) >= SHORTEST]
-            self.profile.secrets = sorted({*self.profile.secrets, *long_enough})
+        self.new_session().learn_secrets()
 
     def new_session(self) -> BoardSession:
         task, result = self.task, self.profile.new_result()
@@ -72,12 +66,16 @@ class BoardVisit:
         session.milestone = functools.partial(task.milestone, task.host)
         return session
 
-    def attempt(self, work: Callable[[BoardVisit, BoardSession], None]) -> BoardSession:
-        """Do the work, unless the probe has failed. What goes wrong becomes the session's result."""
+    def attempt(self, work: Callable[[BoardVisit, BoardSession], None], *, locks_first: bool = False) -> BoardSession:
+        """Do the work, unless the probe has failed. What goes wrong becomes the session's result.
+
+        Work that takes the lock before it asks the board anything else learns the board's secrets in that command.
+        """
         session = self.new_session()
         with recording(session.result):
             self.profile.probe()
-            self.learn_secrets()
+            if not locks_first:
+                session.learn_secrets()
             work(self, session)
         backtraces.add_lines(session.result, self.output_dir)
         session.result.rewrite(self.hidden)

@@ -5,18 +5,15 @@ from __future__ import annotations
 import re
 import shlex
 
-from .board import Board
+from .probe import Probe
 
 
-def access_refusals(board: Board, needs: dict[str, list[str]]) -> list[str]:
-    """`needs` has each app's groups and devices."""
-    names = {name: app for app, own in needs.items() for name in own}
-    if not names:
-        return []
-    reply = board.run("access", *names)
-    user = shlex.quote(reply.text("user")[:32])
-    answers = {name: reply.text(f"access {name}") for name in names}
-    return [_refusal(names[name], name, answer, user) for name, answer in answers.items() if answer != "usable"]
+def access_refusals(probe: Probe, needs: dict[str, list[str]]) -> list[str]:
+    """`needs` has each app's groups and devices, which the probe has asked after."""
+    apps = {name: app for app, own in needs.items() for name in own}
+    answers = {name: probe.access.get(name, "") for name in apps}
+    user = shlex.quote(probe.user)
+    return [_refusal(apps[name], name, answer, user) for name, answer in answers.items() if answer != "usable"]
 
 
 def _refusal(app: str, name: str, answer: str, user: str) -> str:

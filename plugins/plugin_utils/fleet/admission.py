@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ..manifest import Needs
-from .board import Board, Reply
+from .board import Board, Call, Reply
 from .distribution import Distribution
 from .errors import Refused
-from .probe import Probe
+from .order import Guard
+from .probe import MACHINES, Probe, names_for_feature
 
 SPARE_KB = 4096  # for the checks' scratch files and logs
 TRIPLETS = {
@@ -17,6 +18,7 @@ TRIPLETS = {
     ("arm", "soft"): "arm-linux-gnueabi",
     ("aarch64", "hard"): "aarch64-linux-gnu",
 }
+_ELF_MACHINES = {name: number for number, name in MACHINES.items()}
 LOCK_POLICIES = {"_Lock_policyE1": "mutex", "_Lock_policyE2": "atomic"}
 # The C library has functions for both widths of time_t, and GCC's own libraries pass none.
 TAKES_ANY_TIME = re.compile(r"(ld-linux.*|lib(anl|atomic|c|dl|gcc_s|gomp|m|pthread|resolv|rt|stdc\+\+|util))\.so\.\d")
@@ -25,8 +27,8 @@ TAKES_ANY_TIME = re.compile(r"(ld-linux.*|lib(anl|atomic|c|dl|gcc_s|gomp|m|pthre
 def admit(probe: Probe, distributions: list[Distribution]) -> None:
     """Raise Refused, with every reason that the probe shows."""
     reasons = [reason for each in distributions for reason in hardware_refusals(each.manifest.needs, probe)]
-    may_make_room = any(len(state.releases) > bool(state.live) for state in probe.stacks.values())
-    reasons += storage_refusals(0 if may_make_room else disk_needed(probe, distributions), probe)
+    may_prune = any(release != state.live for state in probe.stacks.values() for release in state.releases)
+    reasons += storage_refusals(0 if may_prune else disk_needed(probe, distributions), probe)
     if reasons:
         raise Refused(" ".join(dict.fromkeys(reasons)))
 
@@ -44,7 +46,7 @@ def disk_refusal(needed_kb: int, probe: Probe) -> str:
 
 
 def admit_system(probe: Probe) -> None:
-    """Refuse a board for which nothing could be built, or on which our scripts cannot run."""
+    """Refuse a board for which nothing could be built, or on which our program cannot run."""
     if probe.missing_tools:
         raise Refused(
             f"Deploying needs {', '.join(probe.missing_tools)}, which the board lacks. "
@@ -66,13 +68,35 @@ def admit_home(probe: Probe) -> None:
         )
 
 
+def guards_for(needs: Needs) -> list[Guard]:
+    """The needs that an order has the board make sure of."""
+    header = (f"{needs.bits // 32:02x}", f"{_ELF_MACHINES[needs.machine]:02x}")
+    guards = [Guard("machine", header, f"a {needs.bits}-bit {needs.machine} system")]
+    if needs.cpu_features:
+        patterns = tuple("|".join(names_for_feature(feature)) for feature in needs.cpu_features)
+        guards.append(Guard("cpu", patterns, " and ".join(needs.cpu_features)))
+    guards += [
+        Guard("kernel", (needs.kernel,), f"Linux {needs.kernel}"),
+        Guard("pages", (str(needs.page_alignment),), f"pages of at most {needs.page_alignment} bytes"),
+        Guard("memory", (str(needs.memory_mb),), f"{needs.memory_mb} MB of memory"),
+    ]
+    for name, versions in needs.libraries.items():
+        newest = {_family(version): version for version in sorted(versions, key=_numbers)}
+        guards.append(Guard("library", (TRIPLETS[needs.machine, needs.float_abi], name, *newest.values()), name))
+    return guards
+
+
+def libraries_call(needs: Needs) -> Call:
+    families = sorted({_family(version) for versions in needs.libraries.values() for version in versions})
+    pattern = "|".join(f"{re.escape(family)}[0-9.]*" for family in families)
+    return Call.of("describe_libraries", TRIPLETS[needs.machine, needs.float_abi], pattern, *needs.libraries)
+
+
 def admit_libraries(board: Board, needs: Needs) -> None:
     """Ask the board for just the libraries that the release does not bring along. Most bring all."""
     if not needs.libraries:
         return
-    families = sorted({_family(version) for versions in needs.libraries.values() for version in versions})
-    pattern = "|".join(f"{re.escape(family)}[0-9.]*" for family in families)
-    reply = board.run("libraries", TRIPLETS[needs.machine, needs.float_abi], pattern, *needs.libraries)
+    reply = board.ask(libraries_call(needs))
     found = {name: reply.text(f"library {name}").split("\0") for name in needs.libraries if f"library {name}" in reply}
     if reasons := [*library_refusals(needs, found), *layout_refusals(needs, reply)]:
         raise Refused(" ".join(reasons))

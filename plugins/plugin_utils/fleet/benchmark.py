@@ -10,16 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...module_utils.verdicts import Verdict
+from ..judges.models import UNDECIDED, run_model
+from ..judges.suite import Execution
 from ..manifest import Check, ModelRun
 from ..output.trials import BoardTrials, Trial
-from ..suites.run import Execution
 from .admission import admit_libraries, hardware_refusals, storage_refusals
 from .board import Board, Reply
-from .checks import execute
 from .distribution import Distribution
 from .errors import Refused
-from .lock import board_lock
-from .models import UNDECIDED, run_model
+from .judging import execute
+from .lock import Lease, board_lock
+from .parcels import Parcel, chunks_of, deliver
 from .probe import Probe
 
 _SCRATCH = ".work"  # it stands for a stack whose releases are named after the real stacks
@@ -39,12 +40,12 @@ class Benchmark:
     show: Callable[[str], None]
 
     def run(self, distributions: list[Distribution], single_threaded: Collection[str], lock_wait: int) -> None:
-        with board_lock(self.board, [], lock_wait):
+        with board_lock(self.board, [], lock_wait) as lease:
             for each in distributions:
                 if reasons := self._refusals(each):
                     self.found.left_out.append(f"{each.stack} was not tried. {' '.join(reasons)}")
                 else:
-                    self._try_stack(each, single_threaded)
+                    self._try_stack(lease, each, single_threaded)
 
     def _refusals(self, distribution: Distribution) -> list[str]:
         needs = distribution.manifest.needs
@@ -55,8 +56,9 @@ class Benchmark:
             reasons.append(str(error))
         return reasons
 
-    def _try_stack(self, distribution: Distribution, single_threaded: Collection[str]) -> None:
-        reply = self.board.run("unpack_trial", distribution.stack, data=distribution.archive.read_bytes())
+    def _try_stack(self, lease: Lease, distribution: Distribution, single_threaded: Collection[str]) -> None:
+        folder = distribution.manifest.archive.folder
+        reply = deliver(lease, Parcel(distribution.stack, "trial", [folder], chunks_of(distribution.archive)))
         counts = thread_counts(reply.text("cores"))
         for check in distribution.manifest.checks:
             for run in (run for run in check.models if not run.optional):
@@ -64,11 +66,11 @@ class Benchmark:
                     self._try(distribution.stack, check, dataclasses.replace(run, threads=threads, fallback=""))
 
     def _try(self, stack: str, check: Check, run: ModelRun) -> None:
-        before = self.board.run("climate")
+        before = self.board.run("thermal_state")
         result, _ = run_model(check, run, functools.partial(self._execute, stack, check), emulated=self.found.emulated)
         if result.reason == UNDECIDED:  # nothing goes live here, so its time is still worth having
             result = dataclasses.replace(result, verdict=Verdict.SKIPPED, reason=_NOT_JUDGED)
-        self.found.trials.append(Trial(stack, result, *climate(before, self.board.run("climate"))))
+        self.found.trials.append(Trial(stack, result, *thermal_state(before, self.board.run("thermal_state"))))
         self.show(f"{stack} {result.label}: {result.verdict}")
 
     def _execute(self, stack: str, check: Check, arguments: list[str]) -> Execution:
@@ -81,7 +83,7 @@ def thread_counts(cores: str) -> list[int]:
     return [*(2**power for power in range((most - 1).bit_length())), most]
 
 
-def climate(before: Reply, after: Reply) -> tuple[float | None, bool | None]:
+def thermal_state(before: Reply, after: Reply) -> tuple[float | None, bool | None]:
     """The temperature at the end, and whether the board was slowed at any time that can be seen."""
     thousandths = after.text("temperature")
     celsius = round(int(thousandths) / 1000, 1) if re.fullmatch("-?[0-9]{1,6}", thousandths) else None

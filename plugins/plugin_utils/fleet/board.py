@@ -1,76 +1,41 @@
-"""A board, as something that runs our shell scripts and replies."""
+"""A board, as something that calls functions of our program and replies. One SSH command may make several calls."""
 
 from __future__ import annotations
 
-import functools
 import shlex
 import time
 import uuid
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+from ..board.program import facts_program, program_name, whole_program
 from .errors import BoardError
+from .private_files import as_bytes
 
-SCRIPTS = Path(__file__).with_name("scripts")
-# An app has these too, for use by hand.
-_IN_RELEASES = {"relocation": Path(__file__).parents[3] / "recipes/project/files"}
-COMMAND_SECONDS = 1800  # enough to copy a release of a gigabyte on a slow card
-SMALLEST_PIECE = 16 << 10  # since each command sends its script too
-
-# Each command is common.sh and then these parts.
-_ACTIVATING = ["units", "commands", "usable", "servicing", "hooks", "switching", "going_back"]
-COMMANDS = {
-    "probe": ["units", "describe", "probe"],
-    "libraries": ["libraries"],
-    "list_files": ["relocation", "list_files"],
-    "list_settings": ["list_settings"],
-    "look": ["units", "describe", "look"],
-    "record": ["record"],
-    "read_checks": ["read_checks"],
-    "secrets": ["secrets"],
-    "access": ["access"],
-    "measure": ["measure"],
-    "journal": ["units", "journal"],
-    "run": ["units", "commands", "run"],
-    "debug": ["units", "commands", "debug"],
-    "claim": ["lock", "units", "describe", "claim"],
-    "renew": ["lock", "renew"],
-    "unlock": ["lock", "unlock"],
-    "chunks": ["lock", "chunks"],
-    "receive": ["lock", "receive"],
-    "unpack": ["lock", "relocation", "patching", "rescue", "unpack"],
-    "spool": ["lock", "spool"],
-    "unpack_tests": ["lock", "relocation", "unpack_tests"],
-    "find_dataset": ["find_dataset"],
-    "store_dataset": ["lock", "store_dataset"],
-    "unpack_trial": ["lock", "unpack_trial"],
-    "climate": ["climate"],
-    "store_settings": ["lock", "rescue", "store_settings"],
-    "seal": ["lock", "seal"],
-    "unseal": ["unseal"],
-    "label": ["lock", "label"],
-    "stop": ["lock", "units", "stop"],
-    "retire": ["lock", "units", "retire"],
-    "remove_stack": ["lock", "rescue", "remove_stack"],
-    "prune": ["lock", "rescue", "prune"],
-    "thin": ["lock", "thin"],
-    "remember": ["lock", "remember"],
-    "start": ["lock", "start", "wait"],
-    "wait": ["lock", "wait"],
-    "activate": ["lock", "units", "switching", "activate"],
-    "activate_job": [*_ACTIVATING, "activate_job"],
-    "recover": [*_ACTIVATING, "recover"],
-    "restart_job": ["units", "commands", "usable", "servicing", "hooks", "restart_job"],
-    "health_job": ["units", "commands", "hooks", "health_job"],
-    "check_job": ["units", "commands", "check_job"],
-}
+COMMAND_SECONDS = 1800  # enough to hash a release of a gigabyte on a slow card
+SMALLEST_PIECE = 16 << 10  # of an upload under a limit, since each command has its own cost
 
 # (command line, standard input, time limit) -> (exit status, output, errors). Raises Unreachable.
 Transport = Callable[[str, bytes, int], tuple[int, bytes, bytes]]
 
 
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: tuple[str, ...] = ()
+    data: bytes = b""  # which the function reads on standard input
+
+    @classmethod
+    def of(cls, function: str, *arguments: str | int, data: bytes = b"") -> Call:
+        return cls(function, tuple(map(str, arguments)), data)
+
+    @property
+    def line(self) -> str:
+        return shlex.join([self.function, *self.arguments])
+
+
 class Reply(dict[str, bytes]):
-    """The sections of a script's output, by name. All of it is untrusted."""
+    """The sections of a function's output, by name. All of it is untrusted."""
 
     def text(self, name: str) -> str:
         return self.get(name, b"").decode(errors="replace").strip()
@@ -79,62 +44,119 @@ class Reply(dict[str, bytes]):
         return self.text(name).splitlines()
 
 
-@functools.cache
-def script(command: str) -> str:
-    """The text that is sent for a command: its parts, without their comments."""
-    return "\n".join(map(script_part, ("common", *COMMANDS[command])))
-
-
-def script_part(name: str) -> str:
-    lines = (line.strip() for line in (_IN_RELEASES.get(name, SCRIPTS) / f"{name}.sh").read_text().split("\n"))
-    return "\n".join(line for line in lines if line and not line.startswith("#"))
-
-
 def parse_reply(output: bytes, mark: str) -> Reply:
     _, *sections = output.split(f"\n{mark} ".encode())
     return Reply((name.decode(errors="replace"), body) for name, _, body in (s.partition(b"\n") for s in sections))
 
 
 class Board:
-    def __init__(self, transport: Transport, controller: str, upload_limit: int | None = None) -> None:
-        """The limit is in bytes a second."""
+    def __init__(
+        self, transport: Transport, controller: str, upload_limit: int | None = None, *, has_program: bool = False
+    ) -> None:
+        """The limit is in bytes a second. Unless the board has the program stored, each command brings it along."""
         self.controller = controller
+        self.has_program = has_program
         self._transport = transport
         self._upload_limit = upload_limit
+        self._prefetched: dict[Call, Reply] = {}
 
-    def pieces(self, data: bytes) -> list[bytes]:
-        """As much as one command may carry. A piece travels at the link's full speed, and a pause follows it."""
-        size = max(self._upload_limit, SMALLEST_PIECE) if self._upload_limit else len(data)
-        return [data[start : start + size] for start in range(0, len(data), size or 1)]
+    def most_bytes(self, without_a_limit: int) -> int:
+        """The data that one command may carry. It travels at the link's full speed, and a pause follows it."""
+        if not self._upload_limit:
+            return without_a_limit
+        return min(max(self._upload_limit, SMALLEST_PIECE), without_a_limit)
 
-    def run(self, command: str, *arguments: str | int, data: bytes = b"", seconds: int = COMMAND_SECONDS) -> Reply:
-        mark = uuid.uuid4().hex
-        line = self.command_line(command, *arguments, mark=mark)
-        if len(pieces := self.pieces(data)) > 1:
-            for number, piece in enumerate(pieces):
-                self.run("spool", number, data=piece)
-            line, data = f'{line} <"$HOME/crossfleet/.work/spool"', b""
-        began = time.monotonic()
-        status, output, errors = self._transport(line, data, seconds)
-        if data and self._upload_limit:
-            time.sleep(max(0, began + (len(line) + len(data)) / self._upload_limit - time.monotonic()))
-        reply = parse_reply(output, mark)
-        if "lost" in reply or ("busy" in reply and command != "claim"):
-            raise BoardError("Another controller has taken the board's lock. Run again when it has finished.")
-        if status or "end" not in reply:
-            log = (errors if reply else output + errors)[-4000:].decode(errors="replace").strip()
-            cause = next((line for line in reversed(log.splitlines()) if not _is_summary(line)), f"exit code {status}")
-            raise BoardError(f"The step '{command}' failed on the board: {cause[:300]}", log)
+    def run(self, function: str, *arguments: str | int, seconds: int = COMMAND_SECONDS) -> Reply:
+        return self.ask(Call.of(function, *arguments), seconds)
+
+    def ask(self, call: Call, seconds: int = COMMAND_SECONDS) -> Reply:
+        if call in self._prefetched:
+            return self._prefetched[call]
+        return self.run_all([call], seconds)[-1]
+
+    def prefetch(self, call: Call, questions: Sequence[Call]) -> Reply:
+        """Make a call, and put questions in the same command. `ask` has their answers until the next command."""
+        reply, *answers = self.run_all([call, *questions])
+        self._prefetched = dict(zip(questions, answers, strict=False))
         return reply
 
-    def command_line(self, command: str, *arguments: str | int, mark: str = "-") -> str:
-        words = ["exec", "sh", "-c", script(command), "crossfleet", mark, self.controller, *map(str, arguments)]
-        return shlex.join(words)
+    def run_all(self, calls: Sequence[Call], seconds: int = COMMAND_SECONDS) -> list[Reply]:
+        """A reply for each call. Only a claim that finds the board busy ends the command early."""
+        self._prefetched = {}
+        if self.has_program and (replies := self._send(_LOAD_STORED, calls, seconds)):
+            return replies
+        self.has_program = False
+        replies = self._send(f'program_text={shlex.quote(whole_program())}\neval "$program_text"', calls, seconds)
+        self.has_program = any("stored" in reply for reply in replies)
+        return replies
 
-    def login_shell(self, seconds: int) -> str:
-        """Asked in words that every shell reads, for a board on which no script runs."""
-        _, output, _ = self._transport("echo $SHELL", b"", seconds)
-        return "".join(output.decode(errors="replace").split()[-1:])
+    def ask_for_facts(self, calls: Sequence[Call], seconds: int) -> list[Reply]:
+        """With functions of facts.sh, which need no stored program."""
+        return self._send(facts_program(), calls, seconds)
+
+    def _send(self, loader: str, calls: Sequence[Call], seconds: int) -> list[Reply]:
+        """No reply means that the board lacks the stored program."""
+        mark = uuid.uuid4().hex
+        script = as_bytes(self._script(loader, calls, mark))
+        data = b"".join(call.data + f"{mark}\n".encode() for call in calls if call.data)
+        began = time.monotonic()
+        # Every login shell reads this line alike, and it is short enough for Dropbear.
+        status, output, errors = self._transport(f"sh -c 'eval \"$(head -c {len(script)})\"'", script + data, seconds)
+        if data and self._upload_limit:
+            time.sleep(max(0, began + (len(script) + len(data)) / self._upload_limit - time.monotonic()))
+
+        before, *outputs = output.split(f"\n{mark} call\n".encode())
+        if "absent" in parse_reply(before, mark):
+            return []
+        replies = [parse_reply(each, mark) for each in outputs[: len(calls)]]
+        if not replies:
+            raise _failure(calls[0], status, output + errors)
+        last, last_call = replies[-1], calls[len(replies) - 1]
+        is_busy = "busy" in last
+        if last.text("lost") == "none":
+            raise BoardError("The board's lock was given up while this run was cut off. Run the playbook again.")
+        if "lost" in last or (is_busy and last_call.function != "claim"):
+            raise BoardError("Another controller has taken the board's lock. Run again when it has finished.")
+        if status or "end" not in last or (len(replies) < len(calls) and not is_busy):
+            raise _failure(last_call, status, errors)
+        return replies
+
+    def _script(self, loader: str, calls: Sequence[Call], mark: str) -> str:
+        """It is one block, so that none of it runs if the connection is cut on its way."""
+        return "\n".join(
+            [
+                f"{{ mark={mark} controller={shlex.quote(self.controller)} program_text=",
+                f"program=$HOME/crossfleet/.bin/{program_name()}",
+                loader,
+                "trap end_reply EXIT",
+                *(f"section call\n{call.line}" for call in calls),
+                "has_read_all=true; }",
+            ]
+        )
+
+
+_LOAD_STORED = '''[ -r "$program" ] || { cat >/dev/null; printf '\\n%s absent\\n' "$mark"; exit; }\n. "$program"'''
+
+
+def store_program(board: Board) -> None:
+    """A claim does this too. It needs no lock, since the file's name is its hash."""
+    if not board.has_program and "stored" not in board.run("store_program"):
+        raise BoardError("The board has no room for crossfleet's program, which takes 50 kB. Free a megabyte there.")
+
+
+def stored_command(function: str, *arguments: str) -> str:
+    """A command line that calls the stored program from the home folder, and leaves it standard input."""
+    return shlex.join(["sh", f"crossfleet/.bin/{program_name()}", function, *arguments])
+
+
+def step_failure(step: str, log: str, otherwise: str) -> BoardError:
+    """For an error of one of the board's tools, whose message ends the log."""
+    cause = next((line for line in reversed(log.splitlines()) if line and not _is_summary(line)), otherwise)
+    return BoardError(f"The step '{step}' failed on the board: {cause[:300]}", log)
+
+
+def _failure(call: Call, status: int, errors: bytes) -> BoardError:
+    return step_failure(call.function, errors[-4000:].decode(errors="replace").strip(), f"exit code {status}")
 
 
 def _is_summary(line: str) -> bool:

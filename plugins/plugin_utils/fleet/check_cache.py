@@ -1,20 +1,19 @@
-"""A stack's passed.json: the checks that a board has passed, with what they measured."""
+"""A stack's passed.json: the judged checks that a board has passed, with what they measured."""
 
 from __future__ import annotations
 
 import dataclasses
 import json
-import shlex
 from dataclasses import dataclass, field
 from typing import Any
 
 from ...module_utils.verdicts import Verdict
+from ..judges.runner_line import number
 from ..output.results import CheckResult, ModelResult
-from .runner_line import number
 
 FORMAT = 1
 MOST_PASSES = 40
-MOST_BYTES = 64_000  # the file travels in one argument of a command, which Linux limits to 128 KiB
+MOST_BYTES = 64_000  # since every probe reads the file
 _WHOLE_NUMBERS = ("threads", "delegated", "operators")
 
 
@@ -41,13 +40,13 @@ class CheckCache:
         in_use = {key for keys in measured.values() for key in keys.values()}
         wanted = [key for release in favoured for key in measured.get(release, {}).values() if key in self.results]
         wanted += [key for key, result in reversed(self.results.items()) if key in in_use or not result.models]
-        room = MOST_BYTES - len(shlex.quote(CheckCache({}, measured).text()))
+        bytes_left = MOST_BYTES - len(CheckCache({}, measured).text())
         kept: set[str] = set()
         for key in dict.fromkeys(wanted):
-            size = len(shlex.quote(_compact({key: _entry(self.results[key])})))
-            if size <= room and len(kept) < MOST_PASSES:
+            size = len(_compact({key: _entry(self.results[key])}))
+            if size <= bytes_left and len(kept) < MOST_PASSES:
                 kept.add(key)
-                room -= size
+                bytes_left -= size
         return CheckCache({key: result for key, result in self.results.items() if key in kept}, measured)
 
     def text(self) -> str:

@@ -1,25 +1,31 @@
-"""Deploy to one board: admit, upload, check, and only then activate."""
+"""Deploy to one board: admit it, and hand it the order with what it lacks for that."""
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..output.history import Move
-from ..output.record import memory_file
 from ..output.results import BoardResult, CheckResult
-from .activation import Hooks, activate, check_health, lacks_health_check, restart
-from .admission import admit, admit_libraries
-from .checks import Checker, CheckOptions, known_results
+from .admission import admit, admit_libraries, libraries_call
+from .board import Call
+from .checks import CheckOptions, known_results, skipped_results
+from .client import carry_out
 from .distribution import Distribution
 from .errors import Refused
+from .judging import judge_order
+from .order import Hooks
+from .orders import deploy_order, describe
+from .outcome import OrderOutcome
+from .payload import Payload, questions_for
 from .profile import Profile
-from .prune import make_room, prune
+from .prune import free_disk
 from .revisions import release_of
-from .services import require_well, settled
-from .session import BoardSession, require_acceptable
+from .services import Condition, require_well, settled
+from .session import BoardSession
 from .shards import Share
 from .state import StackState
-from .upload import lacks_version, upload, upload_labels, upload_settings
 
 
 def assess(profile: Profile, output_dir: Path, result: BoardResult) -> list[Distribution]:
@@ -34,7 +40,8 @@ def assess(profile: Profile, output_dir: Path, result: BoardResult) -> list[Dist
     if profile.lacks_access:
         raise Refused("\n".join(profile.lacks_access))
     known = {each.stack: _settled(each, probe.stacks[each.stack], profile) for each in distributions}
-    if probe.writable and None not in known.values():  # a read-only card cannot note the damage that status finds
+    # A read-only card cannot note the damage that status finds, and a running order may yet switch to another release.
+    if probe.writable and not probe.has_job and None not in known.values():
         for stack, checks in known.items():
             result.stacks[stack].checks = checks or {}
         return []
@@ -44,7 +51,10 @@ def assess(profile: Profile, output_dir: Path, result: BoardResult) -> list[Dist
 
 
 def moves_for(profile: Profile, distributions: list[Distribution]) -> dict[str, Move]:
-    states = profile.probe().stacks
+    return _moves(profile.probe().stacks, distributions)
+
+
+def _moves(states: Mapping[str, StackState], distributions: list[Distribution]) -> dict[str, Move]:
     moves = {each.stack: Move(states[each.stack].last_good, each.revision) for each in distributions}
     return {stack: move for stack, move in moves.items() if move.before != move.after}
 
@@ -53,68 +63,65 @@ def deploy(
     session: BoardSession,
     distributions: list[Distribution],
     options: CheckOptions,
-    keep: int,
     share: Share | None = None,
     *,
     may_be_undone: bool = False,
 ) -> None:
-    board, stacks, hooks = session.board, session.result.stacks, session.profile.hooks
-    with session.step("admit"):
-        for each in distributions:
-            admit_libraries(board, each.manifest.needs)
+    profile = session.profile
+    keep = max(profile.keep_releases, 2) if may_be_undone else profile.keep_releases
+    session.begin("admit")
+    with session.locked(_questions(profile, distributions)) as lease:
+        with session.step("admit"):
+            for each in distributions:
+                admit_libraries(session.board, each.manifest.needs)
+            _require_no_downgrade(profile, distributions, lease.states, session.result)  # it may have changed since
+            session.moves = _moves(lease.states, distributions)
 
-    with session.locked() as states:
-        _require_no_downgrade(session.profile, distributions, states, session.result)  # it may have changed since
         with session.step("upload"):
-            make_room(session, distributions, states, keep)
-            for each in distributions:
-                session.changed |= upload(session, each, states[each.stack])
-                session.changed |= upload_labels(board, each, states[each.stack])
-                session.changed |= upload_settings(session, each, states[each.stack])
-                prune(session, each.stack, states[each.stack], keep, each.revision)
+            free_disk(session, distributions, keep)
+            before = lease.states
+            order = deploy_order(profile, distributions, before, options, keep)
+            payload = Payload(session, order, distributions)
+        for each in distributions:
+            session.result.stacks[each.stack].checks = {} if options.run_checks else skipped_results(each)
+        judge = functools.partial(judge_order, session, order, distributions, options, share)
+        try:
+            outcome = carry_out(session, order, payload, judge)
+        finally:
+            session.replaced = _replaced(distributions, before, lease.states)
 
-        with session.step("check"), memory_file() as log:
-
-            def tell(state: str, part: float) -> None:
-                session.progress(state, 0.5 + 0.4 * part)
-
-            for each in distributions:
-                results = stacks[each.stack].checks
-                Checker(board, each, states[each.stack], options, log, session.milestone, share, results).run(tell=tell)
-            require_acceptable(session.result)
-
-        with session.step("activate"):
-            session.replaced = activate(board, {each.stack: each.revision for each in distributions}, states, hooks)
-            session.changed |= bool(session.replaced)
-            for each in distributions:
-                old = [session.replaced.get(each.stack, "")] if may_be_undone else []
-                prune(session, each.stack, states[each.stack], keep, *old)
-            for stack, state in states.items():
-                _repair(session, stack, state, hooks)
+    for each in distributions:
+        _note_restart(session, each.stack, before[each.stack], outcome)
+        if service := lease.states[each.stack].service:
+            service, log = settled(session.board, each.stack, service)
+            session.result.stacks[each.stack].service = service.condition
+            require_well(each.stack, service, log)
 
 
 def forecast(profile: Profile, distributions: list[Distribution]) -> str:
-    """What a deploy would do, for check mode."""
-    plans = []
+    """The order that a deploy would give, for check mode."""
+    states = profile.probe().stacks
+    return describe(deploy_order(profile, distributions, states, profile.checks, profile.keep_releases), states)
+
+
+def _questions(profile: Profile, distributions: list[Distribution]) -> list[Call]:
+    libraries = [libraries_call(each.manifest.needs) for each in distributions if each.manifest.needs.libraries]
+    return list(dict.fromkeys([*libraries, *questions_for(distributions, profile.probe().stacks)]))
+
+
+def _replaced(
+    distributions: list[Distribution], before: Mapping[str, StackState], after: Mapping[str, StackState]
+) -> dict[str, str]:
+    replaced = {}
     for each in distributions:
-        state = profile.probe().stacks[each.stack]
-        steps = {
-            "upload": each.release not in state.releases,
-            "look for drift in": each.release in state.releases
-            and not (each.release == state.live and state.untouched),
-            "note the version of": each.release in state.releases and lacks_version(each, state),
-            "check": known_results(each, state, profile.checks) is None,
-            "activate": each.revision != state.revision or state.pending is not None,
-            "repair": each.revision == state.revision and state.needs_repair,
-            "check the health of": each.revision == state.revision and lacks_health_check(state, profile.hooks),
-        }
-        if due := [step for step, is_due in steps.items() if is_due]:
-            plans.append(f"{', '.join(due)} {each.stack} {each.release}")
-    return f"Would {'; '.join(plans) or 'clear the note of a recovery'}."
+        was, now = before[each.stack], after[each.stack]
+        if now.last_good == each.revision and not was.is_at(each.revision):
+            replaced[each.stack] = was.last_good
+    return replaced
 
 
 def _require_no_downgrade(
-    profile: Profile, distributions: list[Distribution], states: dict[str, StackState], result: BoardResult
+    profile: Profile, distributions: list[Distribution], states: Mapping[str, StackState], result: BoardResult
 ) -> None:
     for each in distributions:
         state = states[each.stack]
@@ -129,25 +136,31 @@ def _require_no_downgrade(
 
 
 def _settled(distribution: Distribution, state: StackState, profile: Profile) -> dict[str, CheckResult] | None:
-    is_live = state.revision == distribution.revision and state.pending is None
-    is_sound = state.untouched and not state.needs_repair and not lacks_health_check(state, profile.hooks)
-    if is_live and is_sound and not (state.recovered or lacks_version(distribution, state)):
+    is_live = state.is_at(distribution.revision)
+    is_sound = state.untouched and not state.needs_repair and not _lacks_health_check(state, profile.hooks)
+    has_version = distribution.version in ("", state.versions.get(distribution.release))
+    if is_live and is_sound and has_version and not state.recovered:
         return known_results(distribution, state, profile.checks)
     return None
 
 
-def _repair(session: BoardSession, stack: str, state: StackState, hooks: Hooks) -> None:
-    """Restart a service that is dead or damaged, or whose files have just been restored. Run a new health check."""
-    if state.service:
-        state.service, _ = settled(session.board, stack, state.service)
-    was_live = stack not in session.replaced
-    if was_live and state.service and state.needs_repair:
-        session.changed = True
-        drifted = "ran from files that had drifted" if state.was_repaired else "had settings that had drifted"
-        why = state.service.damage or state.service.ending or drifted
-        restart(session.board, stack, state, hooks)
-        session.result.notes.append(f"The service of {stack} was restarted, because it {why}.")
-    elif was_live and lacks_health_check(state, hooks):
-        check_health(session.board, stack, hooks)
-    if state.service:
-        require_well(stack, *settled(session.board, stack, state.service))
+def _lacks_health_check(state: StackState, hooks: Hooks) -> bool:
+    """Whether the health check is new to the live revision. A service that was stopped on purpose is not asked."""
+    if not hooks.health_check or (state.service and state.service.condition == Condition.STOPPED):
+        return False
+    return state.healthy != f"{state.revision}:{hooks.health_check_hash}"
+
+
+def _note_restart(session: BoardSession, stack: str, before: StackState, outcome: OrderOutcome) -> None:
+    if f"{stack} restarted" not in outcome.report:
+        return
+    if before.service and not before.service.is_well:
+        why = before.service.damage or before.service.ending or "did not come up"
+    elif before.settings_drifted:
+        why = "had settings that had drifted"
+    elif before.is_restart_due or session.result.stacks[stack].drift:
+        why = "ran from files that had drifted"
+    else:
+        why = "had ended"
+    session.changed = True
+    session.result.notes.append(f"The service of {stack} was restarted, because it {why}.")

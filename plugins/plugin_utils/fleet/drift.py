@@ -10,11 +10,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..manifest import Entry
-from .board import Board, Reply
+from .board import Board, Call, Reply
 
 # For each path: its type, its hash or target, whether it is executable, and whether it is private.
 Tree = dict[str, tuple[str, str, bool, bool]]
 
+MOST_DRIFT = 200  # paths in a result
 TYPES = {b"f": "file", b"l": "link", b"d": "dir"}
 ESCAPES = {b"\\\\": b"\\", b"\\n": b"\n", b"\\r": b"\r"}
 
@@ -37,13 +38,21 @@ def printable_paths(paths: Iterable[str]) -> list[str]:
     return sorted({os.fsencode(path).decode(errors="replace") for path in paths})
 
 
+def some_paths(paths: list[str]) -> str:
+    return ", ".join(paths[:3]) + (" and more" if paths[3:] else "")
+
+
 def path_list(paths: Iterable[str]) -> bytes:
-    """As the board's scripts read it."""
+    """As the board's program reads it."""
     return b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
 
 
+def listing_call(stack: str, folder: str) -> Call:
+    return Call.of("list_files", stack, folder)
+
+
 def find_difference(board: Board, stack: str, release: str, files: dict[str, Entry]) -> Difference:
-    reply = board.run("list_files", stack, f"releases/{release}")
+    reply = board.ask(listing_call(stack, f"releases/{release}"))
     return dataclasses.replace(compare(parse_listing(reply), files), fingerprint=reply.text("fingerprint")[:100])
 
 

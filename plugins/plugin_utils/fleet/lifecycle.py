@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from .activation import restart
 from .board import Board
+from .client import carry_out
 from .errors import BoardError
-from .prune import discard
-from .services import Condition, settled
+from .orders import remove_order, service_order
+from .services import Condition
 from .session import BoardSession
 from .state import StackState
 from .status import require_services
@@ -23,7 +23,7 @@ def with_a_service(states: dict[str, StackState]) -> list[str]:
 
 def journal(board: Board, stack: str, lines: int, since: str) -> str:
     options = [f"--since={since}"] if since else []
-    return board.run("journal", stack, MOST_LOG_BYTES, f"--lines={lines}", *options).text("log")
+    return board.run("read_journal", stack, MOST_LOG_BYTES, f"--lines={lines}", *options).text("log")
 
 
 def is_due(state: StackState, wanted: str) -> bool:
@@ -33,34 +33,28 @@ def is_due(state: StackState, wanted: str) -> bool:
 
 
 def set_services(session: BoardSession, wanted: str) -> None:
-    board = session.board
-    with session.locked() as states, session.step("service"):
-        for stack in with_a_service(states):
-            state = states[stack]
-            if state.pending is not None:
+    with session.locked() as lease:
+        stacks = with_a_service(lease.states)
+        for stack in stacks:
+            if lease.states[stack].pending is not None:
                 raise BoardError(f"An activation of {stack} has not finished. Deploy again to finish it.")
-            if not is_due(state, wanted):
-                continue
-            session.changed = True
-            if wanted == "stopped":
-                board.run("stop", stack)
-                state.service, _ = settled(board, stack)
-            else:
-                restart(board, stack, state, session.profile.hooks)
-        require_services(session, states)
+        session.begin("service")
+        session.changed = any(is_due(lease.states[stack], wanted) for stack in stacks)
+        carry_out(session, service_order(lease.states, wanted, session.profile))
+    require_services(session, lease.states)
 
 
 def remove(session: BoardSession, *, with_data: bool) -> None:
-    notes = session.result.notes
-    with session.locked() as states, session.step("remove"):
-        for stack, state in states.items():
-            if "found" not in session.board.run("retire", stack):
-                notes.append(f"{stack} was not on the board.")
-                continue
-            if state.folders and not with_data:
-                discard(session, stack, state, state.folders)
-            is_left = "left" in session.board.run("remove_stack", stack, "data" if with_data else "")
-            if is_left:
-                notes.append(f"~/crossfleet/{stack} is left, with the app's own files.")
-            session.changed |= bool(state.releases) or not is_left
-            states[stack] = StackState()
+    order = remove_order(session.profile.stacks, with_data=with_data)
+    with session.locked() as lease:
+        session.begin("remove")
+        first = last = carry_out(session, order).report
+        if lease.is_held:  # it has rescued releases, of which nothing may be left now
+            last = carry_out(session, order).report
+    for stack in session.profile.stacks:
+        if f"{stack} found" not in first:
+            session.result.notes.append(f"{stack} was not on the board.")
+        elif f"{stack} left" in last:
+            session.result.notes.append(f"~/crossfleet/{stack} is left, with the app's own files.")
+        else:
+            session.changed = True

@@ -1,39 +1,65 @@
-"""One controller at a time on a board. The board's side is scripts/lock.sh."""
+"""One controller at a time on a board. The board's side is board/lock.sh."""
 
 from __future__ import annotations
 
 import contextlib
+import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..output.controller import has_died_here
-from .board import Board
-from .errors import BoardError, Unreachable
+from .board import Board, Call, Reply
+from .errors import BoardError, Refused, Unreachable
 from .state import StackState, parse_state
 
 LEASE_SECONDS = 60
 
 
+class Lease:
+    """The lock, with what the board has last said of itself under it."""
+
+    def __init__(self, board: Board, stacks: list[str], reply: Reply) -> None:
+        self.board = board
+        self.stacks = stacks
+        self.is_held = True
+        self.states: dict[str, StackState] = {}
+        self.chunks: dict[str, int] = {}  # how much of each has arrived
+        self.read_states(reply)
+        self.read_chunks(reply)
+
+    def read_states(self, reply: Reply) -> None:
+        self.states = {stack: parse_state(reply, stack) for stack in self.stacks}
+
+    def read_chunks(self, reply: Reply) -> None:
+        sizes = re.findall(r"(?am)^([\w.-]+@\w+) ([0-9]{1,18})$", reply.text("chunks"))
+        self.chunks = {name: int(size) for name, size in sizes}
+
+
 @contextlib.contextmanager
-def board_lock(board: Board, stacks: list[str], wait: int) -> Iterator[dict[str, StackState]]:
-    """Hold the lock, and yield the stacks as they are now that no one else can change them."""
-    states = _claim(board, stacks, wait)
-    reachable = True
+def board_lock(board: Board, stacks: list[str], wait: int, questions: Sequence[Call] = ()) -> Iterator[Lease]:
+    """The questions are asked in the command that takes the lock, and the board has their answers."""
+    reply = _claim(board, stacks, wait, questions)
+    lease = Lease(board, stacks, reply)
+    farewell = "unlock"
     try:
-        yield states
+        yield lease
     except Unreachable:
-        reachable = False
+        lease.is_held = False
+        raise
+    except Refused:
+        if "new_root" in reply:
+            farewell = "vacate"
         raise
     finally:
-        if reachable:
+        if lease.is_held:
             with contextlib.suppress(BoardError):  # the lease then runs out by itself
-                board.run("unlock")
+                board.run(farewell)
 
 
-def _claim(board: Board, stacks: list[str], wait: int) -> dict[str, StackState]:
+def _claim(board: Board, stacks: list[str], wait: int, questions: Sequence[Call]) -> Reply:
     deadline = time.monotonic() + wait
     dead = ""
-    while "busy" in (reply := board.run("claim", LEASE_SECONDS, dead, *stacks)):
+    while "busy" in (reply := board.prefetch(Call.of("claim", LEASE_SECONDS, dead, *stacks), questions)):
         holder = reply.text("busy")
         if holder != dead and has_died_here(holder):
             dead = holder
@@ -45,4 +71,4 @@ def _claim(board: Board, stacks: list[str], wait: int) -> dict[str, StackState]:
                 f"Another controller{where} holds the board's lock. Run again when it has finished, "
                 "or raise crossfleet_lock_wait."
             )
-    return {stack: parse_state(reply, stack) for stack in stacks}
+    return reply

@@ -1,178 +1,173 @@
-"""The bytes of an upload: gzipped tar files, one after the other, cut into chunks that are named by their hashes.
-
-The same inputs give the same chunks in every run, which is what lets an upload resume. They are
-made once in a run, however many boards want them.
-"""
+"""The payload of a deploy: what one board lacks of its releases and their settings."""
 
 from __future__ import annotations
 
-import contextlib
-import copy
-import gzip
-import hashlib
-import io
-import shutil
-import tarfile
-import tempfile
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import IO, NamedTuple
+import shlex
+from collections.abc import Mapping
 
-from ...module_utils.errors import CrossfleetError
-from ...module_utils.files import file_sha256, locked, replacing, value_sha256
-from ..output.record import Record, Topic
+from ..manifest import Entry
+from .board import Call, Reply
 from .distribution import Distribution
-from .drift import Difference, path_list
-from .patch_sources import PatchSources, find_sources, is_worth_a_patch
-
-CHUNK_BYTES = 8 << 20
-LEAST_SAVING_BYTES = 16 << 10  # less is sent sooner than a board applies a patch
-
-_CHUNKS = Topic("chunks", list[Path])
-_RELOCATION_FOLDER = ".crossfleet/"
-_LEVEL = 6
-_SAMPLE_BYTES = 16 << 20
-
-
-class _Old(NamedTuple):
-    copy: Path
-    on_board: str  # from the staging folder
+from .drift import MOST_DRIFT, Difference, find_difference, listing_call
+from .order import Order, OrderedStack
+from .parcels import ATTEMPTS, Parcel, bytes_lacking, chunks_of, corruption
+from .private_files import private_archive
+from .records import find_record, record_call
+from .release_archive import release_chunks
+from .revisions import release_of, settings_of
+from .session import BoardSession
+from .settings import name_of_listing
+from .state import StackState
 
 
-def payload(
-    record: Record, distribution: Distribution, difference: Difference | None, base: str = "", whole: Sequence[str] = ()
-) -> list[Path]:
-    """The chunks of a whole release, or of only what the release `base` on the board differs by.
-
-    `whole` has the names of patches that have failed, whose files are sent as they are.
-    """
-    changes = difference and [vars(difference) | {"fingerprint": ""}, base, sorted(whole)]
-    key = ("payload", distribution.manifest.archive.sha256, distribution.release, changes)
-    with locked(record.path(*key, "lock")):
-        if not (chunks := record.find(_CHUNKS, key)):
-            with tempfile.TemporaryFile(dir=record.folder) as stream:
-                _check_archive(distribution)
-                if difference is None:
-                    _write_whole(stream, distribution)
-                else:
-                    _write_difference(stream, distribution, difference, base, whole)
-                stream.seek(0)
-                chunks = [_keep(chunk, record.folder) for chunk in iter(lambda: stream.read(CHUNK_BYTES), b"")]
-            record.put(_CHUNKS, key, chunks)
-    return chunks
+def questions_for(distributions: list[Distribution], states: Mapping[str, StackState]) -> list[Call]:
+    """What a Payload will ask of a board that is in these states."""
+    calls = []
+    for each in distributions:
+        state = states[each.stack]
+        calls += [listing_call(each.stack, f"releases/{base}") for base in _bases(each, state)]
+        if each.release in _bases(each, state):
+            calls.append(record_call(each.stack, each.release))
+        if each.settings and _may_have_drifted(each.settings.name, state):
+            calls.append(settings_call(each.stack, each.settings.name))
+    return calls
 
 
-def _check_archive(distribution: Distribution) -> None:
-    archive = distribution.archive
-    if not archive.is_file() or file_sha256(archive) != distribution.manifest.archive.sha256:
-        raise CrossfleetError(f"{archive} is missing or does not match its manifest. Delete both, and build again.")
+def settings_call(stack: str, settings: str) -> Call:
+    return Call.of("describe_settings", stack, settings)
 
 
-@contextlib.contextmanager
-def _tar_on(stream: IO[bytes]) -> Iterator[tarfile.TarFile]:
-    with (
-        gzip.GzipFile("", "wb", _LEVEL, stream, mtime=0) as zipped,
-        tarfile.open(fileobj=zipped, mode="w|", format=tarfile.GNU_FORMAT) as tar,
-    ):
-        yield tar
+class Payload:
+    """The parcels that are due, and the seals for releases that were found to be right as they are."""
+
+    def __init__(self, session: BoardSession, order: Order, distributions: list[Distribution]) -> None:
+        self._session = session
+        self._releases = [_ReleaseUpload(session, each, order.of(each.stack)) for each in distributions]
+        self._settings = [parcel for each in distributions if (parcel := self._settings_parcel(each))]
+        self._settings_attempts = 1
+
+    @property
+    def parcels(self) -> list[Parcel]:
+        return [*(each.parcel for each in self._releases if each.parcel), *self._settings]
+
+    def text(self) -> str:
+        """For sh, as the state `unpack` runs it."""
+        lines = [["parcel", *parcel.words] for parcel in self.parcels]
+        lines += [each.seal for each in self._releases if each.seal]
+        return "\n".join(map(shlex.join, lines))
+
+    def count_bytes(self) -> None:
+        """Before the parcels are sent."""
+        for parcel in filter(None, (each.parcel for each in self._releases)):
+            self._session.result.stacks[parcel.stack].bytes_sent += bytes_lacking(self._session.lease, parcel)
+
+    def revise(self, report: Reply) -> None:
+        """Leave only what the board still lacks, now that it has unpacked what it could."""
+        for each in self._releases:
+            each.revise(report)
+        self._settings = [parcel for parcel in self._settings if f"{parcel.label} corrupt" in report]
+        self._settings_attempts += 1
+        if self._settings and self._settings_attempts > ATTEMPTS:
+            raise corruption()
+
+    def _settings_parcel(self, distribution: Distribution) -> Parcel | None:
+        """Settings are small, and so are sent whole unless the board has them intact."""
+        stack, settings = distribution.stack, distribution.settings
+        if not settings or self._has_intact(stack, settings.name):
+            return None
+        return Parcel(stack, "settings", [settings.name], chunks_of(private_archive(settings.files)))
+
+    def _has_intact(self, stack: str, settings: str) -> bool:
+        state = self._session.lease.states[stack]
+        if _may_have_drifted(settings, state):
+            listing = self._session.board.ask(settings_call(stack, settings)).lines("settings")
+            return name_of_listing(listing) == settings
+        return settings in state.settings and not state.settings_drifted
 
 
-def _write_whole(stream: IO[bytes], distribution: Distribution) -> None:
-    with distribution.archive.open("rb") as archive:
-        shutil.copyfileobj(archive, stream)
-    with _tar_on(stream) as tar:
-        _add(tar, tarfile.TarInfo(".manifest"), distribution.path.read_bytes())
+class _ReleaseUpload:
+    """Leaves one release on the board exactly as its manifest says."""
+
+    def __init__(self, session: BoardSession, distribution: Distribution, ordered: OrderedStack) -> None:
+        self.parcel: Parcel | None = None
+        self.seal: list[str] = []
+        self._session, self._distribution, self._ordered = session, distribution, ordered
+        self._stack, self._release = distribution.stack, distribution.release
+        self._attempts = 0
+        self._bad_patches: list[str] = []
+        self._base = ""
+        self._difference: Difference | None = None
+
+        state = session.lease.states[self._stack]
+        self._may_mend = self._release != state.live  # a live app would only write again
+        if _is_sealed(distribution, state):
+            return
+        differences = {base: self._compare(base) for base in _bases(distribution, state)}
+        if differences:
+            files = distribution.manifest.files
+            self._base, self._difference = min(differences.items(), key=lambda item: _bytes_to_send(files, item[1]))
+        if self._base == self._release and self._difference:
+            session.result.stacks[self._stack].drift = self._difference.paths[:MOST_DRIFT]
+            if not self._difference.paths and find_record(session, self._stack, self._release):
+                self._seal(self._difference)
+                return
+        self._pack()
+
+    def revise(self, report: Reply) -> None:
+        sent, self.parcel, self.seal = self.parcel, None, []
+        if not sent:
+            return
+        bad_patches = report.text(f"{sent.label} bad_patches").split()
+        if bad_patches or f"{sent.label} corrupt" in report:
+            self._bad_patches += bad_patches
+            self._pack()
+        elif f"{sent.label} unsealed" in report:
+            self._look_again()
+
+    def _look_again(self) -> None:
+        """An app may have written in the release, or in its base, during the upload."""
+        self._base, self._difference = self._release, self._compare(self._release)
+        if not self._difference.paths:
+            self._seal(self._difference)
+        elif self._may_mend:
+            self._may_mend, self._attempts = False, 0
+            self._pack()
+
+    def _compare(self, base: str) -> Difference:
+        return find_difference(self._session.board, self._stack, base, self._distribution.manifest.files)
+
+    def _seal(self, difference: Difference) -> None:
+        self.seal = ["seal", self._stack, self._release, difference.fingerprint]
+
+    def _pack(self) -> None:
+        self._attempts += 1
+        if self._attempts > ATTEMPTS:
+            raise corruption()
+        distribution, difference = self._distribution, self._difference
+        chunks = release_chunks(self._session.record, distribution, difference, self._base, self._bad_patches)
+        labels = [self._ordered.version, self._ordered.lineage]
+        start = [distribution.manifest.archive.folder, self._base, difference.fingerprint if difference else ""]
+        self.parcel = Parcel(self._stack, "release", [self._release, *labels, *start], chunks)
 
 
-def _write_difference(
-    stream: IO[bytes], distribution: Distribution, difference: Difference, base: str, whole: Sequence[str]
-) -> None:
-    sources = find_sources(distribution, base, difference)
-    folder = distribution.manifest.archive.folder
-    moved = {} if base == distribution.release else difference.moved
-    wanted = {folder, *(f"{folder}/{path}" for path in difference.lacking if path not in moved)}
-    with _tar_on(stream) as tar, tempfile.TemporaryDirectory() as scratch:
-        old_manifest = _Old(sources.manifest, f"../records/{base}.json") if sources else None
-        _add_or_patch(tar, tarfile.TarInfo(".manifest"), distribution.path.read_bytes(), old_manifest, whole)
-        _add(tar, tarfile.TarInfo(".drop"), path_list(difference.unwanted))
-        patched_from = sources.paths.values() if sources else []
-        _add(tar, tarfile.TarInfo(".skip"), path_list(_not_to_copy(difference, [*moved.values(), *patched_from])))
-        if moved:
-            _add(tar, tarfile.TarInfo(".moves"), _hard_links(moved, folder))
-        olds = _old_files(sources, Path(scratch)) if sources else {}
-        with tarfile.open(distribution.archive, "r|gz") as archive:
-            for member in archive:
-                if member.name not in wanted:
-                    continue
-                content = archive.extractfile(member) if member.isreg() else None
-                if content and (old := olds.get(member.name.partition("/")[2])):
-                    _add_or_patch(tar, member, content.read(), old, whole)
-                else:
-                    tar.addfile(member, content)
+def _is_sealed(distribution: Distribution, state: StackState) -> bool:
+    return distribution.release == state.live and state.untouched
 
 
-def _not_to_copy(difference: Difference, sources: Iterable[str]) -> list[str]:
-    """The unwanted paths of the base release, but for those that the board reads before it drops them."""
-    needed = {*sources, *(path for path in difference.held if path.startswith(_RELOCATION_FOLDER))}
-    return [path for path in difference.unwanted if path not in needed]
+def _bases(distribution: Distribution, state: StackState) -> list[str]:
+    """The releases on the board to start from: this very one, or the live one and one that was tried since."""
+    if _is_sealed(distribution, state):
+        return []
+    if distribution.release in state.releases:
+        return [distribution.release]
+    history = [release_of(revision) for revision in state.history]
+    return history[:1] + [release for release in state.releases if release not in history][:1]
 
 
-def _hard_links(moved: dict[str, str], folder: str) -> bytes:
-    """A tar file that gives files of the base release's copy their new names, with one process for all of them."""
-    stream = io.BytesIO()
-    with tarfile.open(fileobj=stream, mode="w", format=tarfile.GNU_FORMAT) as tar:
-        for new, old in moved.items():
-            link = tarfile.TarInfo(f"{folder}/{new}")
-            link.type, link.linkname = tarfile.LNKTYPE, f".tree/{old}"
-            tar.addfile(link)
-    return stream.getvalue()
+def _may_have_drifted(settings: str, state: StackState) -> bool:
+    """Whether the board has these settings, and its state does not say if they are intact."""
+    return settings in state.settings and settings != settings_of(state.revision)
 
 
-def _old_files(sources: PatchSources, scratch: Path) -> dict[str, _Old]:
-    copies = sources.unpack(scratch)
-    return {new: _Old(copies[old], f".tree/{old}") for new, old in sources.paths.items() if old in copies}
-
-
-def _add_or_patch(
-    tar: tarfile.TarFile, member: tarfile.TarInfo, content: bytes, old: _Old | None, whole: Sequence[str]
-) -> None:
-    """A patched file arrives empty, with its mode. The patch's two links spare the board's shell every name."""
-    name = value_sha256(member.name)[:16]
-    is_due = old and is_worth_a_patch(len(content)) and name not in whole
-    parts = _patch_parts(old.copy.read_bytes(), content) if old and is_due else {}
-    _add(tar, member, b"" if parts else content)
-    if not (old and parts):
-        return
-    for part, data in parts.items():
-        info = tarfile.TarInfo(f".patches/{name}/{part}")
-        info.mtime = member.mtime
-        _add(tar, info, data)
-    for part, target in (("old", old.on_board), ("result", member.name)):
-        link = tarfile.TarInfo(f".patches/{name}/{part}")
-        link.type, link.linkname = tarfile.SYMTYPE, f"../../{target}"
-        tar.addfile(link)
-
-
-def _patch_parts(old: bytes, new: bytes) -> dict[str, bytes]:
-    """None, if the patch would save little."""
-    from .patches import make_patch  # NumPy is slow to load, and most runs make no patch
-
-    parts = vars(make_patch(old, new)) | {"sum": f"{hashlib.sha256(new).hexdigest()}  result\n".encode()}
-    size = sum(len(zlib.compress(part, 1)) for part in parts.values())
-    whole = len(zlib.compress(new[:_SAMPLE_BYTES], 1)) * max(1, len(new) / _SAMPLE_BYTES)
-    return parts if size + LEAST_SAVING_BYTES < 0.8 * whole else {}
-
-
-def _add(tar: tarfile.TarFile, member: tarfile.TarInfo, content: bytes) -> None:
-    member = copy.copy(member)  # the archive that is being read needs the real size
-    member.size = len(content)
-    tar.addfile(member, io.BytesIO(content))
-
-
-def _keep(chunk: bytes, folder: Path) -> Path:
-    # This hash only finds accidents, as SSH guards the way. MD5 takes a board a fraction of the time of SHA-256.
-    path = folder / hashlib.md5(chunk, usedforsecurity=False).hexdigest()
-    with replacing(path) as scratch:
-        scratch.write_bytes(chunk)
-    return path
+def _bytes_to_send(files: dict[str, Entry], difference: Difference) -> int:
+    return sum(files[path].size for path in difference.lacking if path not in difference.moved)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..board.program import program_name, program_sha256
 from . import mounts
-from .board import Board, Reply
-from .errors import BoardError, Refused, Unreachable
+from .board import Board, Call, Reply
 from .state import StackState, parse_state
 
 PROBE_SECONDS = 120
@@ -15,8 +16,6 @@ MACHINES = {3: "x86", 40: "arm", 62: "x86-64", 183: "aarch64", 243: "riscv"}  # 
 TARGETS = {"arm": "armhf", "aarch64": "arm64"}
 PRESET_TARGETS = (*TARGETS.values(), "armv6")  # all that a probe can choose
 EF_ARM_ABI_FLOAT_HARD = 0x400
-# These read quotes in another way than sh does.
-FOREIGN_SHELLS = ("csh", "bsd-csh", "tcsh", "fish", "nu", "elvish", "xonsh")
 MOST_LIVE_STACKS = 100
 
 # A 32-bit kernel calls every later core ARMv7. Only an ARMv8 one has any of these.
@@ -48,6 +47,10 @@ class Probe:
     stacks: dict[str, StackState] = field(default_factory=dict)
     volatile_home: str = ""  # the type of its file system, if a reboot empties it
     live_stacks: list[str] = field(default_factory=list)  # all, whether they were asked after or not
+    has_program: bool = False  # whether it has stored this very version of ours, undamaged
+    has_job: bool = False  # an order or a check is running, so what it holds may be about to change
+    user: str = ""  # the login's name, if the probe asked after any access
+    access: dict[str, str] = field(default_factory=dict)  # its answer for each group and device
 
     @property
     def kind(self) -> str:
@@ -62,32 +65,20 @@ class Probe:
         return TARGETS.get(self.machine, "")
 
 
-def probe_board(board: Board, stacks: list[str]) -> Probe:
-    try:
-        reply = board.run("probe", *stacks, seconds=PROBE_SECONDS)
-    except Unreachable:
-        raise
-    except BoardError:
-        _admit_shell(board.login_shell(PROBE_SECONDS))
-        raise
-    _admit_shell(reply.text("shell"))
-    return parse_probe(reply, stacks)
-
-
-def _admit_shell(path: str) -> None:
-    name = path.rpartition("/")[2]
-    if name in FOREIGN_SHELLS:
-        raise Refused(
-            f"Deploying needs a Bourne-style login shell, and the login's is {name}. "
-            "Run chsh -s /bin/bash on the board, or deploy as another user."
-        )
+def probe_board(board: Board, stacks: list[str], access: Sequence[str] = ()) -> Probe:
+    """`access` has the groups and devices to ask after."""
+    calls = [Call.of("describe_board", program_name(), *stacks)]
+    if access:
+        calls.append(Call.of("describe_access", *access))
+    replies = board.ask_for_facts(calls, PROBE_SECONDS)
+    return parse_probe(Reply(section for reply in replies for section in reply.items()), stacks)
 
 
 def parse_probe(reply: Reply, stacks: list[str]) -> Probe:
     """What the board did not tell is 0 or empty, which no release accepts."""
     system = reply.text("system")
     machine, bits, float_abi = _userland(reply.text("elf"))
-    leftovers = (reply.text(f"{stack} {folder}") for stack in stacks for folder in ("incoming", "staging"))
+    leftovers = reply.lines("leftovers")
     return Probe(
         model=_model(reply.text("model")),
         machine=machine,
@@ -104,6 +95,10 @@ def parse_probe(reply: Reply, stacks: list[str]) -> Probe:
         stacks={stack: parse_state(reply, stack) for stack in stacks},
         volatile_home=mounts.volatile_type(reply.text("home"), reply.text("mounts")),
         live_stacks=re.findall(r"(?am)^\w[\w.-]{0,63}$", reply.text("live"))[:MOST_LIVE_STACKS],
+        has_program=program_sha256() in reply.text("program")[:66],
+        has_job="has_job" in reply,
+        user=reply.text("user")[:32],
+        access={name.removeprefix("access "): reply.text(name)[:100] for name in reply if name.startswith("access ")},
     )
 
 
@@ -133,6 +128,15 @@ def _architecture(system: str) -> int:
     if re.search(r"architecture\s*: AArch64", system) or ARMV8_FEATURES & _features(system):
         return 8
     return _number(r"^CPU architecture\s*: (\d+)", system)
+
+
+def names_for_feature(feature: str) -> list[str]:
+    """Each name in /proc/cpuinfo that says that the CPU has it."""
+    names = [feature]
+    for name, implied in reversed(FEATURES_IMPLIED.items()):
+        if implied.intersection(names):
+            names.append(name)
+    return names
 
 
 def _features(system: str) -> frozenset[str]:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..manifest import Manifest, manifest_path
+from ..manifest import Manifest
+from ..output.folder import OutputFolder
 from ..output.record import Topic
 from ..output.results import BoardResult, StackResult, Status
 from ..output.topics import ChosenBuild
 from ..schema.services import Service
 from . import choice
-from .activation import Hooks
 from .admission import admit_home, admit_system
 from .checks import CheckOptions
 from .distribution import Distribution
 from .errors import Failure, Refused
+from .order import Hooks
 from .probe import Probe
 from .revisions import release_of
 from .settings import Settings, make_settings
@@ -45,6 +47,7 @@ class Profile:
     seconds: float = 0
     allow_volatile_home: bool = False
     upload_limit: int | None = None
+    keep_releases: int = 3
     hooks: Hooks = field(default_factory=Hooks)
     apps: dict[str, DeclaredApp] = field(default_factory=dict)  # those of its stacks that the inventory defines
     apps_fault: str = ""  # why they could not be rendered
@@ -75,20 +78,26 @@ class Profile:
     def wanted(self, output_dir: Path, stack: str) -> Distribution:
         """The build that the board is to have, without its settings."""
         if stack in self.pins:
-            return choice.named(manifest_path(output_dir, stack, self.target), stack, self.pins[stack])
+            return choice.named(OutputFolder(output_dir).manifest(stack, self.target), stack, self.pins[stack])
         return self.latest(output_dir, stack)
 
     def latest(self, output_dir: Path, stack: str) -> Distribution:
         """The build that this run has chosen or, if it has not, the one in dist."""
-        path = manifest_path(output_dir, stack, self.target)
+        path = OutputFolder(output_dir).manifest(stack, self.target)
         if stack in self.chosen:
             return choice.chosen(path, self.chosen[stack])
         return choice.latest(path, self.apps.get(stack, DeclaredApp()).version)
 
+    @property
+    def has_program(self) -> bool:
+        """Whether the board had ours stored when it was probed."""
+        return isinstance(self.found, Probe) and self.found.has_program
+
     def stacks_with_unknown_secrets(self) -> list[str]:
         """Those for which the board has other settings than the inventory's, with secrets in them."""
         known = {app.settings.name for app in self.apps.values() if app.settings}
-        return [stack for stack, state in self.probe().stacks.items() if not known.issuperset(state.with_secrets)]
+        states = self.found.stacks if isinstance(self.found, Probe) else {}
+        return [stack for stack, state in states.items() if not known.issuperset(state.with_secrets)]
 
     def is_ahead(self, state: StackState, wanted: Distribution) -> bool:
         """A build that is asked for by name may be older than the live one."""
@@ -119,7 +128,7 @@ class Profile:
 PROFILE = Topic("profile", Profile)
 
 
-def note_states(result: BoardResult, states: dict[str, StackState]) -> None:
+def note_states(result: BoardResult, states: Mapping[str, StackState]) -> None:
     for stack, state in states.items():
         entry = result.stacks.setdefault(stack, StackResult(state.live))
         entry.live, entry.previous = state.live, release_of(state.previous)

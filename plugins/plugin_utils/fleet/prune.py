@@ -1,59 +1,52 @@
-"""Pruning a board's releases: after a deploy, and before it if the card has no room."""
+"""Pruning outside a deploy's own order: before it if the card is full, and after a rollout that could be undone."""
 
 from __future__ import annotations
 
 import re
 
 from .admission import SPARE_KB, disk_needed, disk_refusal
+from .board import Call
+from .client import carry_out
 from .distribution import Distribution
 from .errors import Refused
-from .rescue import finish_rescues
+from .order import Order, OrderedStack, OrderKind
 from .session import BoardSession
-from .state import StackState
 
 
-def prune(session: BoardSession, stack: str, state: StackState, keep: int, *also_keep: str) -> None:
-    surplus = state.surplus(keep, *also_keep)
-    if state.recovered:  # this run's result has it now
-        surplus.append("recovered")
-    if surplus:
-        discard(session, stack, state, surplus)
-        state.recovered = ""
+def prune(session: BoardSession) -> None:
+    keep = session.profile.keep_releases
+    with session.locked() as lease:
+        stacks = [OrderedStack(stack, state.revision, keep) for stack, state in lease.states.items()]
+        carry_out(session, Order(OrderKind.PRUNE, stacks))
 
 
-def discard(session: BoardSession, stack: str, state: StackState, paths: list[str]) -> None:
-    """Remove releases and settings, and keep what was written in them."""
-    reply = session.board.run("prune", stack, *paths)
-    state.forget(paths)
-    session.changed = True
-    finish_rescues(session, stack, reply)
-
-
-def make_room(
-    session: BoardSession, distributions: list[Distribution], states: dict[str, StackState], keep: int
-) -> None:
-    """Remove early what the deploy would remove once it had passed, but only if that makes enough room."""
+def free_disk(session: BoardSession, distributions: list[Distribution], keep: int) -> None:
+    """Remove early what the deploy would remove once it had passed, but only if that frees enough."""
     probe = session.profile.probe()
     needed = disk_needed(probe, distributions)
     lacking = needed + SPARE_KB - probe.free_kb
     if not needed or lacking <= 0:
         return
 
-    def kept(each: Distribution, number: int) -> int:
-        return number if each.release == states[each.stack].live else max(number - 1, 1)
-
-    def surplus(number: int) -> list[str]:
-        return [
-            f"{each.stack}/{path}"
-            for each in distributions
-            for path in states[each.stack].surplus(kept(each, number), each.revision)
-        ]
-
-    reply = session.board.run("measure", *surplus(1)).text("sizes") if surplus(1) else ""
-    sizes = {path: int(size) for size, path in re.findall(r"(?m)^([0-9]{1,18})\t(.*)$", reply)}
-    if sum(sizes.get(path, 0) for path in surplus(keep)) < lacking:
-        would_help = sum(sizes.values()) >= lacking
-        raise Refused(disk_refusal(needed, probe) + " Or lower crossfleet_keep_releases." * would_help)
-    for each in distributions:
-        prune(session, each.stack, states[each.stack], kept(each, keep), each.revision)
+    order = _early_pruning(session, distributions, keep)
+    if _freed_kb(session, order) < lacking:
+        would_help = _freed_kb(session, _early_pruning(session, distributions, 1)) >= lacking
+        remedy = " Or lower crossfleet_keep_releases." if would_help else ""
+        raise Refused(disk_refusal(needed, probe) + remedy)
+    carry_out(session, order, then_unlock=False)
     session.result.notes.append("Old releases were pruned before the upload, to make room.")
+
+
+def _early_pruning(session: BoardSession, distributions: list[Distribution], keep: int) -> Order:
+    """A release that is not live yet will take one of the places."""
+    stacks = []
+    for each in distributions:
+        is_live = each.release == session.lease.states[each.stack].live
+        stacks.append(OrderedStack(each.stack, each.revision, keep if is_live else max(keep - 1, 1)))
+    return Order(OrderKind.PRUNE, stacks)
+
+
+def _freed_kb(session: BoardSession, order: Order) -> int:
+    calls = [Call.of("measure_surplus", each.stack, each.revision, each.keep) for each in order.stacks]
+    sizes = "\n".join(reply.text("sizes") for reply in session.board.run_all(calls))
+    return sum(map(int, re.findall(r"(?m)^([0-9]{1,18})\t", sizes)))

@@ -1,4 +1,4 @@
-"""What an app or a person wrote in a release or its settings outlives them. The board's side is scripts/rescue.sh."""
+"""What an app or a person wrote in a release or its settings outlives them. The board's side is board/prune.sh."""
 
 from __future__ import annotations
 
@@ -6,19 +6,19 @@ import re
 
 from .board import Reply
 from .distribution import Distribution
-from .drift import compare, parse_listing, path_list
+from .drift import compare, listing_call, parse_listing
 from .records import parse_record
 from .revisions import HASH
 from .session import BoardSession
 
 
-def finish_rescues(session: BoardSession, stack: str, reply: Reply) -> None:
-    """Say what a command has rescued. Where that is a whole release, first delete the files that its manifest has."""
-    for section, manifest in reply.items():
-        found = re.fullmatch(rf"rescued (rescued/({HASH})\.[0-9]{{1,9}})", section)
-        if not found:
+def finish_rescues(session: BoardSession, report: Reply) -> None:
+    """Say what an order has rescued. Where that is a whole release, first delete the files that its manifest has."""
+    for section, manifest in report.items():
+        found = re.fullmatch(rf"(\S+) (rescued/({HASH})\.[0-9]{{1,9}})", section)
+        if not found or found[1] not in session.lease.stacks:
             continue
-        folder, release = found.groups()
+        stack, folder, release = found.groups()
         recorded = parse_record(session, stack, release, manifest)
         is_left = _thin(session, folder, recorded) if recorded else True
         if is_left:
@@ -35,7 +35,7 @@ def rescued_bytes(session: BoardSession, stack: str) -> int:
 def _thin(session: BoardSession, folder: str, recorded: Distribution) -> bool:
     """Return whether any file is left."""
     files = recorded.manifest.files
-    listing = parse_listing(session.board.run("list_files", recorded.stack, folder))
+    listing = parse_listing(session.board.ask(listing_call(recorded.stack, folder)))
     changed = set(compare(listing, files).lacking)
-    intact = [path for path, entry in files.items() if entry.type != "dir" and path not in changed]
-    return "left" in session.board.run("thin", recorded.stack, folder, data=path_list(intact))
+    intact = [f"./{path}" for path, entry in files.items() if entry.type != "dir" and path not in changed]
+    return "left" in session.board.run("thin", recorded.stack, folder, *intact)

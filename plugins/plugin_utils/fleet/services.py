@@ -8,11 +8,12 @@ import time
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ..board.program import part
 from ..manifest import Check
-from .board import Board, script_part
+from .board import Board
 from .errors import BoardError
 
-SERVICE_CHECK = Check("service", f"{script_part('usable')}\nsystemd_is_usable")
+SERVICE_CHECK = Check("service", f"{part('usable')}\nsystemd_is_usable")
 # A service that systemd has had to restart is believed once it has run this long for each restart.
 STEADY_SECONDS = 15
 MOST_STEADY_SECONDS = 60
@@ -72,7 +73,7 @@ def settled(board: Board, stack: str, known: ServiceState | None = None) -> tupl
         return known, ""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
-        reply = board.run("look", stack)
+        reply = board.run("look_at_service", stack)
         state = parse_service(reply.text(f"{stack} service"))
         if state.condition != Condition.STARTING or time.monotonic() > deadline:
             return state, reply.text("log")

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ...module_utils.errors import CrossfleetError
 from ..output.history import Move
 from ..output.record import Record
 from ..output.results import BoardResult, Status
-from .board import Board
+from ..output.secrets import SHORTEST
+from .board import Board, Call
 from .errors import BoardError
-from .lock import board_lock
+from .lock import Lease, board_lock
 from .profile import Profile, note_states
-from .state import StackState
+from .settings import parse_secrets
 
 _SHARE_AT = {"admit": 0.02, "upload": 0.1, "check": 0.5, "activate": 0.9}
 
@@ -33,23 +34,49 @@ class BoardSession:
     moves: dict[str, Move] = field(default_factory=dict)  # that it has set out to make, for the history
     progress: Callable[[str, float], None] = lambda state, share: None  # for a live line
     milestone: Callable[[str], None] = lambda state: None  # for a log too
+    lease: Lease = field(init=False)  # from the time that it takes the lock
+    _knows_secrets: bool = field(init=False, default=False)
+
+    def learn_secrets(self) -> None:
+        """Add to the profile's those that the board lists. It may print an earlier one, or one from another vault."""
+        for call in self._questions_for_secrets():
+            listed = parse_secrets(self.board.ask(call).lines("secrets"))
+            long_enough = [secret for secret in listed if len(secret) >= SHORTEST]
+            self.profile.secrets = sorted({*self.profile.secrets, *long_enough})
+        self._knows_secrets = True
+
+    def _questions_for_secrets(self) -> list[Call]:
+        stacks = [] if self._knows_secrets else self.profile.stacks_with_unknown_secrets()
+        return [Call.of("read_secrets", *stacks)] if stacks else []
+
+    def begin(self, step: str) -> None:
+        self.progress(step, _SHARE_AT.get(step, 0))
+
+    def add_time(self, step: str, seconds: float) -> None:
+        self.result.seconds[step] = self.result.seconds.get(step, 0) + seconds
 
     @contextlib.contextmanager
     def step(self, name: str) -> Iterator[None]:
-        self.progress(name, _SHARE_AT.get(name, 0))
+        self.begin(name)
         started = time.monotonic()
         try:
             yield
         finally:
-            self.result.seconds[name] = self.result.seconds.get(name, 0) + time.monotonic() - started
+            self.add_time(name, time.monotonic() - started)
 
     @contextlib.contextmanager
-    def locked(self) -> Iterator[dict[str, StackState]]:
-        with board_lock(self.board, self.profile.stacks, self.lock_wait) as states:
+    def locked(self, questions: Sequence[Call] = ()) -> Iterator[Lease]:
+        """The questions are asked in the command that takes the lock, and so are the board's secrets."""
+        questions = [*self._questions_for_secrets(), *questions]
+        with board_lock(self.board, self.profile.stacks, self.lock_wait, questions) as self.lease:
+            at_first = self.lease.states
             try:
-                yield states
+                self.learn_secrets()
+                yield self.lease
             finally:
-                note_states(self.result, states)
+                at_last = self.lease.states
+                note_states(self.result, at_last)
+                self.changed |= any(at_first[stack].contents != at_last[stack].contents for stack in at_last)
 
 
 @contextlib.contextmanager

@@ -37,6 +37,17 @@ class Settings:
         return any(path.startswith("crossfleet-") for path in self.files)
 
     @property
+    def watch(self) -> int | None:
+        """The seconds for which its service must run before it is confirmed, if it has one."""
+        return int(self.files["watch"]) if "watch" in self.files else None
+
+    @property
+    def earlier_apps(self) -> list[str]:
+        """Those whose services are to start before its own."""
+        units = [text for path, text in self.files.items() if path.startswith("crossfleet-")]
+        return re.findall(r"(?m)^After=crossfleet-(.+)\.service$", "\n".join(units))
+
+    @property
     def checks(self) -> list[Check]:
         return parse_checks(self.files.get(CHECKS_FILE, "[]"))
 

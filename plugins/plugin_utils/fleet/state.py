@@ -1,4 +1,4 @@
-"""What a board holds of one stack."""
+"""What a board holds of one stack. It is read from the board, and never edited."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .services import ServiceState, parse_service
 from .settings import name_of_listing
 
 
-@dataclass
+@dataclass(frozen=True)
 class StackState:
     releases: list[str] = field(default_factory=list)
     arrived: dict[str, float] = field(default_factory=dict)  # when each release did, by the board's clock
@@ -29,10 +29,10 @@ class StackState:
     healthy: str = ""  # REVISION:HASH, of the health check that has last passed
     untouched: bool = False  # no file of the live release has been written since it was last found right
     settings_drifted: bool = False
-    was_repaired: bool = False  # this run has put back files of the live release
+    is_restart_due: bool = False  # its service has not started since files of the live revision were put back
     service: ServiceState | None = None
-    has_chunks: bool = False  # of an upload that was cut off
     has_rescued: bool = False  # files, in the folder `rescued`
+    passes: list[str] | None = None  # the keys of plain checks; None on a board that has had no order with any
     check_cache: CheckCache = field(default_factory=CheckCache)
 
     @property
@@ -46,7 +46,7 @@ class StackState:
 
     @property
     def needs_repair(self) -> bool:
-        return self.settings_drifted or self.was_repaired or bool(self.service and not self.service.is_well)
+        return self.settings_drifted or self.is_restart_due or bool(self.service and not self.service.is_well)
 
     @property
     def history(self) -> list[str]:
@@ -56,39 +56,23 @@ class StackState:
 
     @property
     def previous(self) -> str:
-        return "".join(self.history[1:2])
+        return next(iter(self.history[1:]), "")
 
     @property
-    def folders(self) -> list[str]:
-        return [*(f"releases/{name}" for name in self.releases), *(f"settings/{name}" for name in self.settings)]
+    def contents(self) -> list[object]:
+        """What a run counts as a change to the board."""
+        return [self.releases, self.settings, self.versions, self.revision, self.pending, self.recovered]
+
+    def is_at(self, revision: str) -> bool:
+        """Whether that revision is live and confirmed."""
+        return self.revision == revision and self.pending is None
 
     def holds(self, revision: str) -> bool:
         return release_of(revision) in self.releases and settings_of(revision) in ("", *self.settings)
 
-    def history_after(self, revision: str) -> dict[str, str]:
-        """The changes to `before` that put a revision at the head of the history, and take it out further down."""
-        old = self.last_good
-        if old == revision or not old:
-            return {}
-        changes = {revision: old}
-        chain = self._chain(old)
-        if revision in chain[:-1]:
-            place = chain.index(revision)
-            changes[chain[place - 1]] = chain[place + 1]
-        return changes
-
-    def surplus(self, keep: int, *also_keep: str) -> list[str]:
-        """The folders to prune: all but the newest of the history, so also those that never went live."""
-        newest_of_each: dict[str, str] = {}
-        for revision in self.history:
-            newest_of_each.setdefault(release_of(revision), revision)
-        kept = {self.revision, self.last_good, *self.history[:keep], *list(newest_of_each.values())[:keep], *also_keep}
-        releases = [f"releases/{name}" for name in self.releases if name not in map(release_of, kept)]
-        return releases + [f"settings/{name}" for name in self.settings if name not in map(settings_of, kept)]
-
-    def forget(self, folders: list[str]) -> None:
-        self.releases = [name for name in self.releases if f"releases/{name}" not in folders]
-        self.settings = [name for name in self.settings if f"settings/{name}" not in folders]
+    def has_passed(self, key: str) -> bool:
+        """Of a plain check. Before it had orders, crossfleet kept those among the judged ones."""
+        return key in (self.check_cache.results if self.passes is None else self.passes)
 
     def _chain(self, revision: str) -> list[str]:
         """It goes on through revisions whose settings have been pruned."""
@@ -114,8 +98,10 @@ def parse_state(reply: Reply, stack: str) -> StackState:
 
     live = held(target("current")) or ""
     applied = target("applied") or ""
+    is_confirmed = "confirmed" in reply and f"\npending {reply.text('confirmed')}/" in f"\n{links}"
     fingerprint = reply.text(f"{stack} fingerprint")
     passed = re.search(r"/passed\.json:(.*)", notes)
+    healthy = re.search(rf"^healthy ({REVISION}:{HASH})$", links, re.MULTILINE)
     arrivals = re.findall(rf"^records/({HASH})\.json arrived ([0-9]{{1,11}}\.[0-9]{{1,12}})$", links, re.MULTILINE)
     lineages = re.findall(rf"/({HASH})\.lineage:(.*)$", notes, re.MULTILINE)
     return StackState(
@@ -127,13 +113,14 @@ def parse_state(reply: Reply, stack: str) -> StackState:
         with_secrets=re.findall(rf"^{HASH}$", reply.text(f"{stack} secrets"), re.MULTILINE),
         revision=revision_of(live, applied),
         before=dict(re.findall(rf"^records/({REVISION})\.before \S*/({REVISION})$", links, re.MULTILINE)),
-        pending=held(target("pending")),
+        pending=None if is_confirmed else held(target("pending")),
         recovered=target("recovered") or "",
-        healthy="".join(re.findall(rf"^healthy ({REVISION}:{HASH})$", links, re.MULTILINE)),
+        healthy=healthy[1] if healthy else "",
         untouched=bool(live and fingerprint) and f"/{live}.seal:{fingerprint}\n" in f"{notes}\n",
         settings_drifted=bool(live and applied) and name_of_listing(reply.lines(f"{stack} settings")) != applied,
         service=parse_service(reply.text(f"{stack} service")) if f"{stack} service" in reply else None,
-        has_chunks="incoming" in links.splitlines(),
+        passes=re.findall(r"(?m)^passed/([0-9a-f]{32})$", links) if "passed" in links.splitlines() else None,
+        is_restart_due=f"{stack} service" in reply and "restart_due" in links.splitlines(),
         has_rescued="rescued" in links.splitlines(),
         check_cache=parse_check_cache(passed[1]) if passed else CheckCache(),
     )

@@ -5,25 +5,27 @@ from __future__ import annotations
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
-from ..manifest import Check
-from ..output.record import memory_file
-from .checks import Checker, CheckOptions
+from .checks import CheckOptions
+from .client import carry_out
 from .distribution import Distribution
-from .drift import find_difference
+from .drift import MOST_DRIFT, find_difference, some_paths
 from .errors import BoardError, Refused
+from .judging import judge_order
+from .orders import verify_order
 from .records import find_record
 from .rescue import rescued_bytes
 from .revisions import revision_of, settings_of
 from .services import require_well, settled
-from .session import BoardSession, require_acceptable
-from .settings import parse_checks
+from .session import BoardSession
+from .settings import CHECKS_FILE, parse_checks
 from .state import StackState, require_live
-from .upload import MOST_DRIFT
 
 
 def status(session: BoardSession, *, is_dry_run: bool = False) -> None:
     """Change no release, and so take no lock."""
     states = session.profile.probe().stacks
+    if session.profile.probe().has_job:
+        session.result.notes.append("The board is at work on an order, which may yet change what is live.")
     with session.step("survey"):
         for stack, state in states.items():
             if state.has_rescued:
@@ -56,36 +58,26 @@ def compare_with_inventory(session: BoardSession, output_dir: Path) -> None:
 
 
 def verify(session: BoardSession, options: CheckOptions) -> None:
-    with session.locked() as states, memory_file() as log:
-        for stack, state in states.items():
-            entry = session.result.stacks[stack]
-            entry.release = require_live(state, stack)
-            with session.step("survey"):
-                live = _survey(session, stack, state.live)
-            with session.step("check"):
-                live = live.with_checks(_checks_in_settings(session, stack, state))
-                live = live.with_service_check() if state.service else live
-                checker = Checker(
-                    session.board,
-                    live,
-                    state,
-                    options,
-                    log,
-                    session.show,
-                    results=entry.checks,
-                    revision=state.revision,
-                )
-                checker.trusted = not (entry.drift or state.settings_drifted)
-                checker.run(afresh=True)
-        require_acceptable(session.result)
-        _require_sound(session, states)
+    with session.locked() as lease:
+        states = lease.states
+        with session.step("survey"):
+            live = [_live_distribution(session, stack, state) for stack, state in states.items()]
+        drifted = {
+            stack for stack, state in states.items() if session.result.stacks[stack].drift or state.settings_drifted
+        }
+        order = verify_order(live, states, options, drifted)
+        carry_out(session, order, judge=lambda: judge_order(session, order, live, options, None))
+    _require_sound(session, lease.states)
 
 
-def _checks_in_settings(session: BoardSession, stack: str, state: StackState) -> list[Check]:
-    if not settings_of(state.revision):
-        return []
-    reply = session.board.run("read_checks", stack, settings_of(state.revision))
-    return parse_checks(reply.text("checks")) if "checks" in reply else []
+def _live_distribution(session: BoardSession, stack: str, state: StackState) -> Distribution:
+    """With all of its checks, as the board has them."""
+    session.result.stacks[stack].release = require_live(state, stack)
+    live = _survey(session, stack, state.live)
+    if settings := settings_of(state.revision):
+        reply = session.board.run("read_file", f"{stack}/settings/{settings}/{CHECKS_FILE}")
+        live = live.with_checks(parse_checks(reply.text("file")) if "file" in reply else [])
+    return live.with_service_check() if state.service else live
 
 
 def _survey(session: BoardSession, stack: str, release: str, *, is_dry_run: bool = False) -> Distribution:
@@ -107,6 +99,8 @@ def _require_sound(session: BoardSession, states: dict[str, StackState]) -> None
             raise BoardError(f"Files of {stack} have drifted: {some_paths(drift)}. Deploy again to restore them.")
         if state.pending is not None:
             raise BoardError(f"An activation of {stack} has not finished its hooks. Deploy again to finish it.")
+        if state.is_restart_due:
+            raise BoardError(f"The service of {stack} runs from files that had drifted. Deploy again to restart it.")
         if state.settings_drifted:
             raise BoardError(f"The config or service settings of {stack} have drifted. Deploy again to restore them.")
     require_services(session, states)
@@ -115,12 +109,8 @@ def _require_sound(session: BoardSession, states: dict[str, StackState]) -> None
 def require_services(session: BoardSession, states: dict[str, StackState]) -> None:
     for stack, state in states.items():
         if state.service:
-            state.service, log = settled(session.board, stack, state.service)
-            session.result.stacks[stack].service = state.service.condition
-            require_well(stack, state.service, log)
-            if restarts := state.service.restarts:
+            service, log = settled(session.board, stack, state.service)
+            session.result.stacks[stack].service = service.condition
+            require_well(stack, service, log)
+            if restarts := service.restarts:
                 session.result.notes.append(f"systemd has restarted the service of {stack}: {restarts} in all.")
-
-
-def some_paths(paths: list[str]) -> str:
-    return ", ".join(paths[:3]) + (" and more" if paths[3:] else "")

@@ -1,11 +1,12 @@
-"""The systemd user units of an app: its service, and the one that takes it back after a power cut."""
+"""The systemd user unit of an app's service, and the files that go with it."""
 
 from __future__ import annotations
 
 import re
+from pathlib import Path
 
+from ..board.program import without_comments
 from ..schema.services import Service
-from .board import script_part
 
 START_SECONDS = 180  # more than wait_for_units.sh takes
 
@@ -23,17 +24,10 @@ Lines = list[tuple[str, str]]
 def service_files(app: str, service: Service) -> dict[str, str]:
     files = {f"crossfleet-{app}.service": _service_unit(app, service), "watch": f"{service.watch}\n"}
     if _foreign(service.after):
-        files["wait_for_units"] = script_part("wait_for_units") + "\n"
+        files["wait_for_units"] = without_comments(Path(__file__).with_name("wait_for_units.sh")) + "\n"
     if service.settings or _foreign(service.after):
         files["review"] = "".join(f"{unit}\n" for unit in _foreign(service.after))
     return files
-
-
-def recovery_unit(app: str) -> str:
-    script = f"%h/crossfleet/{app}/recovery/recover"
-    unit = [("Description", f"Take back an unconfirmed release of {app}"), ("ConditionPathExists", script)]
-    # A hook may leave a daemon.
-    return _text(unit, [("Type", "oneshot"), ("KillMode", "process"), ("ExecStart", f"/bin/sh {script}")])
 
 
 def _service_unit(app: str, service: Service) -> str:

@@ -5,7 +5,7 @@ import select
 import socket
 from pathlib import Path
 
-TOOLS = "cat chmod cksum cp find flock ln md5sum mkdir mv rm setsid sha256sum sync tar timeout xargs".split()  # noqa: SIM905
+TOOLS = "cat chmod cksum cp find flock head ln md5sum mkdir mv rm setsid sha256sum sync tar timeout xargs".split()  # noqa: SIM905
 
 
 class Point:
@@ -18,7 +18,7 @@ class Point:
 
     @property
     def is_upload(self):
-        return self.command == "cat"
+        return self.command == "upload"
 
     def release(self, stop_after_bytes=""):
         with self.connection, contextlib.suppress(OSError):  # a fault may have killed the process

@@ -10,10 +10,15 @@ ask() {
     exec 3<&-
 }
 
-ask "$tool $*"
-if [ -n "$answer" ]; then
-    # This is an upload. Stop again after that many bytes.
-    /usr/bin/head -c "$answer"
-    ask "mid-upload"
+if [[ $tool = head && $(/usr/bin/readlink /proc/$$/fd/1) = */.incoming/* ]]; then
+    # The answer is the number of bytes after which the upload stops again.
+    ask upload
+    if [ -n "$answer" ] && [ "$answer" -lt "$2" ]; then
+        /usr/bin/head -c "$answer"
+        set -- -c $(($2 - answer))
+        ask mid-upload
+    fi
+else
+    ask "$tool $*"
 fi
 exec "/usr/bin/$tool" "$@"

@@ -6,11 +6,10 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from .injections import FAULTS, corrupt_chunk, second_controller
+from .injections import FAULTS, corrupt_chunk, processes_killed, second_controller
 from .rig import PAYLOAD_BYTES, Controller
 
 PHASES = ["upload", "unpack", "assembly", "check", "activation", "switched"]
-POINTS_AFTER_SWITCH = 2  # the switch is on the card after these
 PATIENCE_SECONDS = 300
 
 
@@ -32,7 +31,9 @@ class Series:
         self.deploy(self.old)
         self.trace = self.deploy(rig.release("second"))
         self.points = Counter(phase for phase, _ in self.trace)
-        self.points["switched"] = POINTS_AFTER_SWITCH
+        # After its last sync of a switch or a confirmation, a deploy changes nothing that matters.
+        switched = [command for phase, command in self.trace if phase == "switched"]
+        self.points["switched"] = 1 + max(place for place, command in enumerate(switched) if command.startswith("sync"))
         assert all(self.points[phase] for phase in PHASES), f"A deploy no longer stops in each phase: {self.trace}"
 
     def deploy(self, release, **variables):
@@ -40,11 +41,12 @@ class Series:
         self.rig.checked.unlink(missing_ok=True)
         controller = Controller(self.rig, release, **variables)
         trace = []
-        for point in self.rig.gate.points(patiently([controller])):
+        for point in self.rig.gate.points(patiently(self.rig, [controller])):
             trace.append((self.rig.phase(release, point), point.command))
             point.release(1 if point.is_upload else "")
         assert controller.returncode == 0, f"The deploy failed:\n{controller.log.read_text()}"
-        self.old = self.rig.assert_works([release])
+        self.rig.assert_works([release])
+        self.old = release
         return trace
 
     def try_fault(self, seed, number):
@@ -81,7 +83,7 @@ class Trial:
         self.controllers.append(Controller(self.rig, self.new))
 
         with contextlib.ExitStack() as faults:
-            for point in self.rig.gate.points(patiently(self.controllers)):
+            for point in self.rig.gate.points(patiently(self.rig, self.controllers)):
                 phase = None if self.outcome.phase else self.rig.phase(self.new, point)
                 if phase and (PHASES.index(phase), seen[phase]) >= target and self._can_strike():
                     self.outcome.phase, self.outcome.command = phase, point.command
@@ -91,14 +93,21 @@ class Trial:
                 point.release(offset if point.is_upload and not self.outcome.phase else "")
             assert self.outcome.phase, f"The fault never struck:\n{self.controllers[0].log.read_text()}"
             self.outcome.run_failed = self.controllers[0].returncode != 0
-            self.outcome.left = "old" if self.rig.assert_works(self.releases) is self.old else "new"
+            self._judge(set(self.rig.assert_works(self.releases)))
+
+    def _judge(self, live):
+        if self.fault is not processes_killed:  # which ends the board's own program too
+            assert len(live) == 1, "The stacks did not switch as one."
+            assert not self.rig.is_unconfirmed(), "The board neither confirmed the release nor went back."
+        assert self.outcome.run_failed or self.old not in live, "The run passed, and the old release is live."
+        self.outcome.left = "old" if live == {self.old} else "new"
 
     def _can_strike(self):
         return self.fault is not corrupt_chunk or self.rig.chunks()
 
 
-def patiently(controllers):
-    """Make a test of whether all the controllers in a list have ended. One that hangs is killed, and is a failure."""
+def patiently(rig, controllers):
+    """Make a test of whether the board and all the controllers in a list have ended. One that hangs is a failure."""
     deadline = time.monotonic() + PATIENCE_SECONDS
 
     def finished():
@@ -106,6 +115,6 @@ def patiently(controllers):
             for controller in controllers:
                 controller.kill()
             raise AssertionError(f"A deploy hangs:\n{controllers[-1].log.read_text()}")
-        return all(controller.ended() for controller in controllers)
+        return all(controller.ended() for controller in controllers) and rig.is_idle()
 
     return finished

@@ -6,12 +6,16 @@ tool=${0##*/}
 count=1
 while read -r _; do count=$((count + 1)); done <$gate/calls
 set -f
+case $tool:$(readlink /proc/$$/fd/1) in
+head:*/.incoming/*) name=upload ;;
+*) name=$tool ;;
+esac
 # shellcheck disable=SC2048,SC2086  # to make one line of it
-echo "$tool" $* >>$gate/calls
+echo "$name" $* >>$gate/calls
 
 read -r bytes stop <$gate/stop
 if [ "$count" = "$stop" ] || [ "$tool $*" = "$stop" ]; then
-    [ "$tool$*" != cat ] || head -c "$bytes"
+    [ "$name" != upload ] || PATH=${PATH#*:} head -c $((bytes % $2))
     echo >$gate/reached
     exec sleep 1000
 fi

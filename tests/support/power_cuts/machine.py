@@ -15,32 +15,34 @@ from fleet_support import make_distribution
 from .. import lab, playbooks
 
 BOARD = "vm32"
-APP = "beacon"
-TOOLS = ("cat", "cp", "ln", "mv", "rm", "sync", "systemctl", "tar")
+ONE_APP, TWO_APPS = ["beacon"], ["beacon", "mate"]
+TOOLS = ("cat", "cp", "head", "ln", "mv", "rm", "sync", "systemctl", "tar")
 PAYLOAD_BYTES = 100_000
 DATA = random.Random(0).randbytes(100_000)
 # It says which release, environment and config it has started with.
 SERVICE = """#!/bin/sh
 read -r config <"$CROSSFLEET_CONFIG/version"
-echo "VERSION $ENVIRONMENT $config" >/dev/shm/beacon
+echo "VERSION $ENVIRONMENT $config" >/dev/shm/APP
 exec sleep infinity
 """
 CHECK = Check("works", 'test -s "$CROSSFLEET_RELEASE/own"')
 
 
 class Release:
-    """Each has an environment and a config of its own too."""
+    """One version of each of the apps, with an environment and a config of its own too."""
 
-    def __init__(self, folder, version):
+    def __init__(self, folder, version, apps):
         self.version = version
         self.output = folder / version
-        files = {"own": random.Random(version).randbytes(PAYLOAD_BYTES), "common": DATA}
-        files[f"bin/{APP}"] = SERVICE.replace("VERSION", version).encode()
-        self.name = make_distribution(self.output, stack=APP, files=files, checks=[CHECK]).release
-        sums = sorted(f"{hashlib.sha256(content).hexdigest()}  ./{path}\n" for path, content in files.items())
-        self.digest = hashlib.sha256("".join(sums).encode()).hexdigest()
+        self.names, self.digests = {}, {}
+        for app in apps:
+            files = {"own": random.Random(version).randbytes(PAYLOAD_BYTES), "common": DATA}
+            files[f"bin/{app}"] = SERVICE.replace("VERSION", version).replace("APP", app).encode()
+            self.names[app] = make_distribution(self.output, stack=app, files=files, checks=[CHECK]).release
+            sums = sorted(f"{hashlib.sha256(content).hexdigest()}  ./{path}\n" for path, content in files.items())
+            self.digests[app] = hashlib.sha256("".join(sums).encode()).hexdigest()
         service = {"watch": 1, "environment": {"ENVIRONMENT": version}}
-        self.app = {"path": folder, "service": service, "config": {"version": f"{version}\n"}}
+        self.apps = {app: {"path": folder, "service": service, "config": {"version": f"{version}\n"}} for app in apps}
 
     @property
     def report(self):
@@ -48,7 +50,8 @@ class Release:
 
 
 class Machine:
-    def __init__(self, folder, collections):
+    def __init__(self, folder, apps, collections):
+        self.apps = apps
         self.folder = Path(folder)
         self.cache = lab.make_cache(self.folder / "cache")
         self.lab = self.folder / "lab.json"
@@ -61,6 +64,9 @@ class Machine:
         self.inventory = self.folder / "board.json"
         login = {"ansible_ssh_common_args": shlex.join(self.ssh[1:]), "crossfleet_health_check": "true"}
         self.inventory.write_text(json.dumps({"boards": {"hosts": {BOARD: login | {"crossfleet_keep_releases": 2}}}}))
+
+    def release(self, version):
+        return Release(self.folder, version, self.apps)
 
     def switch_on(self):
         done = playbooks.run("lab_up", self.lab, cwd=self.folder)
@@ -76,8 +82,9 @@ class Machine:
             self.run(f"cat >{name} && chmod +x {name}", Path(__file__).with_name(f"{name}.sh").read_bytes())
         links = "; ".join(f"ln -s ../gate tools/{tool}" for tool in TOOLS)
         profile = "[ ! -p /dev/shm/gate/reached ] || PATH=$HOME/tools:$PATH"
-        data = f"mkdir -p crossfleet/{APP}/data; cat >crossfleet/{APP}/data/kept"
-        self.run(f"mkdir tools; {links}; echo '{profile}' >.bashrc; {data}; sync", DATA)
+        for app in self.apps:
+            self.run(f"mkdir -p crossfleet/{app}/data; cat >crossfleet/{app}/data/kept", DATA)
+        self.run(f"mkdir tools; {links}; echo '{profile}' >.bashrc; sync")
 
     def run(self, command, data=b""):
         return subprocess.run([*self.ssh, BOARD, command], input=data, capture_output=True, check=True).stdout.decode()
@@ -96,7 +103,7 @@ class Machine:
                 gate.kill()
 
     def start(self, playbook, release):
-        variables = {"crossfleet_output_dir": release.output, "crossfleet_apps": {APP: release.app}}
+        variables = {"crossfleet_output_dir": release.output, "crossfleet_apps": release.apps}
         command = playbooks.command(playbook, self.inventory, **variables)
         with (release.output / "log").open("w") as log:
             return subprocess.Popen(
@@ -109,13 +116,13 @@ class Machine:
         assert status == 0, f"{playbook} failed: {release.report['reason']}\n{release.report['log']}"
         return release.report
 
-    def inspect(self, name):
-        return dict(line.split("=", 1) for line in self.run(f"./inspect {name}").splitlines())
+    def inspect(self, name, app):
+        return dict(line.split("=", 1) for line in self.run(f"./inspect {name} {app}").splitlines())
 
 
 @contextlib.contextmanager
-def open_machine(folder, collections=playbooks.ROOT / ".collections"):
-    machine = Machine(folder, collections)
+def open_machine(folder, apps, collections=playbooks.ROOT / ".collections"):
+    machine = Machine(folder, apps, collections)
     try:
         machine.switch_on()
         machine.prepare()

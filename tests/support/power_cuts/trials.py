@@ -6,15 +6,17 @@ import select
 import time
 from dataclasses import dataclass
 
-from .machine import APP, DATA, PAYLOAD_BYTES, Release
+from .machine import DATA, PAYLOAD_BYTES
 
-# Each phase begins after the call that has these words.
+# The call that confirms a release: that of several apps, and that of one.
+CONFIRMATIONS = ("mv -T .confirmed.new .confirmed", "rm -f pending")
+# Each phase begins after the first call that has any of these words.
 PHASES = {
-    "upload": None,
-    "check": "sync settings",
-    "activation": "pending.new pending",
-    "unconfirmed": "current.new current",
-    "confirmed": "rm -f pending",
+    "upload": (),
+    "check": ("sync settings",),
+    "activation": ("pending.new pending",),
+    "unconfirmed": ("current.new current",),
+    "confirmed": CONFIRMATIONS,
 }
 AFTERWARDS = "after the run"
 # ext4 commits its journal every 5 s, and writes data back after 30. A cut comes before or after each.
@@ -26,6 +28,7 @@ PATIENCE_SECONDS = 600
 @dataclass
 class Outcome:
     number: int
+    apps: int = 1
     phase: str = ""
     call: str = ""  # what the board was about to run
     seconds: float = 0  # from that point, or from the run's end, to the cut
@@ -40,7 +43,7 @@ def phases_of(calls):
     phase, found = "upload", []
     for call in calls:
         found.append(phase)
-        if waiting and PHASES[waiting[0]] in call:
+        if waiting and any(words in call for words in PHASES[waiting[0]]):
             phase = waiting.pop(0)
     return found
 
@@ -48,7 +51,7 @@ def phases_of(calls):
 class Series:
     def __init__(self, machine, rehearse=True):
         self.machine = machine
-        self.old = Release(machine.folder, "first")
+        self.old = machine.release("first")
         machine.passes("deploy", self.old)
         self.phases = []
         if rehearse:
@@ -56,8 +59,8 @@ class Series:
 
     def _rehearse(self):
         """Learn the calls of a deploy that has a release to prune, as each later one has."""
-        self.machine.passes("deploy", Release(self.machine.folder, "second"))
-        self.old = Release(self.machine.folder, "third")
+        self.machine.passes("deploy", self.machine.release("second"))
+        self.old = self.machine.release("third")
         with self.machine.armed("rehearsal") as gate:
             self.machine.passes("deploy", self.old)
             self.calls = _calls(gate, ask=True)
@@ -76,14 +79,14 @@ class Series:
 
     def cut_at(self, number, stop, seconds, upload_bytes=0):
         """`stop` is the number or the words of the call before which the cut comes. With 0, it comes after the run."""
-        outcome = Outcome(number, seconds=seconds)
-        new = Release(self.machine.folder, f"v{number}")
+        outcome = Outcome(number, len(self.machine.apps), seconds=seconds)
+        new = self.machine.release(f"v{number}")
         try:
             self._cut(outcome, new, stop, upload_bytes)
             self.machine.switch_on()
             self._judge(outcome, new)
             report = self.machine.passes("deploy", new)
-            assert report["stacks"][APP]["live"] == new.name, "The rerun did not make the new release live."
+            assert _live(report) == new.names, "The rerun did not make the new release live."
             self.old = new
         except AssertionError as error:
             outcome.error = str(error)
@@ -109,26 +112,37 @@ class Series:
             assert not has_passed or outcome.phase in ("confirmed", AFTERWARDS), "The deploy passed unconfirmed."
 
     def _judge(self, outcome, new):
-        found = self.machine.inspect(new.version)
-        live = {f"releases/{each.name}": each for each in (self.old, new)}.get(found.get("current"))
-        assert live, f"current is neither the old release nor the new one: {found}"
+        lives = {self._live_after_the_boot(app, new) for app in self.machine.apps}
+        assert len(lives) == 1, "The apps did not switch as one."
+        [live] = lives
         outcome.left = "new" if live is new else "old"
+        if outcome.phase != "confirmed":  # where the confirmation may or may not have reached the disk
+            assert (live is new) == (outcome.phase == AFTERWARDS), f"The {outcome.left} release is live."
+
+        report = self.machine.passes("status", new)
+        assert _live(report) == live.names
+        assert {stack["service"] for stack in report["stacks"].values()} == {"running"}
+        outcome.went_back = any("rolled back by itself" in note for note in report["notes"])
+        if outcome.phase == "unconfirmed" or live is new:
+            assert outcome.went_back == (live is not new), f"status has the notes {report['notes']}."
+
+    def _live_after_the_boot(self, app, new):
+        found = self.machine.inspect(new.version, app)
+        live = {f"releases/{each.names[app]}": each for each in (self.old, new)}.get(found.get("current"))
+        assert live, f"current is neither the old release nor the new one: {found}"
         assert found == {
-            "current": f"releases/{live.name}",
-            "files": live.digest,
+            "current": f"releases/{live.names[app]}",
+            "files": live.digests[app],
             "service": "active",
             "running": " ".join([live.version] * 3),
             "data": hashlib.sha256(DATA).hexdigest(),
             "unsynced": "",
         }, f"After the boot, with {live.version} live: {found}"
-        if outcome.phase != "confirmed":  # where the confirmation may or may not have reached the disk
-            assert (live is new) == (outcome.phase == AFTERWARDS), f"The {outcome.left} release is live."
+        return live
 
-        report = self.machine.passes("status", new)
-        assert (report["stacks"][APP]["live"], report["stacks"][APP]["service"]) == (live.name, "running")
-        outcome.went_back = any("rolled back by itself" in note for note in report["notes"])
-        if outcome.phase == "unconfirmed" or live is new:
-            assert outcome.went_back == (live is not new), f"status has the notes {report['notes']}."
+
+def _live(report):
+    return {name: stack["live"] for name, stack in report["stacks"].items()}
 
 
 def _calls(gate, ask=False):

@@ -3,29 +3,59 @@ import os
 import subprocess
 
 import pytest
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.adapter.board_apps import render_apps
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import lifecycle, status
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.activation import Hooks
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.board import Board
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.deploy import assess, deploy
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.distribution import read_distribution
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import Unreachable
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.order import Hooks
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.probe import probe_board
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import Profile
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import DeclaredApp, Profile
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.rollback import rollback
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.session import BoardSession, recording
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.record import Record
-from fleet_support import make_distribution
+from fleet_support import make_distribution, split_input
+from support.sandbox import ARMHF_LIBRARIES, PI3
 
-PI = {"machine": "arm", "bits": 32, "cpu_architecture": 7, "cpu_features": {"neon", "vfpv3"}, "page_size": 4096}
+# These two tools read the files of a Pi in place of the host's.
+TOOLS = {
+    "od": f'exec /usr/bin/od "${{@/#\\/bin\\/dir/{ARMHF_LIBRARIES}/ld-linux-armhf.so.3}}"',
+    "grep": 'exec /usr/bin/grep "${@/#\\/proc\\/cpuinfo/${0%/*}/cpuinfo}"',
+}
+
+# A service is a file in ~/running with its start time, and a copy of the version that it has read.
+# As in systemd, the restart of a unit also restarts each running one that Requires it.
+SYSTEMCTL = r"""
+start() {
+    app=${1#crossfleet-} && app=${app%.service}
+    date +%s%N >"$HOME/running/$1"
+    cp "$HOME/crossfleet/$app/current/version" "$HOME/running/$app.version"
+}
+shift
+case $1 in
+restart)
+    start "$2"
+    for file in "$HOME"/.config/systemd/user/*.service; do
+        if grep -qx "Requires=$2" "$file" && [ -e "$HOME/running/${file##*/}" ]; then start "${file##*/}"; fi
+    done ;;
+stop) rm -f "$HOME/running/$2" ;;
+show)
+    [ -e "$HOME/running/$2" ] || { echo ActiveState=inactive; exit; }
+    printf '%s\n' ActiveState=active SubState=running Result=success ExecMainPID=1 ExecMainCode=0 ExecMainStatus=0
+    echo "ExecMainStartTimestampMonotonic=$(<"$HOME/running/$2")" ;;
+esac
+"""
 
 # Root could read and move any file, which a board's login cannot.
 AS_A_LOGIN = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.getuid() == 0 else []
 
 
 class Bench:
-    """A board that is only a home folder, on which this machine's sh runs the real scripts."""
+    """A board that is only a home folder, on which this machine's sh runs the real program."""
 
     def __init__(self, folder):
         self.home = folder / "a home's $name"
@@ -37,14 +67,24 @@ class Bench:
         self.apps = {}
         self.pins = {}
         self.shell = "sh"
-        self.hardware = dict(PI)
-        self.env = {"HOME": str(self.home), "PATH": os.environ["PATH"]}
+        self.hardware = {}  # in place of what the probe finds
+        self.tools = folder / "tools"
+        self.tools.mkdir()
+        (self.tools / "cpuinfo").write_text(PI3["proc/cpuinfo"])
+        for name, text in TOOLS.items():
+            self.add_tool(name, text)
+        self.env = {"HOME": str(self.home), "PATH": f"{self.tools}:{os.environ['PATH']}"}
         self.tamper = lambda data: data
         self.commands = 0
 
+    def add_tool(self, name, text):
+        (self.tools / name).write_text(f"#!/bin/bash\n{text}\n")
+        (self.tools / name).chmod(0o755)
+
     def send(self, command, data, seconds):
         self.commands += 1
-        data = data and self.tamper(data)
+        script, uploaded = split_input(command, data)
+        data = script + (uploaded and self.tamper(uploaded))
         done = subprocess.run([*AS_A_LOGIN, self.shell, "-c", command], input=data, env=self.env, capture_output=True)
         return done.returncode, done.stdout, done.stderr
 
@@ -63,21 +103,61 @@ class Bench:
 
     def visit(self, work, options=None, **hooks):
         read_distribution.cache_clear()  # as a task has a process of its own
-        probe = dataclasses.replace(probe_board(self.board(), self.stacks), **self.hardware)
+        access = [name for app in self.apps.values() for name in app.access]
+        probe = dataclasses.replace(probe_board(self.board(), self.stacks, access), **self.hardware)
         profile = Profile("pi", self.stacks, "armhf", checks=options or CheckOptions(), found=probe, apps=self.apps)
         profile.pins, profile.hooks = self.pins, Hooks(**hooks)
         profile.allow_volatile_home = True  # the host's temporary folder may be a tmpfs
         visit = BoardSession(self.board(), profile, self.shared, 0, lambda _: None, profile.new_result())
+        visit.board.has_program = profile.has_program
         with recording(visit.result):
             work(visit)
         return visit.result
 
     def deploy(self, keep=3, options=None, **hooks):
         def work(visit):
+            visit.profile.keep_releases = keep
             if distributions := assess(visit.profile, self.out, visit.result):
-                deploy(visit, distributions, visit.profile.checks, keep)
+                deploy(visit, distributions, visit.profile.checks)
 
         return self.visit(work, options, **hooks)
+
+    def deploy_until_cut(self, left_out, **hooks):
+        """The connection is lost for good in the command that has the order. The board misses the calls `left_out`."""
+        send, cuts = self.send, []
+
+        def send_until_cut(command, data, seconds):
+            if not cuts and b"\nstart_order " not in data:
+                return send(command, data, seconds)
+            if not cuts:
+                for name in left_out:
+                    data = data.replace(f"\n{name} ".encode(), b"\n" + b":".ljust(len(name) + 1))
+                cuts.append(send(command, data, seconds))
+            raise Unreachable("cut")
+
+        self.send = send_until_cut
+        assert self.deploy(**hooks).status == "unreachable"
+        self.send = send
+
+    def wait_until_idle(self):
+        subprocess.run(["flock", "-w", "120", self.stack.with_name(".job"), "true"], check=True)
+
+    def with_systemd(self, **services):
+        """Give the board a stand-in for systemd, and these apps with services."""
+        for folder in ("running", "runtime", "linger"):
+            (self.home / folder).mkdir()
+        (self.home / "linger" / subprocess.check_output(["id", "-un"], text=True).strip()).touch()
+        self.env["XDG_RUNTIME_DIR"] = str(self.home / "runtime")
+        self.add_tool("systemctl", SYSTEMCTL)
+        for tool in ("systemd-analyze", "journalctl", "loginctl"):
+            self.add_tool(tool, "true")
+        send, real = self.send, b"/var/lib/systemd/linger/"
+        own = b"$HOME/linger".ljust(len(real), b"/")
+        self.send = lambda command, data, seconds: send(command, data.replace(real, own), seconds)
+
+        self.stacks = list(services)
+        apps = {name: {"path": ".", "service": {"watch": 1, **service}} for name, service in services.items()}
+        self.apps = {name: DeclaredApp(app.settings) for name, app in render_apps(apps, self.stacks, None, {}).items()}
 
     def release(self, version, **options):
         """Build and deploy a release that differs from others by one small file."""

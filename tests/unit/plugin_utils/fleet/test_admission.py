@@ -103,7 +103,7 @@ def test_symbol_versions_of_each_system(system, glibc, glibcxx):
 
 def test_disk_counts_what_an_unfinished_upload_holds():
     assert "needs 14 MB of disk, and the board has 10 MB free" in next(admission.storage_refusals(10240, board()))
-    assert not list(admission.storage_refusals(10240, board(**{"demo incoming": "4096\t/home/pi"})))
+    assert not list(admission.storage_refusals(10240, board(**{"leftovers": "2048\t/home/pi/a\n2048\t/home/pi/b"})))
 
 
 @pytest.mark.parametrize(("probe", "word"), [(board("amd64"), "x86-64"), (board(missing="flock\n"), "needs flock")])

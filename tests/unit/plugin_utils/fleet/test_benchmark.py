@@ -3,12 +3,16 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.verdicts import Verdict
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.benchmark import Benchmark, climate, thread_counts
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.benchmark import (
+    Benchmark,
+    thermal_state,
+    thread_counts,
+)
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.board import Reply
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.judges.suite import Execution
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.results import ModelResult
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.trials import BoardTrials, Trial
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import ranking
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.suites.run import Execution
 from fleet_support import model_release, says
 
 
@@ -30,7 +34,7 @@ def test_thread_counts(cores, counts):
     ],
 )
 def test_throttling(before, after, throttled):
-    assert climate(Reply(throttled=before), Reply(throttled=after, temperature=b"61835\n")) == (61.8, throttled)
+    assert thermal_state(Reply(throttled=before), Reply(throttled=after, temperature=b"61835\n")) == (61.8, throttled)
 
 
 def trial(backend, median_ms, reason="", **more):

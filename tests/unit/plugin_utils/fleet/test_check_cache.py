@@ -1,5 +1,4 @@
 import json
-import shlex
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.check_cache import (
@@ -43,7 +42,7 @@ def test_the_file_stays_small_and_keeps_the_live_releases_figures(result):
     passes = CheckCache()
     for release in releases:
         passes = passes.adding(f"key{release}", result, release, "c").trimmed(releases, [release, "0"])
-    assert len(shlex.quote(passes.text())) <= MOST_BYTES
+    assert len(passes.text()) <= MOST_BYTES
     assert len(passes.results) <= 40
     assert passes.models("0", "c") == passes.models("49", "c") == result.models
 

@@ -6,7 +6,9 @@ import shutil
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.access import access_refusals
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import Refused
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.probe import probe_board
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import DeclaredApp
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.settings import make_settings
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
 
 MB = 1 << 20
@@ -22,10 +24,12 @@ def test_an_app_may_have_a_name_that_we_use(bench, name):
     assert bench.rollback().status == "passed"
 
 
-def test_a_login_with_tcsh_is_refused(bench):
-    bench.shell = bench.env["SHELL"] = shutil.which("tcsh")
-    with pytest.raises(Refused, match="Bourne-style login shell, and the login's is tcsh"):
-        bench.status()
+@pytest.mark.parametrize("shell", ["tcsh", "fish", "bash"])
+def test_any_login_shell_is_served(bench, shell):
+    bench.shell = bench.env["SHELL"] = shutil.which(shell)
+    old = bench.release("1")
+    bench.release("2", health_check="echo 'a\nb!'")
+    assert (bench.status().status, bench.rollback().status, bench.live) == ("passed", "passed", old)
 
 
 def test_a_daemon_of_a_check_does_not_hold_the_run(bench):
@@ -60,8 +64,12 @@ def test_a_full_board_is_pruned_first_if_that_is_enough(bench, keep, free_mb, st
 def test_each_lack_of_access_has_its_remedy(bench):
     own = grp.getgrgid(os.getgid()).gr_name
     other = next(group.gr_name for group in grp.getgrall() if group.gr_gid not in (os.getgid(), *os.getgroups()))
-    assert access_refusals(bench.board(), {"demo": [own, "/dev/null"]}) == []
-    lacking, unknown, absent = access_refusals(bench.board(), {"demo": [other, "no-such-group", "/dev/no-such"]})
+
+    def refusals(*names):
+        return access_refusals(probe_board(bench.board(), [], names), {"demo": names})
+
+    assert refusals(own, "/dev/null") == []
+    lacking, unknown, absent = refusals(other, "no-such-group", "/dev/no-such")
     assert f"sudo usermod -aG {other} " in lacking
     assert "sudo groupadd --system no-such-group" in unknown
     assert "no such device" in absent
@@ -84,3 +92,12 @@ def test_status_lists_what_the_inventory_does_not_name_and_remove_keeps_its_data
     assert bench.remove().notes == ["demo was not on the board."]
     bench.stacks = ["more"]
     assert (bench.status().status, bench.status().unlisted) == ("passed", [])
+
+
+def test_removing_an_app_removes_its_unfinished_upload(bench):
+    bench.release("1")
+    bench.apps["demo"] = DeclaredApp(make_settings("demo", None, {"a": "password=s3cret"}))
+    bench.build({"version": "2"})
+    bench.deploy_until_cut(["start_order", "await_order"])
+    assert bench.remove(with_data=True).status == "passed"
+    assert list(bench.home.rglob("demo@*")) == []

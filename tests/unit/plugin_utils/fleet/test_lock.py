@@ -22,8 +22,8 @@ def test_a_silent_controller_loses_the_lock_and_can_change_nothing(bench, monkey
     leave_lock(bench, "laptop:1")
     monkeypatch.setattr(lock, "LEASE_SECONDS", 0)
     release = bench.release("1")
-    with pytest.raises(BoardError, match="has taken the board's lock"):
-        bench.board("laptop:1").run("activate", "demo", "", "")
+    with pytest.raises(BoardError, match="lock was given up"):
+        bench.board("laptop:1").run("start_order", "0", "", "")
     assert bench.live == release
 
 

@@ -4,7 +4,8 @@ import time
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import board, patches
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.board.program import whole_program
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import board, parcels, patches
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import BoardVariables
@@ -33,7 +34,7 @@ def test_coreutils_make_the_new_file_from_any_patch(tmp_path, seed):
     patch = patches.make_patch(old, new)
     for name, content in (vars(patch) | {"old": old, "sum": b""}).items():
         (tmp_path / name).write_bytes(content)
-    subprocess.run(["sh", "-c", board.script_part("patching") + "\napply_patch ."], cwd=tmp_path, capture_output=True)
+    subprocess.run(["sh", "-c", whole_program(), "sh", "apply_patch", "."], cwd=tmp_path, capture_output=True)
     assert (tmp_path / "result").read_bytes() == new
     assert patch.steps.count(b"\n") <= 2 * patches.MOST_STRETCHES + 5
 
@@ -85,9 +86,7 @@ def test_a_large_manifest_is_patched_too(bench):
 
 def test_a_patch_that_gives_a_wrong_file_falls_back_to_the_whole(bench):
     deploy(bench, {"model": BIG})
-    (bench.home / "dd").write_text("#!/bin/sh\necho wrong")
-    (bench.home / "dd").chmod(0o755)
-    bench.env["PATH"] = f"{bench.home}:{bench.env['PATH']}"
+    bench.add_tool("dd", "echo wrong")
     assert len(BIG) < deploy(bench, {"model": INSERTED}) < len(BIG) + 5000
 
 
@@ -112,12 +111,13 @@ def test_an_upload_limit_holds_for_releases_and_for_all_other_data(bench, monkey
     assert sum(pauses) > sent / 300_000
 
     def send_a_dataset(visit):
-        with visit.locked():
-            visit.board.run("store_dataset", "demo", "x", data=(bench.out / "dist/demo-armhf.tar.gz").read_bytes())
+        chunks = parcels.chunks_of(bench.out / "dist/demo-armhf.tar.gz")
+        with visit.locked() as lease:
+            parcels.deliver(lease, parcels.Parcel("demo", "dataset", ["x"], chunks))
 
     assert bench.visit(send_a_dataset).status == "passed"
     assert (bench.stack / "datasets/x/demo-dist/model").read_bytes() == BIG
-    assert max(sizes) == 300_000
+    assert 300_000 <= max(sizes) < 300_100
 
 
 @pytest.mark.parametrize(

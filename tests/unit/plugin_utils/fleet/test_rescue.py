@@ -150,7 +150,7 @@ def after_each_listing(bench, action):
 
     def send_and_act(command, data, seconds):
         answer = send(command, data, seconds)
-        if "section entries" in command:
+        if b"\nlist_files " in data:
             action()
         return answer
 

@@ -129,9 +129,9 @@ def test_checks_travel_with_the_settings_and_any_controller_verifies_with_them(b
     check = {"name": "says", "run": 'cat; cat "$HOME/word"; echo s3cret', "stdin": "s3cret ", "expect": "s3cret one"}
     (bench.home / "word").write_text("one")
     bench.apps["demo"] = DeclaredApp(settings(checks=[check]))
-    lines, send = [], bench.send
-    bench.send = lambda command, *rest: lines.append(command) or send(command, *rest)
-    release = bench.release("1")
+    for tool in ("sh", "timeout", "setsid"):
+        bench.add_tool(tool, f'echo "$@" >>"$HOME/command lines"; exec /usr/bin/{tool} "$@"')
+    release = bench.release("1", health_check=": s3cret")
     assert bench.deploy().stacks["demo"].checks["says"].cached
 
     bench.apps["demo"] = DeclaredApp(settings(checks=[check | {"run": "true"}]))
@@ -142,7 +142,8 @@ def test_checks_travel_with_the_settings_and_any_controller_verifies_with_them(b
     assert bench.verify().stacks["demo"].checks["says"].verdict == "passed"
     (bench.home / "word").write_text("two")
     assert "says failed" in bench.verify().reason
-    assert not any("s3cret" in line for line in lines)
+    lines = (bench.home / "command lines").read_text()
+    assert ("says" in lines, "health_check" in lines, "s3cret" in lines) == (True, True, False)
 
 
 def test_a_check_of_the_settings_takes_the_place_of_an_old_manifests(bench):

@@ -4,10 +4,9 @@ import shutil
 import subprocess
 
 import pytest
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import board, payload
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import parcels
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import Unreachable
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.lock import board_lock
-from fleet_support import Folder, Link
+from fleet_support import Folder, Link, split_input
 
 BIG = random.Random(1).randbytes(400_000)
 ODD = "odd/-a b\\c\n$(d) é*"
@@ -110,8 +109,8 @@ def test_drift_is_shown_and_mended(bench):
 def damage_unseen(bench, path):
     """As a card does it: the file's size and times are those that the board has noted."""
     path.write_text("9")
-    with board_lock(bench.board(), [], 0):
-        bench.board().run("seal", "demo", bench.live)
+    fingerprint = bench.board().run("list_files", "demo", "current/").text("fingerprint")
+    (bench.stack / f"records/{bench.live}.seal").write_text(f"{fingerprint}\n")
 
 
 @pytest.mark.parametrize("finder", ["status", "verify"])
@@ -142,14 +141,15 @@ def test_a_lost_record_is_restored(bench):
 
 
 def test_a_cut_upload_resumes_within_its_chunk(bench, monkeypatch):
-    monkeypatch.setattr(payload, "CHUNK_BYTES", 150_000)
+    monkeypatch.setattr(parcels, "CHUNK_BYTES", 150_000)
     bench.build(FILES)
     send, chunks = bench.send, []
 
     def cut(command, data, seconds):
-        chunks.extend([data] if data else [])
+        script, uploaded = split_input(command, data)
+        chunks.extend([uploaded] if uploaded else [])
         if len(chunks) == 2:
-            send(command, data[:100_000], seconds)
+            send(command, script + uploaded[:100_000], seconds)
             raise Unreachable("cut")
         return send(command, data, seconds)
 
@@ -160,11 +160,15 @@ def test_a_cut_upload_resumes_within_its_chunk(bench, monkeypatch):
     assert_exact(bench)
 
 
+def corrupted(data):
+    return data[:20] + bytes([data[20] ^ 1]) + data[21:]
+
+
 def test_only_a_corrupt_chunk_is_sent_again(bench, monkeypatch):
-    monkeypatch.setattr(payload, "CHUNK_BYTES", 150_000)
+    monkeypatch.setattr(parcels, "CHUNK_BYTES", 150_000)
     bench.build(FILES)
-    faults = [bytes(150_000)]
-    bench.tamper = lambda data: faults.pop() if faults else data
+    faults = [corrupted]
+    bench.tamper = lambda data: faults.pop()(data) if faults else data
     assert 550_000 < sent(bench.deploy()) < 555_000
     assert_exact(bench)
 
@@ -172,7 +176,7 @@ def test_only_a_corrupt_chunk_is_sent_again(bench, monkeypatch):
 def test_a_board_that_corrupts_everything_keeps_its_release(bench):
     old = bench.release("1")
     bench.build(FILES)
-    bench.tamper = lambda data: data[::-1]
+    bench.tamper = corrupted
     assert "corrupt 3 times" in bench.deploy().reason
     assert (bench.live, bench.releases) == (old, {old})
 
@@ -187,28 +191,13 @@ def test_an_archive_that_does_not_match_its_manifest_is_not_sent(bench):
 
 @pytest.mark.parametrize("old_sync", [False, True])
 def test_data_is_synced_before_a_release_appears_and_before_the_switch(bench, old_sync):
-    tools = bench.home / "tools"
-    tools.mkdir()
     refusal = "[ $# = 0 ] || exit 1" if old_sync else ""
-    note = 'cd "$HOME/crossfleet/demo"; echo $(ls -d current passed* releases/* staging/* 2>&-) >>"$HOME/syncs"'
-    (tools / "sync").write_text(f"#!/bin/sh\n{refusal}\n{note}")
-    (tools / "sync").chmod(0o755)
-    bench.env["PATH"] = f"{tools}:{bench.env['PATH']}"
+    note = 'cd "$HOME/crossfleet/demo" || exit 0; echo $(ls -d current releases/* staging/* 2>&-) >>"$HOME/syncs"'
+    bench.add_tool("sync", f"{refusal}\n{note}")
     release = bench.release("1")
     seen = (bench.home / "syncs").read_text().splitlines()
     assert list(dict.fromkeys(seen)) == [
         "staging/demo-dist",
         f"releases/{release}",
-        f"passed.json.new releases/{release}",
-        f"passed.json releases/{release}",
-        f"current passed.json releases/{release}",
+        f"current releases/{release}",
     ]
-
-
-def test_the_scripts_pass_shellcheck_as_they_are_sent(tmp_path):
-    for command in board.COMMANDS:
-        (tmp_path / command).write_text(board.script(command))
-    # Each leaves some of the shared variables and functions unused, and the file that they source is on the board.
-    unused = "SC1090,SC1091,SC2034,SC2317,SC2329"
-    excused_in_comments = "SC2016,SC2030,SC2031,SC3013"  # which are not sent
-    subprocess.run(["shellcheck", "-s", "sh", "-e", unused, "-e", excused_in_comments, *tmp_path.iterdir()], check=True)

@@ -1,0 +1,57 @@
+# What an order can require. The controller has admitted the board already, with a reason for each refusal.
+# These hold if the board has changed since, as when its card has moved to another model.
+
+# need WHAT ARGUMENT...
+need() {
+    wanted=$1 stack=-
+    shift
+    "has_$wanted" "$@" || { echo "$wanted $*" >&2; fail "guard $wanted"; }
+}
+
+# has_machine CLASS MACHINE: the bytes of the userland's ELF header, in hex.
+has_machine() {
+    # shellcheck disable=SC2046
+    set -- "$1 $2" $(od -An -v -tx1 -N20 /bin/dir)
+    [ "$1" = "${6-} ${20-}" ]
+}
+
+# has_cpu PATTERN...: each matches any of the names that a kernel has for a feature.
+has_cpu() {
+    features=$(grep -a -m 1 '^Features' /proc/cpuinfo)
+    for pattern; do
+        printf '%s\n' "$features" | grep -qwE "$pattern" || return 1
+    done
+}
+
+# has_kernel VERSION: or a later one.
+has_kernel() {
+    read -r line </proc/sys/kernel/osrelease
+    printf '%s\n' "$1" "$line" | sort -CV
+}
+
+# has_pages BYTES: or smaller ones.
+has_pages() {
+    [ "$(getconf PAGESIZE)" -le "$1" ]
+}
+
+# has_memory MEGABYTES
+has_memory() {
+    read -r _ kilobytes _ </proc/meminfo
+    [ $((kilobytes / 1024)) -ge "$1" ]
+}
+
+# has_library TRIPLET SONAME VERSION...
+has_library() {
+    read_library_folders "$1"
+    locate_library "$2" || return 1
+    shift 2
+    for symbol_version; do
+        grep -aqzxF "$symbol_version" "$file" || return 1
+    done
+}
+
+# has_access GROUP_OR_DEVICE
+has_access() {
+    read_groups
+    [ "$(say_of_access "$1")" = usable ]
+}

@@ -1,2 +1,0 @@
-# renew: keep the lease while waiting for other boards.
-hold_lock
