@@ -21,9 +21,9 @@ sys.path[:0] = [str(ROOT / "tests"), str(ROOT / ".collections")]
 
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import (  # noqa: E402
     Manifest,
-    manifest_path,
     read_manifest,
 )
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder  # noqa: E402
 from measure import Cost, measure  # noqa: E402
 from support import playbooks  # noqa: E402
 from support.sandbox import USER, Fleet  # noqa: E402
@@ -49,7 +49,7 @@ class Bench:
 
     def publish(self, source: Path) -> Manifest:
         manifest = read_manifest(source)
-        path = manifest_path(self.folder / "out", manifest.stack, manifest.target)
+        path = OutputFolder(self.folder / "out").manifest(manifest.stack, manifest.target)
         manifest.write(path)
         shutil.copy(source.with_name(manifest.archive.name), path.parent)
         return manifest

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from ansible_collections.crossfleet.arm.plugins.module_utils import apt, debian_roots
 from ansible_collections.crossfleet.arm.plugins.module_utils.commands import capture
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path, read_manifest
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import read_manifest
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from support import playbooks, real_models
 
 CORES = {"armhf": "cortex-a72", "arm64": "cortex-a76"}  # of a Pi 4 and a Pi 5
@@ -74,7 +75,7 @@ def commands(folder: Path, target: str) -> dict[tuple[str, str], str]:
     done = playbooks.run("build", ",", cwd=folder, **variables)
     if done.returncode:
         raise SystemExit(done.stdout)
-    path, release = manifest_path(folder / "out", "tflite", target), folder / "root/release"
+    path, release = OutputFolder(folder / "out").manifest("tflite", target), folder / "root/release"
     shutil.rmtree(release, ignore_errors=True)
     release.mkdir()
     capture(["tar", "-xf", path.with_suffix(".tar.gz"), "--strip-components=1", "-C", release])

@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from fleet_support import make_distribution
 from support import playbooks
 from support.sandbox import Sandbox, sandboxes
@@ -22,7 +22,7 @@ FILE_BYTES = 64 << 10
 def build(output_dir: Path, folder: str, count: int) -> None:
     files = {f"{folder}/{number}.bin": random.Random(number).randbytes(FILE_BYTES) for number in range(count)}
     release = make_distribution(output_dir, "hello", files).release
-    builds.keep(manifest_path(output_dir, "hello", "armhf"), release)
+    builds.keep(OutputFolder(output_dir).manifest("hello", "armhf"), release)
 
 
 def deploy(inventory: Path, folder: Path, board: Sandbox) -> tuple[float, float]:

@@ -19,8 +19,8 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import (
     Manifest,
     ModelRun,
     Needs,
-    manifest_path,
 )
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from support import playbooks
 
 ARMHF = Needs("arm", 32, "hard", 7, ["neon", "vfpv3"], "3.2.0", 65536, {}, 16)
@@ -46,7 +46,7 @@ def make_distribution(output_dir, stack="demo", files=None, checks=None, target=
     files = ({"bin/greet": GREETER} if checks is None else {}) | (files or {})
     checks = [GREET] if checks is None else checks
     files = {str(parent): Folder() for name in files for parent in PurePosixPath(name).parents[:-1]} | files
-    path = manifest_path(Path(output_dir), stack, target)
+    path = OutputFolder(Path(output_dir)).manifest(stack, target)
     path.parent.mkdir(parents=True, exist_ok=True)
     archive, folder = path.with_suffix(".tar.gz"), f"{stack}-dist"
     with gzip.GzipFile(archive, "wb", 1, mtime=0) as zipped, tarfile.open(fileobj=zipped, mode="w") as tar:

@@ -186,14 +186,6 @@ def _hashed_fields(
     return {name: getattr(value, name) for name in [*always, *are_set]}
 
 
-def manifest_path(output_dir: Path, stack: str, target: str) -> Path:
-    return output_dir / "dist" / f"{stack}-{target}.json"
-
-
-def dataset_path(output_dir: Path, name: str) -> Path:
-    return output_dir / "dist/datasets" / f"{name}.tar.gz"
-
-
 def read_manifest(path: Path) -> Manifest:
     try:
         value: dict[str, Any] = read_json(path)

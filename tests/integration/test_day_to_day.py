@@ -3,8 +3,9 @@
 import json
 import subprocess
 
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check, manifest_path
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from fleet_support import live, make_distribution, play
 from support import playbooks
 from support.sandbox import sandboxes
@@ -14,7 +15,7 @@ WELL = Check("well", 'test ! -e "$HOME/sick"')
 
 def build(tmp_path, version, check=WELL):
     release = make_distribution(tmp_path / "out", "hello", {"version": version}, [check]).release
-    builds.keep(manifest_path(tmp_path / "out", "hello", "armhf"), release, builds.Provenance(version))
+    builds.keep(OutputFolder(tmp_path / "out").manifest("hello", "armhf"), release, builds.Provenance(version))
     return release
 
 

@@ -7,7 +7,7 @@ import re
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils import apt, debian_roots, security_updates
 from ansible_collections.crossfleet.arm.plugins.module_utils.security_updates import DebianPackage
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from fleet_support import make_distribution
 from support import playbooks
 from support.apps import PRINT, AppBuilder
@@ -57,7 +57,7 @@ def test_a_run_says_when_its_lock_file_holds_a_package_with_an_update(tmp_path, 
 def test_audit_lists_the_releases_that_lack_an_update_and_changes_nothing(tmp_path, tmp_path_factory):
     def deploy(board, stack, packages):
         manifest = make_distribution(tmp_path / "out", stack, {"packages": repr(packages)})
-        dataclasses.replace(manifest, packages=packages).write(manifest_path(tmp_path / "out", stack, "armhf"))
+        dataclasses.replace(manifest, packages=packages).write(OutputFolder(tmp_path / "out").manifest(stack, "armhf"))
         done = playbooks.run("deploy", inventory, "--limit", board, cwd=tmp_path, crossfleet_stacks=stack)
         assert done.returncode == 0, done.stdout
         return manifest.release

@@ -11,8 +11,7 @@ from ..toolchain.target import OwnFacts, Target
 UNKEYED = "unkeyed"  # the folder of a bundle that its digest leaves out, since it follows from the key
 REPOSITORIES = "git"  # there: a replica of each git repository, by its number
 BATCHES = "batches.json"  # a build's unity batches: there if they are known, and afterwards beside its log
-# The folders of an app's store entry, beside its files.
-SYMBOLS, TESTS = "symbols", "tests"
+SYMBOLS = "symbols"  # a folder of an app's store entry, beside its files and its tests
 # The folder of an app's release that is for our own use, and the list there of what only the login may read.
 HIDDEN, PRIVATE = ".crossfleet", "private"
 

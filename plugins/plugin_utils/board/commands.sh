@@ -159,26 +159,17 @@ check_health() {
     point healthy "$1:$health_check_hash"
 }
 
-# find_program STACK NAME: set `debugged` to the file that this launcher of the live release starts, or to nothing.
-find_program() {
-    read_live "$1"
-    CROSSFLEET_RELEASE=$root/$1/releases/${live%-*}
-    debugged=$(sed -n 's|^start "[$]CROSSFLEET_RELEASE\(.*\)" .*|\1|p' "$CROSSFLEET_RELEASE/bin/$2" 2>/dev/null || :)
-    debugged=${debugged:+$CROSSFLEET_RELEASE$debugged}
+has_gdbserver() {
+    ! command -v gdbserver >/dev/null || section found
 }
 
-# prepare_debugging STACK NAME: say what stands in the way.
-prepare_debugging() {
-    find_program "$1" "$2"
-    command -v gdbserver >/dev/null || section no_gdbserver
-    [ -n "$debugged" ] || section no_program
-}
-
-# debug STACK NAME ARGUMENT...: become gdbserver for a program, on standard input and output.
+# debug STACK PROGRAM ARGUMENT...: become gdbserver for a file of the live release, on standard input and output.
 # With no arguments, one that is running is attached to.
 debug() {
     stack=$1
-    find_program "$1" "$2"
+    read_live "$stack"
+    CROSSFLEET_RELEASE=$root/$stack/releases/${live%-*}
+    debugged=$CROSSFLEET_RELEASE/$2
     shift 2
     for process in /proc/[0-9]*; do
         # shellcheck disable=SC3013

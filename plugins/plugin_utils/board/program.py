@@ -7,11 +7,10 @@ import hashlib
 from pathlib import Path
 
 _HERE = Path(__file__).parent
-# An app's release has this part too, for use by hand.
-_RELOCATION = _HERE.parents[2] / "recipes/project/files/relocation.sh"
+RELOCATION = _HERE / "relocation.sh"  # an app's release has this part too, for when it is unpacked by hand
 _FOR_FACTS = ("common", "units", "facts")
 _OTHERS = (
-    *("lock", "jobs", "inspect", "payload", "guards", "commands", "checks"),
+    *("lock", "jobs", "inspect", "relocation", "payload", "guards", "commands", "checks"),
     *("usable", "services", "switch", "prune", "apply"),
 )
 
@@ -34,7 +33,7 @@ def facts_program() -> str:
 @functools.cache
 def whole_program() -> str:
     """Its arguments, if it has any, are one of its functions and that function's arguments."""
-    return "\n".join([facts_program(), without_comments(_RELOCATION), *map(part, _OTHERS), '"$@"\n'])
+    return "\n".join([facts_program(), *map(part, _OTHERS), '"$@"\n'])
 
 
 @functools.cache

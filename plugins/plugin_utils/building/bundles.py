@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from ...module_utils import archives, trees
 from ...module_utils.builder.planned import BATCHES, REPOSITORIES, UNKEYED, Library, ProjectStep
 from ...module_utils.errors import CrossfleetError
+from ..board.program import RELOCATION
 from . import git_replica
 from .builds import RECIPES, Bundle
 from .source_files import SourceFiles
@@ -25,6 +26,8 @@ def gather(bundle: Bundle) -> SourceFiles:
     for name, folder in (("recipe", bundle.recipe), ("support", bundle.support)):
         if folder:
             found.add_source(name, folder)
+    if bundle.support:
+        found.add_as_it_is(f"support/{RELOCATION.name}", RELOCATION)
     if bundle.source and bundle.top:
         _add_inputs(found, bundle.source, bundle.inputs, bundle.top)
     elif bundle.source:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from pathlib import Path
 
+from ...module_utils.app_format import launched_program
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import replacing
 from ..fleet.board import store_program, stored_command
@@ -32,9 +33,10 @@ def write_script(task: Task, args: DebugArguments) -> TaskResult:
         words = shlex.split(visit.settings.command) or visit.profile.stacks[:1]
     except ValueError as error:
         raise CrossfleetError(f"crossfleet_command cannot be read: {error}. Check its quotes.") from None
-    stack = _stack_of(visit, words[0])
+    stack, program = _find_program(visit, words[0])
+    gdbserver = stored_command("debug", stack, program, *words[1:])
     ssh = task.connection.ssh()
-    connect = shlex.join([ssh.executable, "-T", *ssh.arguments, "--", ssh.host, stored_command("debug", stack, *words)])
+    connect = shlex.join([ssh.executable, "-T", *ssh.arguments, "--", ssh.host, gdbserver])
     settings = [word for setting in _gdb_settings(visit, stack) for word in ("-iex", setting)]
 
     path = Path(args.script) if args.script else OutputFolder(visit.output_dir).debug_script(task.host)
@@ -47,22 +49,19 @@ def write_script(task: Task, args: DebugArguments) -> TaskResult:
     return {"changed": True}
 
 
-def _stack_of(visit: BoardVisit, program: str) -> str:
+def _find_program(visit: BoardVisit, name: str) -> tuple[str, str]:
+    """The stack that has a launcher of this name, and the path of the program that it starts."""
+    board = visit.board()
+    if "found" not in board.run("has_gdbserver"):
+        raise CrossfleetError("The board has no gdbserver. Run there: sudo apt install gdbserver")
     for stack, state in visit.profile.probe().stacks.items():
-        require_live(state, stack)
-        if _has_program(visit, stack, program):
-            return stack
+        launcher = board.run("read_file", f"{stack}/releases/{require_live(state, stack)}/bin/{name}").text("file")
+        if program := launched_program(launcher):
+            return stack, program
     raise CrossfleetError(
-        f"No live app has a program {program}. Name one in crossfleet_command or, if its release is one of "
+        f"No live app has a program {name}. Name one in crossfleet_command or, if its release is one of "
         "crossfleet 1.0.0, build and deploy it again."
     )
-
-
-def _has_program(visit: BoardVisit, stack: str, program: str) -> bool:
-    reply = visit.board().run("prepare_debugging", stack, program)
-    if "no_gdbserver" in reply:
-        raise CrossfleetError("The board has no gdbserver. Run there: sudo apt install gdbserver")
-    return "no_program" not in reply
 
 
 def _gdb_settings(visit: BoardVisit, stack: str) -> list[str]:

@@ -7,6 +7,7 @@ import re
 import signal
 from pathlib import Path
 
+from ...module_utils.app_format import BUILD_FOLDER
 from ...module_utils.commands import capture
 from ...module_utils.errors import CrossfleetError
 from ..output import builds
@@ -57,5 +58,5 @@ def _describe(build_id: str, offset: str, binary: str, output_dir: Path) -> str:
 
 
 def _short(place: str) -> str:
-    """The build calls its own folder ../_beside/build, and the project's folder `.`."""
-    return re.sub(r"^(\.\./_beside/build/)?(\./)*", "", place.partition(" (discriminator")[0])
+    """A file's path from the project's folder or the build folder."""
+    return re.sub(rf"^({re.escape(BUILD_FOLDER)}/)?(\./)*", "", place.partition(" (discriminator")[0])

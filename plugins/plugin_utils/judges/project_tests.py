@@ -10,8 +10,7 @@ import tarfile
 import uuid
 from pathlib import Path
 
-from ...module_utils.builder.planned import TESTS
-from ...module_utils.builder.systems.tests import LIST, Suite, Test
+from ...module_utils.app_format import TEST_LIST, TESTS, Suite, Test
 from ...module_utils.plain import from_plain
 from ...module_utils.test_output.lines import without_colour
 from ...module_utils.test_output.reader import Outcome
@@ -47,7 +46,7 @@ def _was_flaky(first: Outcome, last: Outcome) -> bool:
 
 def read_suite(archive: Path) -> Suite:
     with tarfile.open(archive) as tar:
-        stream = tar.extractfile(f"{TESTS}/{LIST}")
+        stream = tar.extractfile(f"{TESTS}/{TEST_LIST}")
         return from_plain(Suite, json.loads(stream.read() if stream else b""))
 
 

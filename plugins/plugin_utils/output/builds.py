@@ -20,8 +20,6 @@ from .stored import read_stored, write_stored
 ANCESTOR_DIGITS = 8
 MOST_ANCESTORS = 100
 
-TESTS = ".tests.tar.gz"
-
 
 @dataclass(frozen=True)
 class Provenance:

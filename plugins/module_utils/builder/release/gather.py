@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Iterable
 
 from ... import trees
-from ..planned import HIDDEN, PRIVATE, SYMBOLS, TESTS, ProjectStep
+from ...app_format import TESTS, Test
+from ..planned import HIDDEN, PRIVATE, SYMBOLS, ProjectStep
 from ..record import Lookups, ProjectRecord
 from ..sandbox.folders import Folders
 from ..sandbox.withheld import Withheld
 from ..systems.table import SYSTEMS
-from ..systems.tests import Test
 from . import duplicates, installed, linking, package_data, programs, shipped_packages, tests
 from .libraries import Libraries
 from .programs import Program

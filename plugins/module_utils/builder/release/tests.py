@@ -8,13 +8,12 @@ import shutil
 from pathlib import Path
 
 from ... import trees
+from ...app_format import TEST_LIST, TESTS, Suite, Test
 from ...errors import CrossfleetError
 from ...files import write_json
 from ...plain import to_plain
-from ..planned import TESTS
 from ..sandbox.folders import Folders
 from ..sandbox.withheld import Withheld, is_source_code
-from ..systems.tests import LIST, Suite, Test
 
 MOST_BYTES = 1 << 30
 _LEFT_OUT = re.compile(r".*\.(o|a|d|ninja)|\.ninja_.*|CMakeCache\.txt")
@@ -60,7 +59,7 @@ def write_list(folders: Folders, tests: list[Test]) -> None:
     """Write the list of tests. A placeholder replaces the build's folder, in the list and in all the tests' files."""
     top, tree = folders.directory.entry / TESTS, str(folders.tree)
     placeholder = "/crossfleet_tests".ljust(len(tree), "_")
-    write_json(top / LIST, to_plain(Suite(placeholder, tests)))
+    write_json(top / TEST_LIST, to_plain(Suite(placeholder, tests)))
     for path in trees.listing(top).values():
         if not path.is_symlink() and path.is_file() and tree.encode() in (data := path.read_bytes()):
             path.write_bytes(data.replace(tree.encode(), placeholder.encode()))

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Iterator
 
 from ... import archives, trees
+from ...app_format import BUILD_FOLDER
 from ...commands import capture
 from ..directory import BuildDirectory
 from ..planned import REPOSITORIES, UNKEYED, ProjectInputs
@@ -52,7 +53,7 @@ class Folders:
 
     @property
     def build(self) -> Path:
-        return self.source.with_name("_beside") / "build"
+        return Path(os.path.normpath(self.source / BUILD_FOLDER))
 
     @property
     def home(self) -> Path:

@@ -7,11 +7,11 @@ import re
 from pathlib import Path
 from typing import ClassVar, Mapping, Sequence, Union
 
+from ...app_format import Test
 from ..planned import SystemStep
 from ..sandbox import shell as shells
 from ..sandbox.folders import Folders
 from ..sandbox.shell import Shell
-from .tests import Test
 
 Values = Sequence[Union[str, bool]]
 Options = Mapping[str, Values]

@@ -7,6 +7,7 @@ import re
 import shutil
 from typing import Any
 
+from ...app_format import Test
 from ...errors import CrossfleetError
 from .. import logs
 from ..directory import StepFailed
@@ -14,7 +15,7 @@ from ..planned import SystemStep
 from ..sandbox.shell import Shell
 from . import make, ninja
 from .base import BuildSystem, Values, joined
-from .tests import Test, for_a_board
+from .tests import for_a_board
 
 # Ninja must be told of each file that a command makes, and reads a command more strictly.
 _NEEDS_MAKE = re.compile(r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found)")

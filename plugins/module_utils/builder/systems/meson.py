@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+from ...app_format import Test
 from ...files import read_json
 from ..planned import SystemStep
 from ..sandbox import tools
@@ -12,7 +13,7 @@ from ..sandbox.kept import COMPILE
 from ..sandbox.shell import Shell
 from . import ninja
 from .base import BuildSystem, Values, joined
-from .tests import Test, for_a_board
+from .tests import for_a_board
 
 SKIP_CODE = 77
 # Meson's own list leaves this out. Only Meson's Python can read the file that has it.

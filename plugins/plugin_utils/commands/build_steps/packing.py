@@ -7,8 +7,9 @@ import tempfile
 from pathlib import Path
 
 from ....module_utils import archives
+from ....module_utils.app_format import TESTS
 from ....module_utils.builder.assembly import Copy, Layout
-from ....module_utils.builder.planned import SYMBOLS, TESTS
+from ....module_utils.builder.planned import SYMBOLS
 from ....module_utils.builder.record import ProjectRecord
 from ....module_utils.builder.requests import Pack, ReadRecords
 from ....module_utils.errors import some_of

@@ -15,8 +15,8 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.probe import 
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import DeclaredApp, Profile
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.rollback import rollback
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.session import BoardSession, recording
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.record import Record
 from fleet_support import make_distribution, split_input
 from support.sandbox import ARMHF_LIBRARIES, PI3
@@ -97,7 +97,7 @@ class Bench:
     def build_version(self, version, content=None, **provenance):
         """Build, and keep the build with its record, as the build half does."""
         release = self.build({"version": content or version})
-        path = manifest_path(self.out, "demo", "armhf")
+        path = OutputFolder(self.out).manifest("demo", "armhf")
         builds.keep(path, release, builds.Provenance(version, **provenance))
         return release
 

@@ -1,7 +1,7 @@
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.private_files import private_archive
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import dataset_path
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from fleet_support import model_release, prints, says
 
 NO_SUCH_MODEL = prints({"error": "it has no such model"})
@@ -13,8 +13,8 @@ def deploy(bench):
 
     def run(right, dataset="a0a0a0a0a0a0a0a0", undecided=0, score="", **limits):
         found = f'cd "$CROSSFLEET_RELEASE" && test -e "${{4#*=}}/labels" && {prints({"right": right, "samples": 100})}'
-        dataset_path(bench.out, dataset).parent.mkdir(parents=True, exist_ok=True)
-        dataset_path(bench.out, dataset).write_bytes(private_archive({"labels": dataset}))
+        OutputFolder(bench.out).dataset(dataset).parent.mkdir(parents=True, exist_ok=True)
+        OutputFolder(bench.out).dataset(dataset).write_bytes(private_archive({"labels": dataset}))
         model = f'if [ "$3" = 0 ]; then {score or found}; else {says(undecided=undecided)}; fi'
         release = bench.build(*model_release({"net": model}, dataset=dataset, **limits))
         check = bench.deploy(options=CheckOptions(output_dir=bench.out)).stacks["demo"].checks["models"]

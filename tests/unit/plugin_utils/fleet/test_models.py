@@ -3,7 +3,8 @@ import json
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path, read_manifest
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import read_manifest
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from fleet_support import model_release, prints, says
 
 LACKS = prints({"unsupported": "CUMSUM"})
@@ -118,7 +119,7 @@ def test_verify_compares_with_the_last_measurement(bench):
 def test_a_manifest_opens_with_its_models_or_without_the_key(bench):
     files, (check,) = model_release({"net": says()})
     bench.build(files, [check])
-    path = manifest_path(bench.out, "demo", "armhf")
+    path = OutputFolder(bench.out).manifest("demo", "armhf")
     assert read_manifest(path).checks == [check]
     older = json.loads(path.read_text())
     del older["checks"][0]["models"]
@@ -128,7 +129,7 @@ def test_a_manifest_opens_with_its_models_or_without_the_key(bench):
 
 def as_advisory(bench):
     """Rewrite the manifest as 1.1.0 wrote one for a model on xnnpack."""
-    path = manifest_path(bench.out, "demo", "armhf")
+    path = OutputFolder(bench.out).manifest("demo", "armhf")
     stored = json.loads(path.read_text())
     stored["checks"][0]["models"][-1].pop("fallback", None)
     stored["checks"][0]["models"][-1]["advisory"] = True

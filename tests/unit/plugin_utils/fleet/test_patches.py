@@ -6,8 +6,8 @@ import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.board.program import whole_program
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import board, parcels, patches
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import manifest_path
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import BoardVariables
 
 BIG = random.Random(1).randbytes(1_000_000)
@@ -41,7 +41,7 @@ def test_coreutils_make_the_new_file_from_any_patch(tmp_path, seed):
 
 def deploy(bench, files):
     """Return the bytes sent."""
-    builds.keep(manifest_path(bench.out, "demo", "armhf"), bench.build(files))
+    builds.keep(OutputFolder(bench.out).manifest("demo", "armhf"), bench.build(files))
     result = bench.deploy()
     assert result.status == "passed", result
     assert {name: (bench.stack / "current" / name).read_bytes() for name in files} == files

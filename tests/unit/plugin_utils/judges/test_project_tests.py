@@ -1,7 +1,8 @@
 import subprocess
 
 import pytest
-from ansible_collections.crossfleet.arm.plugins.module_utils.builder.systems import tests
+from ansible_collections.crossfleet.arm.plugins.module_utils import app_format
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.builds import SUPPORT
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import backtraces
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.judges.project_tests import judge, script
 from hypothesis import given, settings
@@ -29,17 +30,22 @@ from hypothesis import strategies as st
     ],
 )
 def test_a_test_is_judged_by_its_own_terms(terms, status, output, verdict):
-    assert judge(tests.Test("t", ["t"], "/", **terms), status, output).verdict == verdict
+    assert judge(app_format.Test("t", ["t"], "/", **terms), status, output).verdict == verdict
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=25)
 @given(word=st.text(st.sampled_from("a '\"$`\\\n;#*")))
 def test_a_tests_words_stay_text(tmp_path_factory, word):
     folder = tmp_path_factory.mktemp("tests")
-    test = tests.Test("t", ["printf", "<%s>", f"{word}/HERE{word}"], "/HERE")
-    (folder / "run").write_text(script(tests.Suite("/HERE", [test]), emulated=False))
+    test = app_format.Test("t", ["printf", "<%s>", f"{word}/HERE{word}"], "/HERE")
+    (folder / "run").write_text(script(app_format.Suite("/HERE", [test]), emulated=False))
     said = subprocess.check_output(["sh", folder / "run", "mark", "0"], text=True)
     assert said == f"\nmark began 0\n<{word}{folder}/tests{word}>\nmark ended 0\n"
+
+
+def test_a_launcher_names_its_program():
+    launcher = (SUPPORT / "launch.sh").read_text().replace("@PROGRAM@", "libexec/a b")
+    assert (app_format.launched_program(launcher), app_format.launched_program("#!/bin/sh")) == ("libexec/a b", "")
 
 
 def test_a_frame_with_no_symbols_keeps_its_address(tmp_path):

@@ -1,0 +1,44 @@
+"""The format of what an app's distribution has beside its manifest: its own tests, its launchers and its symbols.
+
+The build half writes these, and the fleet half reads them. Stored builds hold them, so they may only grow.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Dict, List
+
+# The top folder of the archive of an app's own tests, and the file there that holds their Suite.
+TESTS, TEST_LIST = "tests", "tests.json"
+# The build folder as debug symbols name it, from the project's folder.
+BUILD_FOLDER = "../_beside/build"
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str
+    command: List[str]
+    folder: str
+    environment: Dict[str, str] = field(default_factory=dict)
+    seconds: int = 0  # its own time limit, if it has one
+    should_fail: bool = False
+    may_crash: bool = False  # whether a signal counts as the failure that it should have
+    is_disabled: bool = False
+    skip_code: int = -1
+    # Patterns for its output, as CTest has them.
+    passes_with: List[str] = field(default_factory=list)
+    fails_with: List[str] = field(default_factory=list)
+    skips_with: List[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Suite:
+    placeholder: str  # for the folder of the tests' files, in the tests and in those files
+    tests: List[Test]
+
+
+def launched_program(launcher: str) -> str:
+    """The path in its release of the program that a launcher starts, or nothing if the text is no launcher's."""
+    found = re.search(r'(?m)^start "\$CROSSFLEET_RELEASE/(.*)" "\$@"$', launcher)
+    return found[1] if found else ""
