@@ -1,10 +1,18 @@
 # `make lab` and `make test` need only make and sudo. scripts/setup installs the rest, and puts .venv on PATH.
 SETUP := scripts/setup
-SCENARIOS := default bootstrap canary rollback board-down
-LONG_SCENARIOS := targets apps projects vm fleet models inference bazel field-boards arm64-builder remote-builder armnn-classic armnn tensorflow
 SHELL_SCRIPTS = $(shell scripts/shell-files)
 
-.PHONY: setup lab lab-down init docs check test test-long test-hosts check-pins lock
+# Each scenario of molecule/ is in one tier, by what it needs. CONTRIBUTING.md says what that is.
+TIER_lab := targets default models
+TIER_sshd := bootstrap canary rollback board-down
+TIER_projects := apps projects bazel
+TIER_systems := field-boards arm64-builder remote-builder
+TIER_vm := fleet vm
+TIER_stacks := armnn-classic inference armnn tensorflow
+SCENARIOS := $(TIER_lab) $(TIER_sshd)
+LONG_SCENARIOS := $(TIER_projects) $(TIER_systems) $(TIER_vm) $(TIER_stacks)
+
+.PHONY: setup lab lab-down init docs check test test-long test-hosts test-newest-ansible check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
 .PHONY: random-edits benchmark-installed-files
 .PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions
@@ -32,8 +40,13 @@ check:
 test:
 	@$(SETUP) --dev --boards $(MAKE) --no-print-directory check docs ansible-lint integration molecule
 
-# It goes on where it was interrupted, and ends with a table. For some parts only: make test-long PARTS='sanity test-vm'
-test-long: PARTS ?= galaxy sanity integration-long $(addprefix test-,$(LONG_SCENARIOS)) test-hosts
+# It goes on where it was interrupted, and ends with a table.
+# For one tier: make test-long TIER=projects. For some parts: make test-long PARTS='sanity test-vm'
+ifdef TIER
+test-long: PARTS ?= $(addprefix test-,$(or $(TIER_$(TIER)),$(error There is no tier $(TIER). CONTRIBUTING.md lists them)))
+else
+test-long: PARTS ?= galaxy sanity integration-long test-newest-ansible $(addprefix test-,$(LONG_SCENARIOS)) test-hosts
+endif
 test-long:
 	@$(SETUP) --dev --boards python scripts/test_long.py $(PARTS)
 
@@ -44,6 +57,10 @@ test-%:
 # The README's first commands on stand-ins for other systems. It needs sudo. ARGS='-k cloud_image' picks one.
 test-hosts:
 	$(SETUP) --dev --boards pytest tests/hosts $(ARGS)
+
+# The unit tests, and one run of site on an emulated board.
+test-newest-ansible:
+	$(SETUP) --dev --boards scripts/newest-ansible pytest --numprocesses=auto tests/newest_ansible tests/unit $(ARGS)
 
 # Downloads every pinned file from each of its origins.
 check-pins:

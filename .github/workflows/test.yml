@@ -20,5 +20,11 @@ jobs:
           fetch-depth: 0 # the upgrade test starts from an earlier release
       - name: Test
         run: make test
+      - name: Check the published form
+        run: make galaxy
+      - name: Upgrade from an earlier release
+        run: make integration-long ARGS='-k upgrade'
+      - name: Test on the newest ansible-core
+        run: make test-newest-ansible
       - name: Take Arm's guide through the lab
         run: make test-armnn-classic
