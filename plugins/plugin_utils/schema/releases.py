@@ -17,7 +17,7 @@ def _pairs(typed: object) -> object:
     """On a command line, a mapping is written as camera=v1,hello=v2."""
     if isinstance(typed, str) and "=" in typed:
         pairs = (word.partition("=") for word in split_words(typed))
-        return {stack: name for stack, _, name in pairs}
+        return {stack: name for stack, _equals, name in pairs}
     return typed
 
 

@@ -102,7 +102,7 @@ def of_ctest(listed: dict[str, Any]) -> Test:
         name=listed["name"],
         command=for_a_board(listed.get("command", [])),
         folder=properties["WORKING_DIRECTORY"],
-        environment={name: value for name, _, value in assignments},
+        environment={name: value for name, _equals, value in assignments},
         seconds=round(properties.get("TIMEOUT", 0)),
         should_fail=bool(properties.get("WILL_FAIL")),
         is_disabled=is_disabled,
