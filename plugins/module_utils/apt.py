@@ -14,7 +14,7 @@ from typing import ContextManager, Iterable, Iterator, List, Sequence
 from . import debian_keys, debian_mirrors, web
 from .commands import capture
 from .errors import CrossfleetError
-from .files import locked, replacing, value_sha256
+from .files import locked, replacing, unnamed_file, value_sha256
 
 _NOT_FOUND = re.compile(r"\s404\s|File not found|(does not have|no longer has) a Release file")
 
@@ -202,7 +202,7 @@ def _unverified_apt(state: Path, urls: Iterable[str], suite: str, architecture: 
 @contextlib.contextmanager
 def _private_apt(folder: Path, sources: Sequence[str], architecture: str) -> Iterator[list[str]]:
     source = architecture == "source"
-    with locked(folder / "lock"), open(os.memfd_create("sources"), "w") as in_memory:  # since a URL may hold a password
+    with locked(folder / "lock"), unnamed_file() as in_memory:  # since a URL may hold a password
         for name in ("lists/partial", "archives/partial", "empty"):
             (folder / name).mkdir(parents=True, exist_ok=True)
         in_memory.writelines(f"{line}\n" for line in sources)

@@ -7,9 +7,10 @@ import fcntl
 import hashlib
 import json
 import os
+import tempfile
 import uuid
 from pathlib import Path
-from typing import Any, Iterator
+from typing import IO, Any, Iterator
 
 
 def file_sha256(path: Path) -> str:
@@ -35,6 +36,13 @@ def replacing(path: Path) -> Iterator[Path]:
         os.replace(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def unnamed_file() -> IO[str]:
+    """Open a file for a secret. It has no name, so a killed process leaves nothing, and is in memory where possible."""
+    if hasattr(os, "memfd_create"):  # a Python that was built for an old C library, as conda's is, lacks it
+        return open(os.memfd_create("crossfleet"), "w")
+    return tempfile.TemporaryFile("w", dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
 
 
 def write_json(path: Path, value: Any) -> None:

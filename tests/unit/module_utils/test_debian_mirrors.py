@@ -88,7 +88,10 @@ def test_the_archive_is_otherwise_left_alone(tmp_path, host, monkeypatch, cause)
     assert asked == []
 
 
-def test_a_password_in_a_mirrors_url_is_not_left_on_disk(tmp_path):
+@pytest.mark.parametrize("lacks_memfd", [False, True])
+def test_a_password_in_a_mirrors_url_is_not_left_on_disk(tmp_path, monkeypatch, lacks_memfd):
+    if lacks_memfd:
+        monkeypatch.delattr(os, "memfd_create", raising=False)
     publish(tmp_path / "site", "armhf")
     with serving(tmp_path / "site") as url:
         apt.locate(tmp_path / "apt", url.replace("//", "//me:s3cret@"), "bullseye", "armhf")
