@@ -80,26 +80,15 @@ switch_to() {
     sync_only .
 }
 
-start_new() {
-    start_service "$revision" || fail "$failure"
-}
-
-note_new() {
-    note_launch "$revision" || fail "$failure"
-}
-
-watch_new() {
-    watch_service "$revision" || fail "$failure"
+# must FUNCTION: a step for the new revision, without which the order goes back.
+must() {
+    "$1" "$revision" || fail "$failure"
 }
 
 run_later_hooks() {
     [ -n "$revision" ] || return 0
     hook after_activate "$after_activate" "$revision" "$fallback" || fail "$failure"
     check_health "$revision" "$fallback" || fail "$failure"
-}
-
-require_still_well() {
-    service_is_well "$revision" || fail "$failure"
 }
 
 prepare_confirmation() {
@@ -162,19 +151,16 @@ switch_back() {
     [ "$live" = "$fallback" ] || switch_to "$fallback"
 }
 
-start_old() {
-    start_service "$fallback" || is_well=false
+# try FUNCTION ARGUMENT...: a step for the last good revision. The way back goes on if it fails.
+try() {
+    step=$1
+    shift
+    "$step" "$fallback" "$@" || is_well=false
 }
 
-note_old() {
-    note_launch "$fallback" || is_well=false
-}
-
-prove_old() {
-    watch=3
-    [ "$kind" != recover ] || watch=0
-    watch_service "$fallback" "$watch" || is_well=false
-    [ -z "$fallback" ] || hook after_activate "$after_activate" "$fallback" "$revision" || is_well=false
+# run_after_return FALLBACK
+run_after_return() {
+    [ -z "$1" ] || hook after_activate "$after_activate" "$1" "$revision"
 }
 
 settle_live() {

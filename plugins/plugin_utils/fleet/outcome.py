@@ -26,7 +26,7 @@ _LOOK_AT_IT = " The service or crossfleet_after_activate failed for that one too
 
 @dataclass(frozen=True)
 class OrderOutcome:
-    """From the words of board/apply.sh's status: ENDING STATE STACK WHAT HOW RETURN."""
+    """From the words of the status that board/runner.sh writes: ENDING STATE STACK WHAT HOW RETURN."""
 
     ending: str  # "done", "waiting", "failed", or "running" if the program was killed
     state: str
