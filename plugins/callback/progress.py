@@ -167,6 +167,12 @@ class CallbackModule(DefaultCallback):
         else:
             super().v2_runner_on_unreachable(result)
 
+    def v2_on_file_diff(self, result: Any) -> None:
+        if not self._is_quiet(result.task):
+            super().v2_on_file_diff(result)
+        elif result.result.get("changed") and (diff := self._get_diff(result.result["diff"])):
+            self._display.display(diff)
+
     def v2_runner_on_skipped(self, result: Any) -> None:
         if not self._is_quiet(result.task):
             super().v2_runner_on_skipped(result)

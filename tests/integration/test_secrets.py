@@ -166,3 +166,16 @@ def test_an_option_from_a_vault_is_refused(fleet, playbook):
     else:
         done = run(Path("own.yml"), fleet.inventory(), *WITH_THE_PASSWORD)
     assert (done.returncode, "options.KEY comes from a vault" in done.stdout) == (2, True)
+
+
+@pytest.mark.parametrize("dry", [[], ["--check"]], ids=["real", "dry"])
+def test_a_diff_shows_what_changes_and_neither_the_old_secret_nor_the_new(fleet, dry):
+    make_distribution("out", "say", {"data": "1"})
+    assert run("deploy", with_config(fleet), *WITH_THE_PASSWORD).returncode == 0
+    make_distribution("out", "say", {"data": "22"})
+    encrypt(Path("vault.yml"), json.dumps({"token": "Next-token-Qq8"}))
+    Path("plain.j2").write_text(f"{TEMPLATE}fps=30\n")
+    done = run("deploy", with_config(fleet), "--diff", "-vvvv", *dry, *WITH_THE_PASSWORD)
+    assert (done.returncode, leaks("out", done.stdout), "Next-token" in done.stdout) == (0, set(), False)
+    for line in ("+fps=30", " other=[secret]", "board0: say: config/plain: a secret in it changes.", "+data (file, 2 "):
+        assert f"\n{line}" in done.stdout

@@ -106,3 +106,16 @@ def test_the_doctor_finds_what_would_stop_each_build_and_changes_nothing(site):
     for part in ("other has no build file", "has no branch, tag or commit v9", "there is no file or folder"):
         assert said.count(part) == 1, said
     assert (said.endswith("Found 3 problems."), sorted((site.folder / "out").rglob("*"))) == (True, before)
+
+
+def test_a_dry_diff_shows_the_config_of_an_app_that_is_not_built_yet(site):
+    site.apps["say"]["config"] = {"say.conf": {"content": "fps=10\n"}}
+    site.run()
+    before = site.live()
+    site.apps["say"]["config"] = {"say.conf": {"content": "fps=30\n"}}
+    site.edit("say", "2")
+    site.fleet[1].stop()
+    said = site.run("--check", "--diff", fails=True)
+    assert "--- before: board0: say: config/say.conf\n" in said
+    assert ("\n-fps=10\n+fps=30\n" in said, said.count("board0: Would get say, once built.")) == (True, 1)
+    assert ("board1: Would not pass" in said, "TASK [" in said, site.live()) == (True, False, before)

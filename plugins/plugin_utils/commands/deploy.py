@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..fleet.deploy import assess, deploy, forecast, moves_for
+from ..fleet.diff import differences
 from ..fleet.distribution import Distribution
 from ..fleet.errors import NotReached
 from ..fleet.profile import Profile
+from ..fleet.records import find_record
 from ..fleet.rollout import PRUNE_DEFERRED, REPLACED, TURN, Turn
 from ..fleet.session import BoardSession
+from ..output.diffs import shown_diff
 from ..output.history import DEPLOY, read_history, write_history
 from ..output.results import BoardResult, Status
 from . import boards
@@ -63,6 +66,25 @@ def _tell_what_would_change(visit: BoardVisit, session: BoardSession) -> None:
         session.changed = True
         session.result.reason = dry.text
         session.show(dry.text)
+    if dry.text and visit.task.diff_mode:
+        _note_diffs(visit, session, [*dry.distributions, *_live_with_new_settings(visit, session)])
+
+
+def _live_with_new_settings(visit: BoardVisit, session: BoardSession) -> list[Distribution]:
+    """Stand-ins for the apps that are not built yet, whose files are not known and whose settings are."""
+    found = []
+    for stack in boards.unbuilt_stacks(visit.task, visit.profile):
+        live, app = visit.profile.probe().stacks[stack].live, visit.profile.apps.get(stack)
+        if live and app and (recorded := find_record(session, stack, live)):
+            found.append(recorded.with_settings(app.settings))
+    return found
+
+
+def _note_diffs(visit: BoardVisit, session: BoardSession, distributions: list[Distribution]) -> None:
+    visit.task.connection.hide_output()  # the board is about to print its settings
+    for each in differences(session, distributions):
+        header = f"{visit.task.host}: {each.header}"
+        visit.diffs.append(shown_diff(header, each.before, each.after, visit.profile.secrets))
 
 
 def _deploy(visit: BoardVisit, session: BoardSession) -> None:
@@ -72,6 +94,9 @@ def _deploy(visit: BoardVisit, session: BoardSession) -> None:
         raise NotReached(halted)
     if turn and turn.releases != [each.release for each in distributions]:
         raise NotReached("crossfleet_release has come to name another build. Run the playbook again.")
+    if distributions and visit.task.diff_mode:
+        session.learn_secrets()
+        _note_diffs(visit, session, distributions)
     if distributions:
         _ship(visit, session, distributions, turn)
     if not session.moves:

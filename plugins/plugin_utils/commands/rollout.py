@@ -140,8 +140,11 @@ def _warn_of_failed_builds(task: Task, due: DueBoards, output_dir: Path) -> None
 
 
 def _tell_what_would_change(task: Task, profiles: dict[str, Profile], policy: Policy, output_dir: Path) -> TaskResult:
-    """A board that is up to date gets no line. `failure` is for the end of the run, which has no report."""
-    due, settled, unpassed = [], set(), []
+    """A board that is up to date gets no line. `failure` is for the end of the run, which has no report.
+
+    A diff needs the board's connection. So in diff mode, the module `release` tells of each board that answers.
+    """
+    due, settled, unpassed, to_ask = [], set(), [], []
     for name, profile in profiles.items():
         result = profile.new_result()
         with recording(result):
@@ -153,7 +156,10 @@ def _tell_what_would_change(task: Task, profiles: dict[str, Profile], policy: Po
             task.tell(name, f"Would not pass ({result.status}). {result.reason}", "red")
             unpassed.append(name)
         elif result.reason:
-            task.tell(name, result.reason)
+            if task.diff_mode and not boards.is_not_started(profile):
+                to_ask.append(name)
+            else:
+                task.tell(name, result.reason)
             due.append(name)
         else:
             settled.add(name)
@@ -162,7 +168,7 @@ def _tell_what_would_change(task: Task, profiles: dict[str, Profile], policy: Po
         for number, wave in enumerate(waves, 1):
             task.tell(f"Wave {number}", ", ".join(wave))
     failure = f"{len(unpassed)} of {len(profiles)} boards would not pass, for the reasons above." if unpassed else ""
-    return _in_waves([]) | {"changed": bool(due), "failure": failure}
+    return _in_waves([to_ask] if to_ask else []) | {"changed": bool(due), "failure": failure}
 
 
 def _go_back_or_prune(visit: BoardVisit, session: BoardSession) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..fleet import backtraces
@@ -29,6 +29,7 @@ class BoardVisit:
     task: Task
     settings: BoardSettings
     profile: Profile
+    diffs: list[dict[str, str]] = field(default_factory=list)  # as Ansible shows them, with secrets hidden
 
     @classmethod
     def probing(cls, task: Task, settings: BoardSettings) -> BoardVisit:
@@ -90,7 +91,7 @@ class BoardVisit:
         result = session.result
         if result.seconds.keys() - {"probe"}:  # it has had a live line
             self.task.progress(self.task.host, result.status.replace("_", " "), 1, is_trouble=has_failed)
-        return {
+        returned: TaskResult = {
             "changed": session.changed,
             "failed": has_failed,
             "msg": result.reason,
@@ -99,6 +100,9 @@ class BoardVisit:
             "notes": result.notes,
             NOTED: True,
         }
+        if self.diffs:
+            returned["diff"] = self.diffs
+        return returned
 
 
 def save_result(
