@@ -28,6 +28,7 @@
         tasks_from: carry_on
       vars:
         __device_step: deploy
+        _crossfleet_is_a_wave: true
 
 - name: See whether the rollout has halted
   hosts: _crossfleet_driver

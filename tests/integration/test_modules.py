@@ -118,3 +118,12 @@ def test_all_that_a_module_returns_is_documented(fleet):
     assert {*facts["ansible_facts"]["crossfleet"], "error"} == set(of_facts)
     assert set(documented("release")) <= set(deployed)
     assert set(deployed["stacks"]["hello"]) == set(documented("release")["stacks"]["contains"])
+
+
+def test_a_task_after_an_imported_rollout_is_no_part_of_it(fleet, tmp_path):
+    build(fleet, "1")
+    other = make_distribution(tmp_path / "out", "other").release
+    own = {"hosts": "boards", "gather_facts": False, "tasks": [{"crossfleet.arm.release": {"name": "other"}}]}
+    (tmp_path / "own.yml").write_text(json.dumps([{"import_playbook": "crossfleet.arm.deploy"}, own]))
+    done = playbooks.run(tmp_path / "own.yml", fleet.inventory(crossfleet_stacks="hello"), cwd=tmp_path)
+    assert (done.returncode, [live(board, "other") for board in fleet]) == (0, [other, other]), done.stdout

@@ -1,11 +1,12 @@
 """The only package on the controller that imports Ansible. It gives a command its task.
 
-Every action plugin imports this package before it imports pydantic, so this is where a missing pydantic is told.
+Every action plugin imports this package before it imports any library, so this is where a missing one is told.
 """
 
 from __future__ import annotations
 
 import importlib.metadata
+import importlib.util
 import sys
 
 from ansible.errors import AnsibleError
@@ -13,6 +14,8 @@ from ansible.errors import AnsibleError
 from ..schema import COLLECTION
 
 OLDEST_PYDANTIC = (2, 10)
+_OTHER_LIBRARIES = ("cyclonedx", "elftools", "junitparser", "tflite")
+_REMEDY = f"Run: {sys.executable} -m pip install -r {COLLECTION}/requirements.txt"
 
 
 def _has_pydantic() -> bool:
@@ -24,7 +27,6 @@ def _has_pydantic() -> bool:
 
 
 if not _has_pydantic():
-    raise AnsibleError(
-        "crossfleet needs pydantic 2.10 or later on the controller. "
-        f"Run: {sys.executable} -m pip install -r {COLLECTION}/requirements.txt"
-    )
+    raise AnsibleError(f"crossfleet needs pydantic 2.10 or later on the controller. {_REMEDY}")
+if _lacking := [name for name in _OTHER_LIBRARIES if not importlib.util.find_spec(name)]:
+    raise AnsibleError(f"The controller lacks the Python libraries {', '.join(_lacking)}. {_REMEDY}")

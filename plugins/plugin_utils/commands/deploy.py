@@ -34,7 +34,7 @@ def deploy_to(visit: BoardVisit) -> TaskResult:
     task = visit.task
     session = visit.attempt(_tell_what_would_change) if task.check_mode else visit.attempt(_deploy, locks_first=True)
     has_failed = session.result.status not in (Status.PASSED, Status.NOT_REACHED)
-    turn = task.record.find(TURN, task.host)
+    turn = _turn(task)
     if turn and has_failed:
         turn.gate.note_failure(canary=turn.canary)
     save_result(task, visit.output_dir, session.result, DEPLOY, session.moves)
@@ -58,6 +58,11 @@ def note_unrun_hooks(output_dir: Path, profile: Profile, result: BoardResult) ->
     hooks = profile.hooks
     if (hooks.before_activate or hooks.after_activate) and last_run not in ("", hooks.digest):
         result.notes.append("A hook has changed. Those before and after an activation wait for the next one.")
+
+
+def _turn(task: Task) -> Turn | None:
+    """The board's part in a rollout. A user's own task, later in the same run, is no part of that."""
+    return task.record.find(TURN, task.host) if task.variables.has("_crossfleet_is_a_wave") else None
 
 
 def _tell_what_would_change(visit: BoardVisit, session: BoardSession) -> None:
@@ -88,7 +93,7 @@ def _note_diffs(visit: BoardVisit, session: BoardSession, distributions: list[Di
 
 
 def _deploy(visit: BoardVisit, session: BoardSession) -> None:
-    turn = visit.task.record.find(TURN, visit.task.host)
+    turn = _turn(visit.task)
     distributions = assess(visit.profile, visit.output_dir, session.result)
     if turn and (halted := turn.gate.why_halted()):
         raise NotReached(halted)

@@ -11,7 +11,6 @@ from typing import Literal
 from ...module_utils.errors import CrossfleetError
 from .. import inventory
 from ..building import built_in
-from ..doctor.controller import lacking_libraries
 from ..fleet.rollout import read_policy
 from ..output import saved
 from ..output.folder import OutputFolder
@@ -71,8 +70,6 @@ def check_tags(task: Task, args: TagArguments) -> TaskResult:
 
 def check_inventory(task: Task, args: InventoryArguments) -> TaskResult:
     """Return the names of the run's settings that are made on the boards. Ansible could show their values."""
-    if remedy := lacking_libraries():
-        raise CrossfleetError(remedy)
     _require_a_limit_with_boards(task.variables.command_line().limit)
     with _refusing(task, "inventory", args):
         boards, others = inventory_variables(task, args.boards)

@@ -9,6 +9,7 @@ import pytest
 from ansible.parsing.dataloader import DataLoader
 from ansible.playbook.play_context import PlayContext
 from ansible.playbook.task import Task
+from ansible.plugins.callback.default import CallbackModule as DefaultCallback
 from ansible.template import Templar
 from ansible_collections.crossfleet.arm.plugins.action.release import ActionModule
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import COLLECTION
@@ -64,6 +65,11 @@ def test_the_adapter_uses_no_other():
 
     imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and "._" in (node.module or "")]
     assert {node.module: [alias.name for alias in node.names] for node in imports} == IMPORTS
+
+
+@pytest.mark.parametrize("name", ["_display", "_get_diff", "_handle_warnings", "_play"])
+def test_the_default_callback_has_what_ours_takes_from_it(name):
+    assert hasattr(DefaultCallback(), name)
 
 
 def test_each_action_plugin_is_short():

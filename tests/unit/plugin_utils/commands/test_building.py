@@ -3,9 +3,11 @@
 from unittest import mock
 
 import pytest
+from ansible_collections.crossfleet.arm.plugins.module_utils.builder import imitation
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.adapter.connection import AnsibleConnection
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import built_in
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.commands.boards import BOARD, KnownBoard
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.commands.build_steps import locking
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.commands.task import Finished
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import Profile
 from support.actions import Tasks, run_module
@@ -134,6 +136,24 @@ def test_a_builder_that_lacks_packages_gets_them_only_as_root(tasks, monkeypatch
     monkeypatch.setattr(AnsibleConnection, "run", lambda *_: Finished(0, "0\n", ""))
     tasks.run("distribution", options)
     install.assert_called_once_with(["no-such-package"])
+
+
+def test_the_role_is_told_of_an_exemption_that_a_build_needs_and_the_module_is_refused(tasks, tmp_path, monkeypatch):
+    obstacle = imitation.Obstacle("AppArmor forbids it", "Use sudo.", user_to_exempt=1000)
+    monkeypatch.setattr(imitation, "obstacle", lambda *_: obstacle)
+    write(tmp_path / "mine", {"Makefile": ""})
+    boards = probed(tasks, pi=["armhf", "hello"])
+    assert not step(tasks, "examine", tmp_path, boards=boards)["needs_exemption"]
+
+    tasks.hosts["localhost"]["crossfleet_apps"] = {"mine": {"path": "mine"}}
+    boards = probed(tasks, pi=["armhf", "mine"])
+    assert step(tasks, "examine", tmp_path, boards=boards)["needs_exemption"]
+    tasks.check_mode = True
+    assert step(tasks, "look_ahead", tmp_path, boards=boards)["user_to_exempt"] == 1000
+
+    tasks.check_mode = False
+    monkeypatch.setattr(locking, "lock", lambda *_: ({}, False))
+    assert tasks.run("distribution", {"boards": boards})["msg"] == obstacle.message
 
 
 def build_note(tasks, folder, commands):
