@@ -92,7 +92,8 @@ def test_check_mode_lists_only_what_would_change(site):
 
     site.run("--limit=board0")
     said = site.run("--check")
-    assert ("board1: Would" in said, "board0" in said, "other" in said, "Would build" in said) == (True,) + (False,) * 3
+    assert "board1: Would deploy say" in said
+    assert [word for word in ("board0", "other", "Would build") if word in said] == []
 
 
 def test_the_doctor_finds_what_would_stop_each_build_and_changes_nothing(site):

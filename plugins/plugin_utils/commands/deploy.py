@@ -27,7 +27,7 @@ class DryDeploy:
     """What a deploy would do to a board."""
 
     text: str  # empty if it would do nothing
-    distributions: list[Distribution]  # that it would get, of those that are built
+    distributions: list[Distribution]  # those that are built, and would change something
 
 
 def deploy_to(visit: BoardVisit) -> TaskResult:
@@ -45,7 +45,7 @@ def dry_deploy(task: Task, profile: Profile, output_dir: Path, result: BoardResu
     """From the probe alone. Raise if the board is down or would be refused."""
     unbuilt = boards.unbuilt_stacks(task, profile)
     built = dataclasses.replace(profile, stacks=[stack for stack in profile.stacks if stack not in unbuilt])
-    distributions = assess(built, output_dir, result)
+    distributions = [each for each in assess(built, output_dir, result) if _is_due(built, each.stack, output_dir)]
     sentences = [forecast(built, distributions)] if distributions else []
     if unbuilt:
         sentences.append(f"Would get {', '.join(unbuilt)}, once built.")
@@ -58,6 +58,11 @@ def note_unrun_hooks(output_dir: Path, profile: Profile, result: BoardResult) ->
     hooks = profile.hooks
     if (hooks.before_activate or hooks.after_activate) and last_run not in ("", hooks.digest):
         result.notes.append("A hook has changed. Those before and after an activation wait for the next one.")
+
+
+def _is_due(profile: Profile, stack: str, output_dir: Path) -> bool:
+    """Whether this stack has work to do. An order names all of a board's stacks, also those that stay as they are."""
+    return bool(assess(dataclasses.replace(profile, stacks=[stack]), output_dir, profile.new_result()))
 
 
 def _turn(task: Task) -> Turn | None:
