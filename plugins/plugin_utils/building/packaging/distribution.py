@@ -22,12 +22,6 @@ from .contents import ShippedPackage
 _LOADED = r"(bin|lib|libexec|runtime)/[^/]+"
 
 
-def paths(output_dir: Path, planned: Distribution) -> tuple[Path, Path, Path]:
-    """Where a distribution's manifest, archive and bill of materials lie."""
-    found = files_of(output_dir, planned)
-    return found.manifest, found.archive, found.sbom
-
-
 def files_of(output_dir: Path, planned: Distribution) -> DistributionFiles:
     return DistributionFiles(OutputFolder(output_dir).manifest(planned.stack, planned.target.name))
 

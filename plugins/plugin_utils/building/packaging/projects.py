@@ -16,18 +16,15 @@ from ...output.folder import DistributionFiles
 from ...output.stored import read_stored, write_stored
 
 
-def records_path(manifest: Path) -> Path:
-    return DistributionFiles(manifest).project_records
-
-
 def write_records(manifest: Path, records: dict[str, ProjectRecord]) -> None:
-    write_stored(records_path(manifest), {"records": to_plain(records)})
+    write_stored(DistributionFiles(manifest).project_records, {"records": to_plain(records)})
 
 
 def read_records(manifest: Path) -> dict[str, ProjectRecord]:
     """The builds' records, by their store entries. If the file is lost, the distribution is packed again."""
     try:
-        return from_plain(dict[str, ProjectRecord], read_stored(records_path(manifest))["records"])
+        stored = read_stored(DistributionFiles(manifest).project_records)
+        return from_plain(dict[str, ProjectRecord], stored["records"])
     except (CrossfleetError, FileNotFoundError):
         return {}
 
