@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # wait_for_units UNIT...: a service runs this before it starts, since a user unit cannot be ordered after the system's.
 # Like systemd, it goes on when the others have failed or taken too long.
 

@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # Runs a project's own tests. It is sent with them, and followed by a function `test_NUMBER` for each.
 # Its arguments are the mark for its lines, and the numbers of the tests to run.
 mark=$1 tests=${0%/*}/tests
