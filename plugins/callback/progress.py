@@ -36,7 +36,7 @@ from typing import TYPE_CHECKING, Any
 from ansible.plugins.callback.default import CallbackModule as DefaultCallback
 from ansible.utils import color
 
-from ..plugin_utils.console.failures import Failures
+from ..plugin_utils.console.failures import TaskFailures
 from ..plugin_utils.output import console
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class CallbackModule(DefaultCallback):
 
     def __init__(self) -> None:
         super().__init__()
-        self._failures = Failures()
+        self._failures = TaskFailures()
         self._bars: Bars | None = None
         self._lock = threading.RLock()  # Ansible shows a worker's text from a thread of its own
         self._has_spoken = False  # in this task
@@ -94,9 +94,9 @@ class CallbackModule(DefaultCallback):
             return
         with self._lock:
             self._has_spoken = True
-            if isinstance(msg, console.Progress) and msg.is_trouble and msg.share < 1:
+            if isinstance(msg, console.ProgressLine) and msg.is_trouble and msg.share < 1:
                 self._failures.add(msg.subject, msg.state, is_noted=True)
-            elif isinstance(msg, console.Progress) and self._bars:
+            elif isinstance(msg, console.ProgressLine) and self._bars:
                 self._bars.update(msg)
                 display(msg, log_only=True)
             else:
@@ -213,4 +213,4 @@ class CallbackModule(DefaultCallback):
             self._display.display(f"\n{text}", color="red")
         if not (texts or has_an_ending or has_recap):
             self._display.display("Done." if stats.changed else "Done. Nothing has changed.", color="green")
-        self._failures, self._has_summed_up = Failures(), False
+        self._failures, self._has_summed_up = TaskFailures(), False

@@ -117,7 +117,7 @@ class AnsibleConnection:
             raise ConnectionFailed(str(error)) from None
 
     def _answer_here(self, request: Request[Answer]) -> Answer:
-        """With a module's folder and environment, and without the second that it takes to pack and start one."""
+        """Answer in this process, with a module's folder and environment. Starting a module would take a second."""
         call = Call(bool(self._action._task.check_mode), self._action._display.warning)
         with self.environment(), contextlib.chdir(self._connection.cwd or "."):
             return request.answer(call)

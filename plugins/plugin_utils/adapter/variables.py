@@ -65,7 +65,7 @@ class AnsibleVariables:
 
 
 class _HostVariables(Mapping[str, object]):
-    """Each value is templated only when it is asked for."""
+    """One host's variables. Each value is templated only when it is asked for."""
 
     def __init__(self, host: str, variables: Mapping[str, object]) -> None:
         self._host = host

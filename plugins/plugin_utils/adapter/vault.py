@@ -24,7 +24,7 @@ _NOT_THE_HOSTS_OWN = ("hostvars", "groups", "vars", "ansible_facts")
 
 
 def native(value: object) -> Any:
-    """Without Ansible's tags and lazy containers, and with what is in a vault decrypted."""
+    """The value without Ansible's tags and lazy containers, and with what is in a vault decrypted."""
     return transform_to_native_types(value, redact=False)
 
 

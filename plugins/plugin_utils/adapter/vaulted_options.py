@@ -25,7 +25,7 @@ _PLACES: list[Keys] = [
 
 
 def refuse_vaulted_options(templar: Templar, hosts: Iterable[str]) -> None:
-    """In the variables of these hosts, of the play, and those that are given to the role `builder`."""
+    """Raise for a vaulted option in the variables of these hosts, of the play, or of the role `builder`."""
     roots: list[Keys] = [(), ("builder_variables",), *(("hostvars", host) for host in dict.fromkeys(hosts))]
     for root in roots:
         for variable, *below in _PLACES:

@@ -31,7 +31,7 @@ class Want:
 
 
 @dataclass(frozen=True)
-class Settings:
+class BuildSettings:
     """The variables that the steps after the plan need."""
 
     output_dir: Path
@@ -46,7 +46,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Plan:
-    settings: Settings
+    settings: BuildSettings
     builder: Builder
     targets: list[Target]
     libraries: list[PlannedLibrary]  # all, in build order

@@ -80,6 +80,6 @@ def _carry_on(task: Task, profile: Profile, failure: Failure, args: BoardFactsOp
 
 
 def _remember_target(profile: Profile, output_dir: Path) -> None:
-    """For a build while the board is off. A deploy saves the target with the board's result."""
+    """Save the board's target, for a build while it is off. A deploy saves it with the board's result."""
     history = read_history(output_dir, profile.name)
     write_history(output_dir, dataclasses.replace(history, target=profile.target))

@@ -88,7 +88,7 @@ def connect(task: Task, profile: Profile) -> Board:
 
 
 def known_profile(task: Task, name: str) -> Profile:
-    """That of a board which an earlier task has probed, with the builds that the run has made for it since."""
+    """The profile of a board that an earlier task has probed, with the builds that the run has made for it since."""
     known = task.record.find(BOARD, name) or KnownBoard(Profile(name, []))
     if known.refusal:
         known.profile.found = Failure(Status.REFUSED, known.refusal)

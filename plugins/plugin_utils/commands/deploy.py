@@ -42,7 +42,7 @@ def deploy_to(visit: BoardVisit) -> TaskResult:
 
 
 def dry_deploy(task: Task, profile: Profile, output_dir: Path, result: BoardResult) -> DryDeploy:
-    """From the probe alone. Raise if the board is down or would be refused."""
+    """Tell from the probe alone what a deploy would do. Raise if the board is down or would be refused."""
     unbuilt = boards.unbuilt_stacks(task, profile)
     built = dataclasses.replace(profile, stacks=[stack for stack in profile.stacks if stack not in unbuilt])
     distributions = [each for each in assess(built, output_dir, result) if _is_due(built, each.stack, output_dir)]

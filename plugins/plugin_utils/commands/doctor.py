@@ -46,7 +46,7 @@ def note_unprobed(task: Task, args: UnprobedArguments) -> TaskResult:
 
 
 def examine(task: Task, args: DoctorArguments) -> TaskResult:
-    """In check mode, on the builder."""
+    """List all that is wrong, and fail if anything is. The task runs on the builder, in check mode."""
     known = [task.record.get(BOARD, name) for name in args.boards]
     job = _sound_job(task)
     told = [task.hidden(fault) for fault in _inventory_faults(task, args.boards)]
@@ -113,7 +113,7 @@ def _choices(job: BuildJob, known: list[KnownBoard]) -> list[tuple[Want, ...]]:
 
 
 def _examine_builder(task: Task, job: BuildJob) -> tuple[list[Finding], bool]:
-    """What is wrong with it, and whether it answers."""
+    """What is wrong with the builder, and whether it answers."""
     ask, known = task.connection.ask, job.catalog.targets
     try:
         with task.connection.catching_failures():

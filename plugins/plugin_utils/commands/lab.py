@@ -107,7 +107,7 @@ def _if_running(task: Task, board: Board, act: Callable[[], None]) -> TaskResult
 
 
 def _launch(task: Task, command: list[str]) -> None:
-    """Only this command goes through the connection, and so through `become`."""
+    """Run the command that starts the board. Only it goes through the connection, and so through `become`."""
     prefix = host.as_this_user() if task.connection.has_become else []
     try:
         with task.connection.catching_failures():

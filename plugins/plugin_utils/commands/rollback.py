@@ -26,7 +26,7 @@ def undo(visit: BoardVisit) -> TaskResult:
 
 
 def stacks_to_undo(task: Task, output_dir: Path, names: list[str] | None) -> list[str]:
-    """Those that the board's last deploy set out to change. With `names`, just those, which must be among them."""
+    """The stacks that the board's last deploy set out to change, or else `names`, which must be among them."""
     changed = list(_last_moves(output_dir, task.host))
     if others := [name for name in names or [] if name not in changed]:
         raise CrossfleetError(
@@ -83,7 +83,7 @@ def _bring_back(visit: BoardVisit, session: BoardSession) -> None:
 def _go_back(
     visit: BoardVisit, session: BoardSession, revisions: dict[str, str] | None, kind: OrderKind = OrderKind.ROLLBACK
 ) -> None:
-    """To these revisions, or else by one step."""
+    """Take the board back to these revisions, or else by one step."""
     visit.profile.require_lasting_home()
     states = visit.profile.probe().stacks
     planned = earlier_revisions(states) if revisions is None else revisions

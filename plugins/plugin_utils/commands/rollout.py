@@ -40,7 +40,7 @@ class RolloutArguments(Model):
 
 
 class WaveArguments(RolloutArguments, RolloutVariables):
-    """With the variables that shape the waves."""
+    """The arguments of a rollout, with the variables that shape its waves."""
 
 
 def plan(task: Task, args: WaveArguments) -> TaskResult:

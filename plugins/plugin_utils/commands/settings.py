@@ -35,7 +35,7 @@ def output_path(typed: str) -> Path:
 
 
 def board_settings(task: Task, **options: object) -> BoardSettings:
-    """Those of the play's host. A module's option that is not None takes the place of the variable of its name."""
+    """The settings of the play's host. An option that is not None takes the place of the variable of its name."""
     prefixes = ["device_", PREFIX] if task.variables.has(_IN_THE_DEVICE_ROLE) else [PREFIX]
     found = {name: value for name, value in options.items() if value is not None}
     for name in BoardSettings.model_fields.keys() - found.keys():
@@ -49,7 +49,7 @@ def board_settings(task: Task, **options: object) -> BoardSettings:
 
 
 def stacks_and_target(task: Task, apps: Collection[str]) -> tuple[list[str], str]:
-    """Those of the play's host, which need not be a board. If there are apps, they are the default stacks."""
+    """The stacks and the target of the play's host, which need not be a board. Any apps are the default stacks."""
     given = {name: task.variables.get(name) for name in (_STACKS, _TARGET) if task.variables.has(name)}
     own = BoardVariables.read(given)
     if apps and _STACKS not in given:
@@ -68,7 +68,7 @@ def is_emulated(task: Task) -> bool:
 
 
 def host_variables(task: Task, host: str, names: Iterable[str]) -> dict[str, object]:
-    """Those of these variables that a host has. One that needs a board's own variables is left to the boards."""
+    """A host's values of these variables. One that needs a board's own variables is left to the boards."""
     variables = task.variables.of_host(host)
     found = {}
     for name in names:

@@ -24,7 +24,7 @@ TaskResult = dict[str, object]
 
 
 class NoArguments(Model):
-    """For a command that reads only variables."""
+    """The arguments of a command that reads only variables."""
 
 
 class UndefinedVariable(CrossfleetError):
@@ -102,7 +102,7 @@ class TaskVariables(Protocol):
 
 
 class TaskConnection(Protocol):
-    """To the host on which the task runs, which is a board or a builder."""
+    """The connection to the host on which the task runs, which is a board or a builder."""
 
     @property
     def delegate(self) -> str:
@@ -115,7 +115,7 @@ class TaskConnection(Protocol):
     def has_become(self) -> bool: ...
 
     def transport(self) -> Callable[[str, bytes, int], tuple[int, bytes, bytes]]:
-        """For a board. It runs a command line as the login, with a standard input and a time limit."""
+        """A function that runs a command line on a board as the login, with a standard input and a time limit."""
 
     def hide_output(self) -> None:
         """From now on, Ansible does not show what commands print, at any verbosity."""
@@ -126,7 +126,7 @@ class TaskConnection(Protocol):
     def ssh(self) -> Ssh: ...
 
     def private_key_file(self) -> str:
-        """That of the SSH login, if the inventory names one."""
+        """The private key of the SSH login, if the inventory names one."""
 
     def ask(self, request: Request[Answer]) -> Answer:
         """Have a builder answer a request."""
@@ -161,7 +161,7 @@ class Task:
     connection: TaskConnection
 
     def hidden(self, message: str) -> str:
-        """Without what the task could have taken from a vault, since a message may quote a value or a log."""
+        """The message without what the task could have taken from a vault, since it may quote a value or a log."""
         return hide(message, self.variables.secrets())
 
     def show(self, text: str, color: str | None = None) -> None:
@@ -176,13 +176,13 @@ class Task:
 
     def milestone(self, subject: str, state: str, share: float = 0) -> None:
         """Show a step that is worth a line in a log."""
-        self.show(console.Progress.of(subject, state, share))
+        self.show(console.ProgressLine.of(subject, state, share))
 
     def progress(self, subject: str, state: str, share: float, *, is_trouble: bool = False) -> None:
         """Show a step that is only worth a live line on a terminal."""
         if console.is_live:
-            self.show(console.Progress.of(subject, state, share, is_trouble=is_trouble))
+            self.show(console.ProgressLine.of(subject, state, share, is_trouble=is_trouble))
 
     def trouble(self, subject: str, message: str) -> None:
         """Show a board's failure that stops no task. The report has it too."""
-        self.show(console.Progress.of(subject, message, is_trouble=True), "bright purple")
+        self.show(console.ProgressLine.of(subject, message, is_trouble=True), "bright purple")

@@ -13,20 +13,20 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from ..output.console import Progress
+from ..output.console import ProgressLine
 
 SUBJECT_WIDTH, BAR_WIDTH = 30, 20
 
 
 class Bars:
-    """They are drawn when something happens, and never by a thread, since Ansible forks."""
+    """The live lines. They are drawn when something happens, and never by a thread, since Ansible forks."""
 
     def __init__(self, has_colour: bool) -> None:
         self._console = Console(no_color=not has_colour, highlight=False)
         self._live = Live(
             console=self._console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
         )
-        self._lines: dict[str, Progress] = {}
+        self._lines: dict[str, ProgressLine] = {}
         self._task = ""
         atexit.register(self._give_the_cursor_back, os.getpid())
 
@@ -39,7 +39,7 @@ class Bars:
         self._lines.clear()
         self._draw()
 
-    def update(self, line: Progress) -> None:
+    def update(self, line: ProgressLine) -> None:
         before = self._lines.get(line.subject)
         line.share = max(line.share, before.share if before else 0)
         self._lines[line.subject] = line
@@ -71,7 +71,7 @@ class Bars:
         return Group(_table(list(self._lines.values())[:room]), task) if self._lines else task
 
 
-def _table(lines: list[Progress]) -> Table:
+def _table(lines: list[ProgressLine]) -> Table:
     table = Table.grid(padding=(0, 1), expand=True)
     table.add_column(width=SUBJECT_WIDTH, no_wrap=True)
     table.add_column(width=BAR_WIDTH)

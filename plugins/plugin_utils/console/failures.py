@@ -8,18 +8,18 @@ from ..report.text import printable, some
 
 
 @dataclass
-class Failure:
+class TaskFailure:
     host: str
     message: str
     is_noted: bool = False  # in the results, which a later task may show
 
 
 @dataclass
-class Failures:
-    _all: list[Failure] = field(default_factory=list)
+class TaskFailures:
+    _all: list[TaskFailure] = field(default_factory=list)
 
     def add(self, host: str, message: str, *, is_noted: bool = False) -> None:
-        self._all.append(Failure(host, message.strip(), is_noted))
+        self._all.append(TaskFailure(host, message.strip(), is_noted))
 
     def note_last_of(self, host: str) -> None:
         for failure in [each for each in self._all if each.host == host][-1:]:
@@ -29,7 +29,7 @@ class Failures:
         self._all = [failure for failure in self._all if not failure.is_noted]
 
     def texts(self) -> list[str]:
-        """One for each cause, with its hosts. A task that fails in another's rescue repeats that one's first line."""
+        """One text for each cause, with its hosts. A task that fails in a rescue repeats an earlier first line."""
         hosts: dict[str, dict[str, None]] = {}
         for failure in self._all:
             message = next((known for known in hosts if known.startswith(f"{failure.message}\n")), failure.message)

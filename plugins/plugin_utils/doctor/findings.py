@@ -19,7 +19,7 @@ class Finding:
 
     @classmethod
     def of(cls, message: str, log: str = "") -> Finding:
-        """With the remedy, if it is a known failure."""
+        """The finding for a failure's message, with the remedy if the failure is a known one."""
         remedies = [found.remedy for found in diagnose(f"{message}\n{log}")[:1]]
         return cls(" ".join([f"{message.strip().rstrip('.')}.", *remedies]))
 

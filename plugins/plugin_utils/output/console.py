@@ -12,8 +12,8 @@ NOTED = "crossfleet_noted"  # this task has put its host's last failure, or its 
 SUMMED_UP = "crossfleet_summed_up"  # this task has shown all that is in the results
 
 
-class Progress(str):
-    """It travels from a worker as any text for Ansible's display does."""
+class ProgressLine(str):
+    """How far one library or board is. It travels from a worker as any text for Ansible's display does."""
 
     subject: str
     state: str
@@ -21,7 +21,7 @@ class Progress(str):
     is_trouble: bool
 
     @classmethod
-    def of(cls, subject: str, state: str, share: float = 0, *, is_trouble: bool = False) -> Progress:
+    def of(cls, subject: str, state: str, share: float = 0, *, is_trouble: bool = False) -> ProgressLine:
         """What a board has printed may be in it, so only printable text passes."""
         subject, state = printable(subject), printable(state)
         line = cls(f"{subject}: {state}")

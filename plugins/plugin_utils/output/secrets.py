@@ -45,7 +45,7 @@ def hide(text: str, secrets: Sequence[str]) -> str:
 
 
 def secrets_in(text: str, secrets: Sequence[str]) -> list[str]:
-    """Those that the text holds whole, in any of their forms."""
+    """The secrets that the text holds whole, in any of their forms."""
     haystack = _Haystack(text)
     return [secret for secret in secrets if secret in text or any(haystack.spans(_needles(secret)))]
 

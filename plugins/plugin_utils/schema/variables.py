@@ -68,7 +68,7 @@ def _bytes(typed: object) -> object:
 
 
 def _rate(typed: object) -> int | None:
-    """In bytes a second. Links are sold in bits, so a unit that could be either is refused."""
+    """A rate in bytes a second. Links are sold in bits, so a unit that could be either is refused."""
     text = "" if typed is None else str(typed).strip()
     found = re.fullmatch(r"(\d+(?:\.\d+)?) *([kKmMgG]?)(B|(?i:bit|bits|bps)|)(?:/s)?", text or "0")
     if not found:

@@ -6,7 +6,7 @@ from ....module_utils.builder.requests import ChoosePackages, FindUpdates
 from ....module_utils.errors import some_of
 from ....module_utils.origins.debian_libraries import LockedPackages
 from ...building.package_locks import LockFile, PackageRequest
-from ...building.progress import Settings
+from ...building.progress import BuildSettings
 from ...schema.variables import BuildVariables
 from ..task import Task
 
@@ -17,7 +17,7 @@ LockedByLibrary = dict[tuple[str, str], LockedPackages]
 
 
 def lock(
-    task: Task, requests: list[PackageRequest], variables: BuildVariables, settings: Settings
+    task: Task, requests: list[PackageRequest], variables: BuildVariables, settings: BuildSettings
 ) -> tuple[LockedByLibrary, bool]:
     """The locked packages, and whether the lock file has changed."""
     if not requests:
@@ -49,7 +49,7 @@ def _write(task: Task, lock_file: LockFile) -> None:
 
 
 def _warn_of_updates(
-    task: Task, locked: list[LockedPackages], lock_file: LockFile, settings: Settings, *, has_chosen: bool
+    task: Task, locked: list[LockedPackages], lock_file: LockFile, settings: BuildSettings, *, has_chosen: bool
 ) -> None:
     packages = list(dict.fromkeys(package for each in locked for package in each.of_debian()))
     updates = task.connection.ask(FindUpdates(packages, settings.fetcher, max_age_seconds=0 if has_chosen else _DAY))

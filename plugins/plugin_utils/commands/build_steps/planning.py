@@ -14,7 +14,7 @@ from ...building import inputs, libraries, model_stacks, plan, provenance
 from ...building.catalog import Catalog
 from ...building.package_locks import PackageRequest
 from ...building.packaging import distribution, projects
-from ...building.progress import Goal, Plan, Settings
+from ...building.progress import BuildSettings, Goal, Plan
 from ...output.builds import Provenance
 from ...schema.base import parse
 from ...schema.variables import CacheDir
@@ -116,9 +116,9 @@ def _require_checked_models(task: Task, job: BuildJob, catalog: Catalog) -> None
         task.warn(f"The model {name} is not checked: no stack of this run can run it. See docs/models.md.")
 
 
-def _settings(job: BuildJob, builder: Builder) -> Settings:
+def _settings(job: BuildJob, builder: Builder) -> BuildSettings:
     variables = job.variables
-    return Settings(
+    return BuildSettings(
         output_dir=job.output_dir,
         jobs=variables.jobs or builder.jobs,
         fetcher=Fetcher(builder.cache, variables.debian_mirror, variables.debian_snapshot),
