@@ -62,7 +62,7 @@ def test_a_users_own_tasks_are_shown_as_ever(fleet, tmp_path):
 def test_a_terminal_has_a_live_line_for_each_board(fleet, tmp_path):
     command = playbooks.command("deploy", fleet.inventory(**HELLO))
     code, screens = terminal.screens(command, tmp_path, playbooks.environment(**PROGRESS))
-    assert any("━" in line and line.endswith("uploading hello") for screen in screens for line in screen)
+    assert any("━" in line and line.endswith(" upload") for screen in screens for line in screen)
     final = screens[-1]
     assert sorted(" ".join(line.replace("━", "").split()) for line in final[:3]) == [
         f"board{n} passed" for n in range(3)

@@ -1,4 +1,4 @@
-"""The tags of `site`, its check mode, and what `doctor` finds of its builds. The apps are scripts, for sandboxes."""
+"""The tags of `site`, its check mode, the role `app`, and the builds that `doctor` plans. The apps are scripts."""
 
 import json
 
@@ -120,3 +120,15 @@ def test_a_dry_diff_shows_the_config_of_an_app_that_is_not_built_yet(site):
     assert "--- before: board0: say: config/say.conf\n" in said
     assert ("\n-fps=10\n+fps=30\n" in said, said.count("board0: Would get say, once built.")) == (True, 1)
     assert ("board1: Would not pass" in said, "TASK [" in said, site.live()) == (True, False, before)
+
+
+def test_the_role_app_builds_and_deploys_its_own_projects(site):
+    site.apps["say"]["config"] = {"say.conf": {"content": "of the role\n"}}
+    role = {"role": "crossfleet.arm.app", "app_projects": {"say": site.apps.pop("say")}}
+    own = site.folder / "own.yml"
+    own.write_text(json.dumps([{"hosts": "boards", "gather_facts": False, "roles": [role]}], default=str))
+    assert "board1: Would get say, once built." in site.run("--check", playbook=own)
+    site.run(playbook=own)
+    assert site.live() == [site.built()] * 2
+    assert (site.fleet[0].home / "crossfleet/say/config/say.conf").read_text() == "of the role\n"
+    assert live(site.fleet[0], "other") is None
