@@ -13,12 +13,12 @@ from pathlib import Path, PurePosixPath
 
 from ansible_collections.crossfleet.arm.plugins.module_utils.files import file_sha256, value_sha256
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import (
-    Archive,
     Check,
     Entry,
     Manifest,
     ModelRun,
     Needs,
+    ReleaseArchive,
 )
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from support import playbooks
@@ -55,7 +55,7 @@ def make_distribution(output_dir, stack="demo", files=None, checks=None, target=
     release = value_sha256(
         [{name: vars(entry) for name, entry in entries.items()}, list(map(dataclasses.asdict, checks))]
     )[:16]
-    packed = Archive(archive.name, folder, file_sha256(archive), archive.stat().st_size)
+    packed = ReleaseArchive(archive.name, folder, file_sha256(archive), archive.stat().st_size)
     manifest = Manifest(stack, target, release, release, packed, dataclasses.replace(ARMHF, **needs), checks, entries)
     manifest.write(path)
     return manifest

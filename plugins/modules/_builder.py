@@ -27,7 +27,7 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.builder.requests import Call, Request
+from ..module_utils.builder.requests import Request, RequestContext
 from ..module_utils.errors import CrossfleetError
 from ..module_utils.plain import from_plain, to_plain
 
@@ -39,7 +39,7 @@ def main() -> None:
     request = from_plain(kind, module.params["request"])
     notes: list[str] = []
     try:
-        reply = request.answer(Call(module.check_mode, notes.append))
+        reply = request.answer(RequestContext(module.check_mode, notes.append))
     except (CrossfleetError, OSError) as error:
         module.fail_json(msg=str(error), notes=notes)
     module.exit_json(reply=to_plain(reply), notes=notes)

@@ -32,7 +32,7 @@ class Judge(StrEnum):
 
 
 @dataclass(frozen=True)
-class Archive:
+class ReleaseArchive:
     name: str  # a gzipped tar file beside the manifest
     folder: str  # its one top folder; the paths in `files` are below it
     sha256: str
@@ -154,7 +154,7 @@ class Manifest:
     target: str
     release: str  # 16 hex digits, from the files and the checks
     inputs: str  # a hash of all that went into the build
-    archive: Archive
+    archive: ReleaseArchive
     needs: Needs
     checks: list[Check]
     files: dict[str, Entry]  # each folder comes before what it holds
@@ -192,7 +192,7 @@ def read_manifest(path: Path) -> Manifest:
         found = value.pop("format")
         if found != FORMAT:
             raise CrossfleetError(f"{path} has format {found}, and this crossfleet reads {FORMAT}. Upgrade crossfleet.")
-        value["archive"] = Archive(**value["archive"])
+        value["archive"] = ReleaseArchive(**value["archive"])
         value["needs"] = Needs(**value["needs"])
         value["checks"] = [Check.of(check) for check in value["checks"]]
         value["files"] = {name: Entry(**entry) for name, entry in value["files"].items()}

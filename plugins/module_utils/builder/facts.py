@@ -32,16 +32,16 @@ class Builder:
 
 
 @dataclass(frozen=True)
-class Condition:
+class BuilderHealth:
     is_cache_writable: bool
     free_mb: int  # on the cache's disk
     memory_mb: int
     has_sudo: bool  # or is root
 
 
-def condition(cache: Path) -> Condition:
+def condition(cache: Path) -> BuilderHealth:
     nearest = next(folder for folder in (cache, *cache.parents) if folder.exists())
-    return Condition(
+    return BuilderHealth(
         is_cache_writable=nearest.is_dir() and os.access(nearest, os.W_OK),
         free_mb=shutil.disk_usage(nearest).free >> 20,
         memory_mb=available_mb(),

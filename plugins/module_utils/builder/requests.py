@@ -27,7 +27,7 @@ Reply = TypeVar("Reply")
 
 
 @dataclass(frozen=True)
-class Call:
+class RequestContext:
     check_mode: bool
     warn: Callable[[str], None]
 
@@ -36,7 +36,7 @@ class Request(abc.ABC, Generic[Reply]):
     """An implementation is a dataclass. Its reply is read by the return annotation of `answer`."""
 
     @abc.abstractmethod
-    def answer(self, call: Call) -> Reply:
+    def answer(self, call: RequestContext) -> Reply:
         """Runs on the builder."""
 
 
@@ -46,15 +46,15 @@ class Describe(Request[facts.Builder]):
     packages: List[str] = field(default_factory=list)
     targets: List[Target] = field(default_factory=list)
 
-    def answer(self, call: Call) -> facts.Builder:
+    def answer(self, call: RequestContext) -> facts.Builder:
         return facts.describe(_absolute(self.cache_dir), self.packages, self.targets)
 
 
 @dataclass(frozen=True)
-class ExamineBuilder(Request[facts.Condition]):
+class ExamineBuilder(Request[facts.BuilderHealth]):
     cache: Path
 
-    def answer(self, call: Call) -> facts.Condition:
+    def answer(self, call: RequestContext) -> facts.BuilderHealth:
         return facts.condition(self.cache)
 
 
@@ -63,7 +63,7 @@ class TryImitating(Request[Optional[imitation.Obstacle]]):
     cache: Path
     targets: List[Target]
 
-    def answer(self, call: Call) -> Optional[imitation.Obstacle]:
+    def answer(self, call: RequestContext) -> Optional[imitation.Obstacle]:
         return imitation.obstacle(self.cache, self.targets)
 
 
@@ -73,7 +73,7 @@ class ChoosePackages(Request[List[LockedPackage]]):
     fetcher: Fetcher
     offline_dir: str = ""
 
-    def answer(self, call: Call) -> List[LockedPackage]:
+    def answer(self, call: RequestContext) -> List[LockedPackage]:
         if self.offline_dir:
             return self.wanted.choose_offline(_absolute(self.offline_dir))
         return self.wanted.choose(self.fetcher.network, self.fetcher.folder)
@@ -85,7 +85,7 @@ class FindUpdates(Request[security_updates.Updates]):
     fetcher: Fetcher
     max_age_seconds: float
 
-    def answer(self, call: Call) -> security_updates.Updates:
+    def answer(self, call: RequestContext) -> security_updates.Updates:
         network = self.fetcher.network
         return security_updates.find(network.apt_state, network.debian_mirror, self.packages, self.max_age_seconds)
 
@@ -95,7 +95,7 @@ class SetUpTarget(Request[setup.SetupResult]):
     plan: setup.SetupPlan
     only_look: bool = False
 
-    def answer(self, call: Call) -> setup.SetupResult:
+    def answer(self, call: RequestContext) -> setup.SetupResult:
         return setup.dry_run(self.plan) if call.check_mode or self.only_look else setup.apply(self.plan)
 
 
@@ -105,7 +105,7 @@ class Sharing:
     public_keys: List[str] = field(default_factory=list)
     signing_key: str = ""
 
-    def open(self, store: Store, call: Call) -> SharedStore:
+    def open(self, store: Store, call: RequestContext) -> SharedStore:
         return SharedStore(self.location, store, call.warn, read_keys(self.public_keys, self.signing_key))
 
 
@@ -117,7 +117,7 @@ class FindMissing(Request[List[str]]):
     cache: Path
     sharing: Sharing
 
-    def answer(self, call: Call) -> List[str]:
+    def answer(self, call: RequestContext) -> List[str]:
         store = Store(self.cache)
         shared = self.sharing.open(store, call)
         if call.check_mode:
@@ -135,7 +135,7 @@ class FetchSources(Request[Dict[str, List[Path]]]):
     fetcher: Fetcher
     offline_dir: str = ""
 
-    def answer(self, call: Call) -> Dict[str, List[Path]]:
+    def answer(self, call: RequestContext) -> Dict[str, List[Path]]:
         if self.offline_dir:
             return downloads.find_offline(self.libraries, _absolute(self.offline_dir))
         return downloads.fetch(self.libraries, self.fetcher)
@@ -168,7 +168,7 @@ class BuildLibraries(Request[List[Progress]]):
     compilers: farm.Compilers
     wait_seconds: int
 
-    def answer(self, call: Call) -> List[Progress]:
+    def answer(self, call: RequestContext) -> List[Progress]:
         for start in self.starts:
             self._start(start)
         jobs = [self._job(entry) for entry in self.watched]
@@ -203,7 +203,7 @@ class ReadRecords(Request[Dict[str, record.ProjectRecord]]):
     entries: List[str]
     cache: Path
 
-    def answer(self, call: Call) -> Dict[str, record.ProjectRecord]:
+    def answer(self, call: RequestContext) -> Dict[str, record.ProjectRecord]:
         return {entry: record.read(Store(self.cache).use(entry)) for entry in self.entries}
 
 
@@ -212,13 +212,13 @@ class Pack(Request[None]):
     layouts: Dict[str, assembly.Layout]  # by the archive's path
     cache: Path
 
-    def answer(self, call: Call) -> None:
+    def answer(self, call: RequestContext) -> None:
         for archive, layout in self.layouts.items():
             assembly.assemble(Store(self.cache), layout, Path(archive))
 
 
 @dataclass(frozen=True)
-class Share(Request[List[str]]):
+class PushToSharedStore(Request[List[str]]):
     """The reply has the entries that were put in the shared store."""
 
     entries: List[str]
@@ -226,7 +226,7 @@ class Share(Request[List[str]]):
     cache: Path
     sharing: Sharing
 
-    def answer(self, call: Call) -> List[str]:
+    def answer(self, call: RequestContext) -> List[str]:
         store = Store(self.cache)
         shared = self.sharing.open(store, call)
         here = [entry for entry in self.entries if store.has(entry)]
@@ -247,7 +247,7 @@ class PruneStore(Request[Pruned]):
     max_days: Optional[float]
     max_size: Optional[int]
 
-    def answer(self, call: Call) -> Pruned:
+    def answer(self, call: RequestContext) -> Pruned:
         cache = _absolute(self.cache_dir)
         usages = housekeeping.entries(cache)
         doomed = housekeeping.past_limits(usages, self.max_days, self.max_size)
@@ -265,7 +265,7 @@ class StartWorker(Request[Optional[farm.Worker]]):
     targets: List[Target]
     toolchains: Dict[str, ToolchainFacts]  # the first builder's
 
-    def answer(self, call: Call) -> Optional[farm.Worker]:
+    def answer(self, call: RequestContext) -> Optional[farm.Worker]:
         here = facts.describe(Path(), [], self.targets)
         try:
             farm.check_compilers(here.toolchains, self.toolchains)
@@ -279,7 +279,7 @@ class StartWorker(Request[Optional[farm.Worker]]):
 class StopWorker(Request[str]):
     worker: farm.Worker
 
-    def answer(self, call: Call) -> str:
+    def answer(self, call: RequestContext) -> str:
         return farm.stop(self.worker)
 
 

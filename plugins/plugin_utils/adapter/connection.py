@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
-from ...module_utils.builder.requests import Call, Request
+from ...module_utils.builder.requests import Request, RequestContext
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.plain import from_plain, to_plain
 from ..commands.task import ConnectionFailed, Finished
@@ -118,7 +118,7 @@ class AnsibleConnection:
 
     def _answer_here(self, request: Request[Answer]) -> Answer:
         """Answer in this process, with a module's folder and environment. Starting a module would take a second."""
-        call = Call(bool(self._action._task.check_mode), self._action._display.warning)
+        call = RequestContext(bool(self._action._task.check_mode), self._action._display.warning)
         with self.environment(), contextlib.chdir(self._connection.cwd or "."):
             return request.answer(call)
 

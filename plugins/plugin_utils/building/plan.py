@@ -22,7 +22,7 @@ PACK_VERSION = 3
 
 
 @dataclass(frozen=True)
-class Distribution:
+class PlannedDistribution:
     """One stack for one target."""
 
     stack: str
@@ -86,7 +86,7 @@ def libraries_of(stack: StackDefinition, target: Target) -> list[str]:
     return [name for name in stack.libraries if name != "runtime" or not target.sysroot]
 
 
-def distribution(inputs: Inputs, stack: StackDefinition, target: Target) -> Distribution:
+def distribution(inputs: Inputs, stack: StackDefinition, target: Target) -> PlannedDistribution:
     armv6.check_neon(stack.name, stack.needs_neon, target)
     planned = libraries.plan(inputs, libraries_of(stack, target), target)
     stack = _as_built(stack, target, planned.values())
@@ -99,7 +99,7 @@ def distribution(inputs: Inputs, stack: StackDefinition, target: Target) -> Dist
         for pattern in rule.patterns
     ]
     version = planned[stack.name].library.version if stack.compile else ""
-    return Distribution(
+    return PlannedDistribution(
         stack=stack.name,
         target=target,
         abi=abi,
@@ -125,7 +125,7 @@ def sdk(inputs: Inputs, stack: StackDefinition, target: Target) -> Sdk:
     return Sdk(list(planned.values()), Layout(f"{stack.name}-{target.name}", copies, sdks.texts(toolchain_files)))
 
 
-def each_once(wanted: Iterable[Distribution | Sdk]) -> list[PlannedLibrary]:
+def each_once(wanted: Iterable[PlannedDistribution | Sdk]) -> list[PlannedLibrary]:
     """The libraries of all that is wanted, each once and in build order. Stacks and targets share what they can."""
     return list({library.entry: library for each in wanted for library in each.libraries}.values())
 

@@ -14,7 +14,7 @@ from ...module_utils.origins.fetcher import Fetcher
 from ...module_utils.toolchain.target import Target
 from ..output.builds import Provenance
 from .libraries import PlannedLibrary
-from .plan import Distribution, Sdk
+from .plan import PlannedDistribution, Sdk
 from .tunnels import Tunnel
 
 
@@ -51,7 +51,7 @@ class Plan:
     targets: list[Target]
     libraries: list[PlannedLibrary]  # all, in build order
     needed: list[str]  # the entries of those that must be in the store for what is left to do
-    distributions: list[Distribution]  # that do not exist yet
+    distributions: list[PlannedDistribution]  # that do not exist yet
     sdks: list[Sdk]
     provenance: dict[str, Provenance] = field(default_factory=dict)  # by the stack
     pins: list[str] = field(default_factory=list)  # the names by which boards ask for builds

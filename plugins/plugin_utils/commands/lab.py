@@ -10,7 +10,7 @@ from typing import Any
 from ...module_utils.apt import debian_mirror
 from ...module_utils.errors import CrossfleetError
 from ..lab import host
-from ..lab.board import Board
+from ..lab.board import LabBoard
 from ..lab.light import LightBoard
 from ..lab.roots import Root
 from ..lab.vm import VirtualBoard
@@ -80,7 +80,7 @@ def cut_power(task: Task, args: LabArguments) -> TaskResult:
     return _if_running(task, board, board.cut_power)
 
 
-def _board(task: Task, settings: LabBoardSettings) -> Board:
+def _board(task: Task, settings: LabBoardSettings) -> LabBoard:
     root = Root(settings.lab, **settings.root)
     if settings.kernel is None:
         return LightBoard(**settings.machine, root=root, scripts=_SCRIPTS)
@@ -99,7 +99,7 @@ def _board(task: Task, settings: LabBoardSettings) -> Board:
     )
 
 
-def _if_running(task: Task, board: Board, act: Callable[[], None]) -> TaskResult:
+def _if_running(task: Task, board: LabBoard, act: Callable[[], None]) -> TaskResult:
     is_running = board.is_running()
     if is_running and not task.check_mode:
         act()

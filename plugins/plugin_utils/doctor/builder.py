@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ...module_utils.builder.facts import MB_PER_JOB, Builder, Condition
+from ...module_utils.builder.facts import MB_PER_JOB, Builder, BuilderHealth
 from ...module_utils.builder.imitation import Obstacle
 from .findings import Finding
 
 LEAST_MB, AMPLE_MB = 500, 3000  # of disk: for `hello`, and for Arm NN
 
 
-def examine(builder: Builder, condition: Condition, obstacle: Obstacle | None) -> list[Finding]:
+def examine(builder: Builder, condition: BuilderHealth, obstacle: Obstacle | None) -> list[Finding]:
     found = []
     if obstacle and obstacle.user_to_exempt is not None and condition.has_sudo:
         found.append(

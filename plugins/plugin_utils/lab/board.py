@@ -22,7 +22,7 @@ Launcher = Callable[[list[str]], None]
 
 
 @dataclass(frozen=True)
-class Board(ABC):
+class LabBoard(ABC):
     name: str
     user: str
     port: int

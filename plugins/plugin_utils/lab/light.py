@@ -8,13 +8,13 @@ from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
 from . import host, processes
-from .board import Board, Launcher
+from .board import LabBoard, Launcher
 
 START_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class LightBoard(Board):
+class LightBoard(LabBoard):
     @property
     def home(self) -> Path:
         return self.folder / "home"

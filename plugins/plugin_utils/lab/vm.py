@@ -11,7 +11,7 @@ from pathlib import Path
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import locked
 from . import images, memory, processes
-from .board import Board, Launcher
+from .board import LabBoard, Launcher
 from .roots import Root
 
 BOOT_SECONDS = 900
@@ -23,7 +23,7 @@ _BOOT_ID = "cat /proc/sys/kernel/random/boot_id"
 
 
 @dataclass(frozen=True)
-class VirtualBoard(Board):
+class VirtualBoard(LabBoard):
     kernel: Root  # has the kernel, its modules and a static busybox
     qemu: list[str]  # the program, with the options that choose the machine
     memory_mb: int

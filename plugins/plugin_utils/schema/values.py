@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import reprlib
@@ -129,6 +130,8 @@ def _existing(typed: object, info: ValidationInfo, what: str, exists: Callable[[
     text = _text(typed).strip()
     path = Path(info.context or Path.cwd(), os.path.expanduser(text))
     try:
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError, ValueError):
+            path.lstat()  # since Python 3.14, `exists` hides why a path cannot be looked up
         found = bool(text) and exists(path)
     except OSError as error:
         raise ValueError(f"{reprlib.repr(text)} cannot be looked up: {error.strerror}. Check the path.") from None

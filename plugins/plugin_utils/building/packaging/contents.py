@@ -9,7 +9,7 @@ from ....module_utils.builder.record import ProjectRecord
 from ....module_utils.origins.debian_libraries import LockedPackage, LockedPackages
 from ....module_utils.security_updates import DebianPackage
 from .. import runtime
-from ..plan import Distribution
+from ..plan import PlannedDistribution
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class ShippedPackage:
     suite: str
 
 
-def shipped_packages(planned: Distribution, records: Mapping[str, ProjectRecord]) -> list[ShippedPackage]:
+def shipped_packages(planned: PlannedDistribution, records: Mapping[str, ProjectRecord]) -> list[ShippedPackage]:
     """All of the runtime's packages, and each package of an app from which its build has taken something."""
     taken = {name for record in records.values() for name in record.packages}
     return [

@@ -11,10 +11,10 @@ from pathlib import Path, PurePosixPath
 
 from ....module_utils.errors import CrossfleetError
 from ....module_utils.files import file_sha256, locked
-from ...manifest import Archive, Entry, Manifest, read_manifest, release_hash
+from ...manifest import Entry, Manifest, ReleaseArchive, read_manifest, release_hash
 from ...output import builds
 from ...output.folder import DistributionFiles, OutputFolder
-from ..plan import Distribution
+from ..plan import PlannedDistribution
 from . import contents, elf
 from .contents import ShippedPackage
 
@@ -22,11 +22,11 @@ from .contents import ShippedPackage
 _LOADED = r"(bin|lib|libexec|runtime)/[^/]+"
 
 
-def files_of(output_dir: Path, planned: Distribution) -> DistributionFiles:
+def files_of(output_dir: Path, planned: PlannedDistribution) -> DistributionFiles:
     return DistributionFiles(OutputFolder(output_dir).manifest(planned.stack, planned.target.name))
 
 
-def existing(output_dir: Path, planned: Distribution) -> Manifest | None:
+def existing(output_dir: Path, planned: PlannedDistribution) -> Manifest | None:
     """The manifest in dist, if its build is whole and is the planned one. The caller must hold the folder's lock."""
     files = files_of(output_dir, planned)
     lacks_tests = planned.has_tests and not files.tests.exists()
@@ -55,7 +55,7 @@ def _intact_manifest(path: Path) -> Manifest | None:
         return None
 
 
-def describe(archive: Path, name: str, planned: Distribution, packages: list[ShippedPackage]) -> Manifest:
+def describe(archive: Path, name: str, planned: PlannedDistribution, packages: list[ShippedPackage]) -> Manifest:
     files: dict[str, Entry] = {}
     binaries = {}
     with tarfile.open(archive, "r|gz") as tar:
@@ -77,7 +77,7 @@ def describe(archive: Path, name: str, planned: Distribution, packages: list[Shi
         target=planned.target.name,
         release=release_hash(files, planned.checks),
         inputs=planned.inputs,
-        archive=Archive(name, planned.layout.folder, file_sha256(archive), archive.stat().st_size),
+        archive=ReleaseArchive(name, planned.layout.folder, file_sha256(archive), archive.stat().st_size),
         needs=elf.needs(binaries, shipped, planned.target, planned.abi, planned.memory_mb),
         checks=planned.checks,
         files=files,
@@ -87,7 +87,7 @@ def describe(archive: Path, name: str, planned: Distribution, packages: list[Shi
     )
 
 
-def _binary(path: str, data: bytes, planned: Distribution) -> elf.BinaryNeeds | None:
+def _binary(path: str, data: bytes, planned: PlannedDistribution) -> elf.BinaryNeeds | None:
     if not data.startswith(elf.MAGIC):
         return None
     if planned.app and not re.fullmatch(_LOADED, path):

@@ -19,7 +19,7 @@ from ....module_utils.origins.debian_libraries import LockedPackages
 from ....module_utils.origins.upstream import Wheel
 from ...manifest import Manifest
 from ..libraries import PlannedLibrary
-from ..plan import Distribution
+from ..plan import PlannedDistribution
 from .contents import ShippedPackage
 
 _DEBIAN_NUMBERS = {"buster": "10", "bullseye": "11", "bookworm": "12", "trixie": "13", "forky": "14"}
@@ -31,7 +31,7 @@ _RUNTIME = {  # each one's source package, product and licence
 }
 
 
-def render(planned: Distribution, manifest: Manifest, packages: list[ShippedPackage]) -> str:
+def render(planned: PlannedDistribution, manifest: Manifest, packages: list[ShippedPackage]) -> str:
     """The same distribution gives the same text: the time is fixed and the serial number is the archive's hash."""
     whole = Component(
         name=planned.name,

@@ -12,7 +12,7 @@ from ....module_utils.builder.requests import (
     FetchSources,
     FindMissing,
     Progress,
-    Share,
+    PushToSharedStore,
     Start,
     TryImitating,
 )
@@ -70,7 +70,7 @@ def share(task: Task, plan: Plan, just_built: list[str]) -> bool:
             "Set crossfleet_shared_store_own to share them too."
         )
     entries = [each.entry for each in plan.libraries if each.entry not in withheld]
-    return bool(task.connection.ask(Share(entries, just_built, plan.builder.cache, plan.settings.sharing)))
+    return bool(task.connection.ask(PushToSharedStore(entries, just_built, plan.builder.cache, plan.settings.sharing)))
 
 
 def _build_in_order(task: Task, plan: Plan, waiting: list[PlannedLibrary]) -> None:

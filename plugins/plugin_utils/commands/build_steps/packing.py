@@ -16,7 +16,7 @@ from ....module_utils.errors import some_of
 from ....module_utils.files import replacing, value_sha256
 from ....module_utils.plain import to_plain
 from ...building.packaging import contents, distribution, projects, retention, sbom
-from ...building.plan import Distribution
+from ...building.plan import PlannedDistribution
 from ...building.progress import Plan
 from ...output import builds, holds
 from ...output.folder import DistributionFiles, OutputFolder
@@ -51,7 +51,9 @@ def _tell_what_would_be_packed(task: Task, plan: Plan) -> bool:
     return bool(plan.distributions)
 
 
-def _write_distribution(task: Task, planned: Distribution, plan: Plan, records: dict[str, ProjectRecord]) -> None:
+def _write_distribution(
+    task: Task, planned: PlannedDistribution, plan: Plan, records: dict[str, ProjectRecord]
+) -> None:
     files = distribution.files_of(plan.settings.output_dir, planned)
     _pack_on_builder(task, {_ARCHIVE: planned.layout, **_beside_the_archive(planned)}, plan)
     packages = contents.shipped_packages(planned, records)
@@ -92,7 +94,9 @@ def _pack_on_builder(task: Task, layouts: dict[str, Layout], plan: Plan) -> None
     task.connection.ask(Pack(by_path, plan.builder.cache))
 
 
-def _receive_symbols_and_tests(task: Task, planned: Distribution, files: DistributionFiles, release: str) -> None:
+def _receive_symbols_and_tests(
+    task: Task, planned: PlannedDistribution, files: DistributionFiles, release: str
+) -> None:
     with tempfile.NamedTemporaryFile() as symbols:
         task.connection.receive(SYMBOLS, Path(symbols.name))
         projects.keep_symbols(Path(symbols.name), files.manifest, release)
@@ -122,7 +126,7 @@ def _export_sdk(task: Task, layout: Layout, plan: Plan) -> bool:
     return True
 
 
-def _beside_the_archive(planned: Distribution) -> dict[str, Layout]:
+def _beside_the_archive(planned: PlannedDistribution) -> dict[str, Layout]:
     if not planned.app:
         return {}
     names = [SYMBOLS, TESTS] if planned.has_tests else [SYMBOLS]

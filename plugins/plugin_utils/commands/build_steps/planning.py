@@ -79,8 +79,8 @@ def _for_library(job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> Plan
 
 
 def _sort_out(
-    task: Task, job: BuildJob, every: list[plan.Distribution], origins: dict[str, Provenance]
-) -> tuple[list[plan.Distribution], bool]:
+    task: Task, job: BuildJob, every: list[plan.PlannedDistribution], origins: dict[str, Provenance]
+) -> tuple[list[plan.PlannedDistribution], bool]:
     """The distributions that must be built, and whether one of the others has got a new version or commit."""
     due, changed = [], False
     with contextlib.nullcontext() if task.check_mode or not every else distribution.lock(job.output_dir):
@@ -97,7 +97,7 @@ def _sort_out(
     return due, changed
 
 
-def _tell_of_left_out(task: Task, distributions: list[plan.Distribution]) -> None:
+def _tell_of_left_out(task: Task, distributions: list[plan.PlannedDistribution]) -> None:
     left_out = {each.stack: app.left_out for each in distributions for app in each.libraries if app.left_out}
     for stack, names in left_out.items():
         task.show(f"{stack}: left out, as ignored by git or made by a tool: {some_of(names, 10)}")
@@ -135,6 +135,6 @@ def _choices(requests: list[PackageRequest], locked: locking.LockedByLibrary) ->
     return {name: packages.locked_packages for name, packages in found.items() if packages}
 
 
-def _provenance(planned: plan.Distribution, job: BuildJob) -> Provenance:
+def _provenance(planned: plan.PlannedDistribution, job: BuildJob) -> Provenance:
     app = job.variables.apps.get(planned.stack)
     return provenance.of_app(planned.stack, app, job.output_dir) if app else Provenance(planned.version)

@@ -15,7 +15,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import (
     keys,
     users,
 )
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.plan import Distribution
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.plan import PlannedDistribution
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import COLLECTION
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.base import parse
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.checks import StackCheck
@@ -119,7 +119,7 @@ def test_a_pin_may_be_typed_loosely():
 
 def test_a_plan_crosses_to_another_process_whole():
     planned = plans.planned("armnn")
-    assert from_plain(Distribution, json.loads(json.dumps(to_plain(planned)))) == planned
+    assert from_plain(PlannedDistribution, json.loads(json.dumps(to_plain(planned)))) == planned
 
 
 def test_what_every_build_sees_is_in_its_key(monkeypatch):

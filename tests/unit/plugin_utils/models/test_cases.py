@@ -79,7 +79,7 @@ def test_settings_typed_as_text():
         ({"input": "image.npy"}, "Unknown key 'input'"),
         ({"file": None}, "it has no file"),
         ({"file": "absent.tflite"}, "file: there is no file 'absent.tflite'"),
-        ({"file": "x" * 5000}, "(cannot be looked up|there is no file)"),  # Python 3.14 hides why
+        ({"file": "x" * 5000}, "cannot be looked up"),
         ({"file": "image.npy"}, "not a .tflite or .onnx or .yml or .yaml file"),
         ({"inputs": [["image.npy"]]}, "inputs.*Put it in quotes"),
         ({"inputs": None}, "outputs but no inputs"),
