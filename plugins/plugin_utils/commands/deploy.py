@@ -12,7 +12,7 @@ from ..fleet.distribution import Distribution
 from ..fleet.errors import NotReached
 from ..fleet.profile import Profile
 from ..fleet.records import find_record
-from ..fleet.rollout import PRUNE_DEFERRED, REPLACED, TURN, Turn
+from ..fleet.rollout import REPLACED, TURN, Turn
 from ..fleet.session import BoardSession
 from ..output.diffs import shown_diff
 from ..output.history import DEPLOY, read_history, write_history
@@ -123,6 +123,5 @@ def _ship(visit: BoardVisit, session: BoardSession, distributions: list[Distribu
     deploy(session, distributions, visit.check_options, share, may_be_undone=may_be_undone)
     task.record.put(REPLACED, profile.name, session.replaced)
     if session.replaced:
-        task.record.put(PRUNE_DEFERRED, profile.name, may_be_undone and profile.keep_releases == 1)
         history = read_history(visit.output_dir, profile.name)
         write_history(visit.output_dir, dataclasses.replace(history, hooks=profile.hooks.digest))

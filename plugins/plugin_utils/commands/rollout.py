@@ -14,7 +14,7 @@ from ..fleet.order import OrderKind
 from ..fleet.profile import Profile
 from ..fleet.prune import prune
 from ..fleet.rollback import rollback
-from ..fleet.rollout import PRUNE_DEFERRED, REPLACED, TURN, Gate, Policy, Turn, plan_shares, plan_waves, read_policy
+from ..fleet.rollout import REPLACED, TURN, Gate, Policy, Turn, plan_shares, plan_waves, read_policy
 from ..fleet.session import BoardSession, recording
 from ..output import holds, saved
 from ..output.folder import OutputFolder
@@ -69,7 +69,8 @@ def find_unfinished(task: Task, args: RolloutArguments) -> TaskResult:
     """Name the boards that the rollout changed, if it has halted, or else those that are left to prune."""
 
     def has_work_left(name: str) -> bool:
-        return bool(task.record.get(TURN, name).gate.why_halted() or task.record.find(PRUNE_DEFERRED, name))
+        has_one_too_many = boards.known_profile(task, name).keep_releases == 1  # it has kept the old one for this
+        return has_one_too_many or bool(task.record.get(TURN, name).gate.why_halted())
 
     return {"boards": [name for name in args.boards if task.record.find(REPLACED, name) and has_work_left(name)]}
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ..manifest import Manifest
 from ..output.folder import OutputFolder
-from ..output.record import Topic
 from ..output.results import BoardResult, StackResult, Status
 from ..output.topics import ChosenBuild
 from ..schema.services import Service
@@ -123,9 +122,6 @@ class Profile:
             note_states(result, self.found.stacks)
             result.notes += [_recovery_note(stack, it) for stack, it in self.found.stacks.items() if it.recovered]
         return result
-
-
-PROFILE = Topic("profile", Profile)
 
 
 def note_states(result: BoardResult, states: Mapping[str, StackState]) -> None:

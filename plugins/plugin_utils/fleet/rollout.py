@@ -102,8 +102,6 @@ class Turn:
 TURN = Topic("turn", Turn)
 # For each stack, the revision that this run replaced on a board.
 REPLACED = Topic("replaced", dict[str, str])
-# Whether a board has more releases than it is to keep, for as long as the rollout may be undone.
-PRUNE_DEFERRED = Topic("prune deferred", bool)
 
 
 def _kind(probe: Probe) -> list[object]:

@@ -102,17 +102,17 @@ class Machine:
             finally:
                 gate.kill()
 
-    def start(self, playbook, release):
-        variables = {"crossfleet_output_dir": release.output, "crossfleet_apps": release.apps}
+    def start(self, playbook, release, **variables):
+        variables |= {"crossfleet_output_dir": release.output, "crossfleet_apps": release.apps}
         command = playbooks.command(playbook, self.inventory, **variables)
         with (release.output / "log").open("w") as log:
             return subprocess.Popen(
                 command, cwd=self.folder, env=self.environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )
 
-    def passes(self, playbook, release):
+    def passes(self, playbook, release, **variables):
         """Return the board's part of the report."""
-        status = self.start(playbook, release).wait()
+        status = self.start(playbook, release, **variables).wait()
         assert status == 0, f"{playbook} failed: {release.report['reason']}\n{release.report['log']}"
         return release.report
 
