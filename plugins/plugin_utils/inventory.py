@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-import functools
 from collections.abc import Iterator, Mapping
 
 from ..module_utils.errors import CrossfleetError
@@ -11,7 +9,7 @@ from .building import built_in, users
 from .building.catalog import Catalog
 from .schema import COLLECTION
 from .schema.apps import without_board_keys
-from .schema.base import MAX_FAULTS, PREFIX
+from .schema.base import MAX_FAULTS
 from .schema.names import unknown
 from .schema.variables import GROUP_OF, BoardVariables, BuildVariables, LabVariables
 
@@ -27,13 +25,6 @@ NO_BOARDS = (
 _DEFINING = ("crossfleet_apps", "crossfleet_libraries", "crossfleet_targets")
 # The settings of the whole run that a board's own tasks read too.
 _READ_ON_BOARDS = ("crossfleet_output_dir", "crossfleet_apps")
-
-
-@functools.cache
-def is_ours(name: str) -> bool:
-    """Whether a variable seems meant for crossfleet, however its prefix is typed."""
-    prefix, separator, _ = name.lower().replace("-", "_").partition("_")
-    return bool(separator) and difflib.SequenceMatcher(None, prefix + "_", PREFIX).ratio() >= 0.9
 
 
 def faults(hosts: Hosts, catalog: Catalog) -> list[str]:

@@ -100,6 +100,16 @@ class SetUpTarget(Request[setup.SetupResult]):
 
 
 @dataclass(frozen=True)
+class TryTarget(Request[None]):
+    """Sets a target up even in check mode, since its plan is for a scratch folder."""
+
+    plan: setup.SetupPlan
+
+    def answer(self, call: RequestContext) -> None:
+        setup.apply(self.plan)
+
+
+@dataclass(frozen=True)
 class Sharing:
     location: str = ""
     public_keys: List[str] = field(default_factory=list)

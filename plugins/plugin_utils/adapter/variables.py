@@ -29,6 +29,9 @@ class AnsibleVariables:
     def has(self, name: str) -> bool:
         return name in self.task_vars
 
+    def names(self) -> list[str]:
+        return [name for name in self.task_vars if isinstance(name, str)]
+
     def get(self, name: str, default: object = None) -> Any:
         if name not in self.task_vars:
             return default

@@ -79,8 +79,9 @@ describe_stacks() {
 }
 
 describe_stack() {
-    [ -d "$root/$1/releases" ] || return 0
+    [ -d "$root/$1" ] || return 0
     section "$1 links"
+    [ -d "$root/$1/releases" ] || return 0
     find "$root/$1" -mindepth 1 -maxdepth 2 -name data -prune -o \
         \( -type l -printf '%P %l\n' -o -printf '%P\n' -name '*.json' -printf '%P arrived %C@\n' \)
     if [ -d "$root/$1/current" ]; then

@@ -58,7 +58,11 @@ def choose_runtimes(task: Task, args: BenchmarkArguments) -> TaskResult:
 
 def measure(task: Task, args: NoArguments) -> TaskResult:
     """Run the models on one board. What goes wrong is noted, for the ranking."""
-    visit = BoardVisit(task, board_settings(task), boards.known_profile(task, task.host))
+    settings, profile = board_settings(task), boards.known_profile(task, task.host)
+    profile = boards.with_builds(
+        task, dataclasses.replace(profile, output_dir=OutputFolder(settings.output).benchmark.path)
+    )
+    visit = BoardVisit(task, settings, profile)
     if task.check_mode:
         return {"skipped": True, "msg": f"Would run the models on {', '.join(visit.profile.stacks) or 'nothing'}."}
     found = BoardTrials(task.host, emulated=visit.profile.emulated)
@@ -86,8 +90,7 @@ def _run_trials(visit: BoardVisit, found: BoardTrials) -> None:
     found.kind = f"{probe.kind or 'An unknown board'}, {profile.target}"
     if not profile.stacks:
         raise BoardError(f"No runtime for the target {profile.target} takes these models.")
-    output_dir = OutputFolder(visit.output_dir).benchmark.path
-    distributions = [profile.latest(output_dir, stack) for stack in profile.stacks]
+    distributions = [profile.latest(profile.output_dir, stack) for stack in profile.stacks]
     log = visit.task.record.path("log", profile.name)
     benchmark = Benchmark(visit.board(), probe, found, log, settings.check_timeout, visit.tell)
     benchmark.run(distributions, _single_threaded(distributions), settings.lock_wait)

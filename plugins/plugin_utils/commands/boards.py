@@ -16,11 +16,11 @@ from ..fleet.errors import BoardError, Failure
 from ..fleet.order import Hooks
 from ..fleet.probe import probe_board
 from ..fleet.profile import DeclaredApp, Profile
+from ..output.chosen import Choices, ChosenBuild
 from ..output.controller import controller_name
 from ..output.record import Topic
 from ..output.results import Status
 from ..output.secrets import hide, secrets_in
-from ..output.topics import CHOSEN_BUILDS, ChosenBuild
 from ..schema.releases import names_only_others, pins_of
 from .settings import BoardSettings, is_emulated, typed_apps
 from .task import Task
@@ -46,6 +46,11 @@ def settings_hash(settings: BoardSettings) -> str:
 
 def declared_profile(task: Task, settings: BoardSettings) -> Profile:
     """What the inventory says of the play's host. The board is not asked."""
+    if task.connection.delegate not in ("", task.host):
+        raise CrossfleetError(
+            f"This task works on the play's host, {task.host}, and cannot be delegated to {task.connection.delegate}. "
+            "Put that board in the play's hosts."
+        )
     for stack in settings.stacks:
         if not re.fullmatch(r"\w[\w.-]*", stack, re.ASCII):
             raise CrossfleetError(f"'{stack}' cannot be a stack's name. Use letters, digits and underscores.")
@@ -58,6 +63,7 @@ def declared_profile(task: Task, settings: BoardSettings) -> Profile:
         checks=CheckOptions(settings.run_checks, settings.expected_failures, settings.split_tests, emulated=emulated),
         allow_volatile_home=settings.allow_volatile_home,
         upload_limit=settings.upload_limit,
+        output_dir=settings.output,
         keep_releases=settings.keep_releases,
         hooks=_hooks(settings),
     )
@@ -97,7 +103,9 @@ def known_profile(task: Task, name: str) -> Profile:
 
 def with_builds(task: Task, profile: Profile) -> Profile:
     chosen = {stack: build for stack, build in _builds_of_the_run(task, profile).items() if build.release}
-    return dataclasses.replace(profile, chosen=chosen)
+    choices = Choices(task.record, profile.output_dir)
+    left_out = [stack for stack in profile.stacks if stack not in chosen and choices.is_asked_for(stack)]
+    return dataclasses.replace(profile, chosen=chosen, left_out=left_out)
 
 
 def unbuilt_stacks(task: Task, profile: Profile) -> list[str]:
@@ -117,7 +125,8 @@ def is_not_started(profile: Profile) -> bool:
 
 
 def _builds_of_the_run(task: Task, profile: Profile) -> dict[str, ChosenBuild]:
-    return task.record.find(CHOSEN_BUILDS, profile.target) or {}
+    choices = Choices(task.record, profile.output_dir)
+    return {stack: build for stack in profile.stacks if (build := choices.find(stack, profile.target, profile.name))}
 
 
 def _add_apps_and_secrets(task: Task, profile: Profile) -> None:

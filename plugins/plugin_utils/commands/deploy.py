@@ -18,6 +18,7 @@ from ..output.diffs import shown_diff
 from ..output.history import DEPLOY, read_history, write_history
 from ..output.results import BoardResult, Status
 from . import boards
+from .settings import is_in_a_wave
 from .task import Task, TaskResult
 from .visits import BoardVisit, save_result
 
@@ -67,7 +68,7 @@ def _is_due(profile: Profile, stack: str, output_dir: Path) -> bool:
 
 def _turn(task: Task) -> Turn | None:
     """The board's part in a rollout. A user's own task, later in the same run, is no part of that."""
-    return task.record.find(TURN, task.host) if task.variables.has("_crossfleet_is_a_wave") else None
+    return task.record.find(TURN, task.host) if is_in_a_wave(task) else None
 
 
 def _tell_what_would_change(visit: BoardVisit, session: BoardSession) -> None:
@@ -121,7 +122,8 @@ def _ship(visit: BoardVisit, session: BoardSession, distributions: list[Distribu
         save_result(task, visit.output_dir, unfinished, DEPLOY, session.moves)
     share, may_be_undone = (turn.share, turn.may_be_undone) if turn else (None, False)
     deploy(session, distributions, visit.check_options, share, may_be_undone=may_be_undone)
-    task.record.put(REPLACED, profile.name, session.replaced)
+    if turn:
+        task.record.put(REPLACED, profile.name, session.replaced)
     if session.replaced:
         history = read_history(visit.output_dir, profile.name)
         write_history(visit.output_dir, dataclasses.replace(history, hooks=profile.hooks.digest))

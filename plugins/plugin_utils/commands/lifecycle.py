@@ -12,17 +12,20 @@ from .task import TaskResult
 from .visits import BoardVisit
 
 
-def set_services_of(visit: BoardVisit, wanted: str) -> TaskResult:
-    """`wanted` is "started", "stopped" or "restarted"."""
-    return visit.finish(visit.attempt(functools.partial(_set_services, wanted=wanted)))
+def set_services_of(visit: BoardVisit, wanted: str, *, of_each: bool) -> TaskResult:
+    """`wanted` is "started", "stopped" or "restarted". With `of_each`, a stack that has no service is a fault."""
+    return visit.finish(visit.attempt(functools.partial(_set_services, wanted=wanted, of_each=of_each)))
 
 
 def remove_from(visit: BoardVisit) -> TaskResult:
     return visit.finish(visit.attempt(_remove), "remove")
 
 
-def _set_services(visit: BoardVisit, session: BoardSession, wanted: str) -> None:
+def _set_services(visit: BoardVisit, session: BoardSession, wanted: str, *, of_each: bool) -> None:
     states = visit.profile.probe().stacks
+    if of_each:
+        for stack, state in states.items():
+            with_a_service({stack: state})
     due = [stack for stack in with_a_service(states) if is_due(states[stack], wanted)]
     if not visit.task.check_mode:
         set_services(session, wanted)
@@ -36,9 +39,10 @@ def _remove(visit: BoardVisit, session: BoardSession) -> None:
     profile.require_lasting_home()
     live = {stack: state.revision for stack, state in profile.probe().stacks.items() if state.live}
     if visit.task.check_mode:
-        if live:
+        states = profile.probe().stacks
+        if due := [stack for stack, state in states.items() if state.releases or (with_data and state.has_folder)]:
             session.changed = True
-            session.show(describe(remove_order(list(live), with_data=with_data), profile.probe().stacks))
+            session.show(describe(remove_order(due, with_data=with_data), states))
         return
     session.moves = {stack: Move(revision, "") for stack, revision in live.items()}
     for entry in session.result.stacks.values():

@@ -17,10 +17,10 @@ from ..fleet.rollback import rollback
 from ..fleet.rollout import REPLACED, TURN, Gate, Policy, Turn, plan_shares, plan_waves, read_policy
 from ..fleet.session import BoardSession, recording
 from ..output import holds, saved
+from ..output.chosen import Choices, ChosenBuild
 from ..output.folder import OutputFolder
 from ..output.history import DEPLOY, all_histories, last_deploy, read_history, standings, write_history
 from ..output.results import Status
-from ..output.topics import ChosenBuild
 from ..report import text
 from ..schema.base import Model
 from ..schema.variables import RolloutVariables
@@ -61,6 +61,7 @@ def plan(task: Task, args: WaveArguments) -> TaskResult:
     gate = Gate(task.record.path("failures", uuid.uuid4().hex), policy.max_failures)
     for name, distributions in due.items():
         releases = [each.release for each in distributions]
+        task.record.take(REPLACED, name)  # by an earlier rollout of the same playbook
         task.record.put(TURN, name, Turn(gate, releases, name in canaries, shares.get(name), args.rollback_on_halt))
     return _in_waves(waves)
 
@@ -127,7 +128,7 @@ def _hold(task: Task, due: DueBoards, profiles: dict[str, Profile], output_dir: 
         holds.hold(OutputFolder(output_dir).manifest(stack, target), release)
     latest = {(each.stack, profile.target): each for each, profile in every if each.stack not in profile.pins}
     for (stack, target), each in latest.items():
-        holds.choose(task.record, stack, target, ChosenBuild(each.release, each.version))
+        Choices(task.record, output_dir).choose(stack, target, ChosenBuild(each.release, each.version))
 
 
 def _warn_of_failed_builds(task: Task, due: DueBoards, output_dir: Path) -> None:

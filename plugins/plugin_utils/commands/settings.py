@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
+from ...module_utils.errors import CrossfleetError
 from ..schema.base import PREFIX
+from ..schema.names import unknown
 from ..schema.values import Text
-from ..schema.variables import READ_BY_EACH_BOARD, BoardVariables, BuildVariables, OperationVariables
+from ..schema.variables import GROUP_OF, READ_BY_EACH_BOARD, BoardVariables, BuildVariables, OperationVariables, is_ours
 from .task import Task, UndefinedVariable
 
 _APPS, _STACKS, _TARGET = "crossfleet_apps", "crossfleet_stacks", "crossfleet_target"
@@ -63,6 +65,18 @@ def typed_apps(task: Task) -> object:
     return task.variables.get(name) or {}
 
 
+def require_known_variables(task: Task) -> None:
+    """Raise for a misspelt variable, also in a play that has not had the inventory checked."""
+    for name in task.variables.names():
+        if name not in GROUP_OF and is_ours(name):
+            raise CrossfleetError(unknown("variable", name, GROUP_OF))
+
+
+def is_in_a_wave(task: Task) -> bool:
+    """Whether the task is the rollout's own, and not one of a user's play."""
+    return task.variables.has("_crossfleet_is_a_wave")
+
+
 def is_emulated(task: Task) -> bool:
     return "emulated" in task.variables.get("group_names", [])
 
@@ -101,11 +115,11 @@ def build_variables(task: Task, builder: str, given: Mapping[str, object] | None
     return BuildVariables.read(found)
 
 
-def own_build_variables(task: Task) -> dict[str, object]:
-    """What must beat the builder's variables in a user's play: the host's apps, and what the play or task sets."""
+def set_by_the_play(task: Task) -> dict[str, object]:
+    """The build's variables that a user's play or task sets. They beat those of the builder."""
     own = {name: task.variables.get(name) for name in BuildVariables.names() if task.variables.has(name)}
     of_the_inventory = task.variables.of_host(task.host)
-    return {name: value for name, value in own.items() if name == _APPS or _differs(of_the_inventory, name, value)}
+    return {name: value for name, value in own.items() if _differs(of_the_inventory, name, value)}
 
 
 def _differs(variables: Mapping[str, object], name: str, value: object) -> bool:

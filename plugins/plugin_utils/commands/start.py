@@ -19,7 +19,7 @@ from ..report.model import make_report
 from ..schema import COLLECTION
 from ..schema.base import Field, Model
 from ..schema.names import unknown
-from ..schema.variables import BuildVariables, RolloutVariables
+from ..schema.variables import BuildVariables, RolloutVariables, is_ours
 from .settings import host_variables, output_path
 from .task import CommandLine, Task, TaskResult
 
@@ -54,6 +54,10 @@ def check_tags(task: Task, args: TagArguments) -> TaskResult:
     command_line = task.variables.command_line()
     # A user's playbook that imports ours may well be run for its other tags.
     if not all(map(_is_ours, command_line.playbooks)):
+        for tag in sorted({*command_line.tags, *command_line.skipped_tags} & set(args.tags)):
+            task.warn(
+                f"The tag {tag} is also one of crossfleet.arm.site's, and so decides whether that runs its {tag}."
+            )
         return {}
     with _refusing(task, "tags", args):
         if args.tags:
@@ -82,7 +86,7 @@ def inventory_variables(task: Task, boards: list[str]) -> tuple[inventory.Hosts,
     """The crossfleet variables of each board, and those of the builders and the controller."""
 
     def ours(host: str) -> inventory.Values:
-        return host_variables(task, host, filter(inventory.is_ours, task.variables.of_host(host)))
+        return host_variables(task, host, filter(is_ours, task.variables.of_host(host)))
 
     others = [*task.variables.group("builders"), "localhost"]
     return {name: ours(name) for name in boards}, {name: ours(name) for name in others}

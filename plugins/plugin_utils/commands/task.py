@@ -80,6 +80,9 @@ class TaskVariables(Protocol):
     def has(self, name: str) -> bool:
         """Whether the task has this variable, from the inventory, the play, a role or the command line."""
 
+    def names(self) -> list[str]:
+        """Of all the task's variables."""
+
     def get(self, name: str, default: object = None) -> Any:
         """The value of one of the task's variables."""
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..output.builds import Build, is_named, kept_builds, kept_manifest
-from ..output.topics import ChosenBuild
+from ..output.chosen import ChosenBuild
 from .distribution import Distribution, read_distribution
 from .errors import Refused
 from .lineage import Lineage

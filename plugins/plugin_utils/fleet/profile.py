@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..manifest import Manifest
+from ..output.chosen import ChosenBuild
 from ..output.folder import OutputFolder
 from ..output.results import BoardResult, StackResult, Status
-from ..output.topics import ChosenBuild
 from ..schema.services import Service
 from . import choice
 from .admission import admit_home, admit_system
@@ -47,6 +47,7 @@ class Profile:
     allow_volatile_home: bool = False
     upload_limit: int | None = None
     keep_releases: int = 3
+    output_dir: Path = Path()  # whose builds `chosen` has
     hooks: Hooks = field(default_factory=Hooks)
     apps: dict[str, DeclaredApp] = field(default_factory=dict)  # those of its stacks that the inventory defines
     apps_fault: str = ""  # why they could not be rendered
@@ -54,6 +55,7 @@ class Profile:
     pins: dict[str, str] = field(default_factory=dict)  # the name of the build that a stack is to have
     names_only_other_stacks: bool = False  # crossfleet_release names builds, and none for this board
     chosen: dict[str, ChosenBuild] = field(default_factory=dict)  # what the run has built or picked for a stack
+    left_out: list[str] = field(default_factory=list)  # the stacks that the run has built, but not for this board
     secrets: list[str] = field(default_factory=list)  # which nothing that is shown or saved may hold
 
     def probe(self) -> Probe:
@@ -83,6 +85,11 @@ class Profile:
     def latest(self, output_dir: Path, stack: str) -> Distribution:
         """The build that this run has chosen or, if it has not, the one in dist."""
         path = OutputFolder(output_dir).manifest(stack, self.target)
+        if stack in self.left_out:
+            raise Refused(
+                f"This run has built {stack}, but not for this board's target, {self.target}. Build it for that too, "
+                "or name an earlier build in crossfleet_release."
+            )
         if stack in self.chosen:
             return choice.chosen(path, self.chosen[stack])
         return choice.latest(path, self.apps.get(stack, DeclaredApp()).version)

@@ -31,6 +31,7 @@ class StackState:
     settings_drifted: bool = False
     is_restart_due: bool = False  # its service has not started since files of the live revision were put back
     service: ServiceState | None = None
+    has_folder: bool = False  # which a removed app keeps for its own files
     has_rescued: bool = False  # files, in the folder `rescued`
     passes: list[str] | None = None  # the keys of plain checks; None on a board that has had no order with any
     check_cache: CheckCache = field(default_factory=CheckCache)
@@ -121,6 +122,7 @@ def parse_state(reply: Reply, stack: str) -> StackState:
         service=parse_service(reply.text(f"{stack} service")) if f"{stack} service" in reply else None,
         passes=re.findall(r"(?m)^passed/([0-9a-f]{32})$", links) if "passed" in links.splitlines() else None,
         is_restart_due=f"{stack} service" in reply and "restart_due" in links.splitlines(),
+        has_folder=f"{stack} links" in reply,
         has_rescued="rescued" in links.splitlines(),
         check_cache=parse_check_cache(passed[1]) if passed else CheckCache(),
     )

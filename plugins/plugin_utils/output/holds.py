@@ -8,17 +8,9 @@ from pathlib import Path
 
 from .controller import controller_name, has_died_here
 from .folder import OutputFolder
-from .record import Record
-from .topics import CHOSEN_BUILDS, ChosenBuild
 
 # Whether a run in another container or on another machine has ended cannot be seen from here.
 _LONGEST_RUN_SECONDS = 24 * 3600
-
-
-def choose(record: Record, stack: str, target: str, build: ChosenBuild) -> None:
-    """Make a build the one that the run's boards get, unless they name another."""
-    chosen = record.find(CHOSEN_BUILDS, target) or {}
-    record.put(CHOSEN_BUILDS, target, chosen | {stack: build})
 
 
 def hold(latest: Path, release: str) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import difflib
+import functools
 import os
 import re
 from collections.abc import Mapping
@@ -387,3 +389,11 @@ GROUPS: tuple[type[Variables], ...] = (
 GROUP_OF = {name: group for group in GROUPS for name in group.names()}
 # These may use a board's own variables, even where they are set under `all`.
 READ_BY_EACH_BOARD = frozenset([*BoardVariables.names(), *OperationVariables.names(), "crossfleet_apps"])
+
+
+@functools.cache
+def is_ours(name: str) -> bool:
+    """Whether a variable seems meant for crossfleet, however its prefix is typed."""
+    prefix, separator, _ = name.lower().replace("-", "_").partition("_")
+    is_near_in_length = abs(len(prefix) - len(PREFIX)) <= 3  # which spares most names the slow comparison
+    return bool(separator) and is_near_in_length and difflib.SequenceMatcher(None, prefix + "_", PREFIX).ratio() >= 0.9

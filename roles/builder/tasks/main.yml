@@ -14,6 +14,8 @@
         output_dir: "{{ builder_output_dir }}"
       delegate_to: "{{ builder_host }}"
       when: __builder_job.goal == 'distributions'
+      vars:
+        __builder_is_the_caller: true
 
     - name: Build the library or the SDKs
       crossfleet.arm._build:

@@ -2,6 +2,7 @@ import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils import inventory
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.names import split_names
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import is_ours
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.plans import CATALOG
@@ -30,7 +31,7 @@ from support.plans import CATALOG
     ],
 )
 def test_a_fault_is_told_once_with_its_host(name, value, message):
-    assert inventory.is_ours(name)
+    assert is_ours(name)
     [fault] = inventory.faults({"pi3": {name: value}, "pi4": {name: value}}, CATALOG)
     assert fault.startswith("pi3: ")
     assert message in fault
@@ -43,7 +44,7 @@ def test_values_as_an_ini_file_gives_them_pass():
 
 @pytest.mark.parametrize("name", ["_crossfleet_target", "fleet_size", "cross_compile", "ansible_host"])
 def test_other_variables_are_left_alone(name):
-    assert not inventory.is_ours(name)
+    assert not is_ours(name)
 
 
 def test_settings_made_on_the_boards_reach_the_driver_unless_the_builder_has_its_own():

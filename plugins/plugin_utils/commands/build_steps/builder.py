@@ -6,7 +6,7 @@ import dataclasses
 import shlex
 
 from ....module_utils.builder.planned import SystemStep
-from ....module_utils.builder.requests import Describe, SetUpTarget, TryImitating
+from ....module_utils.builder.requests import Describe, SetUpTarget, TryImitating, TryTarget
 from ....module_utils.errors import CrossfleetError
 from ....module_utils.plain import to_plain
 from ....module_utils.toolchain.target import Archive, Target
@@ -67,6 +67,15 @@ def set_up(task: Task, target: Target, cache_dir: str, debian_mirror: str) -> bo
         sent = {kind: task.connection.send(archives[kind], kind) for kind in outcome.send}
         outcome = task.connection.ask(SetUpTarget(dataclasses.replace(plan, sent=sent)))
     return outcome.changed
+
+
+def try_own_flags(task: Task, job: BuildJob) -> None:
+    """Set up in a scratch folder each target of the user's that needs no download, and so raise if it cannot link."""
+    for target in _targets(job):
+        if target.is_own and not target.parts:
+            builder = task.connection.ask(Describe(str(task.connection.scratch("cache")), all_packages(job)))
+            if not builder.missing:
+                task.connection.ask(TryTarget(texts.setup_plan(target, builder)))
 
 
 def compilers(used: list[Target]) -> list[str]:

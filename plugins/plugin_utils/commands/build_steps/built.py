@@ -11,7 +11,8 @@ from ...building.libraries import PlannedLibrary
 from ...manifest import Manifest
 from ...output import builds, holds
 from ...output.builds import Provenance
-from ...output.topics import ChosenBuild
+from ...output.chosen import Choices, ChosenBuild
+from ...output.folder import OutputFolder
 from ..task import Task
 
 
@@ -26,5 +27,6 @@ def check_lookups(task: Task, libraries: list[PlannedLibrary], records: Mapping[
 def choose(task: Task, latest: Path, manifest: Manifest, provenance: Provenance) -> bool:
     """Keep the build in dist, and make it the one that this run ships. Say whether the output folder changed."""
     holds.hold(latest, manifest.release)
-    holds.choose(task.record, manifest.stack, manifest.target, ChosenBuild(manifest.release, provenance.version))
+    choices = Choices(task.record, OutputFolder.containing(latest).path)
+    choices.choose(manifest.stack, manifest.target, ChosenBuild(manifest.release, provenance.version))
     return builds.keep(latest, manifest.release, provenance)

@@ -46,7 +46,10 @@ def _fault(task: Task, job: BuildJob) -> str:
     try:
         builder.fetch_checkouts(task, job)
         plan, _has_noted = planning.make_plan(task, job)
-        libraries.find_missing(task, plan)
+        missing = libraries.find_missing(task, plan)
+        if job.variables.offline_dir:  # which is only looked into
+            libraries.fetch_sources(task, plan, missing)
+        builder.try_own_flags(task, job)
     except (CrossfleetError, OSError) as error:
         return str(error)
     return ""

@@ -74,7 +74,7 @@ def share(task: Task, plan: Plan, just_built: list[str]) -> bool:
 
 
 def _build_in_order(task: Task, plan: Plan, waiting: list[PlannedLibrary]) -> None:
-    downloads = _fetch_sources(task, plan, waiting)
+    downloads = fetch_sources(task, plan, waiting)
     compilers = Compilers(plan.settings.jobs, running_workers(task))
     seconds = LIVE_POLL_SECONDS if console.is_live else POLL_SECONDS
     running: list[PlannedLibrary] = []
@@ -94,7 +94,7 @@ def _build_in_order(task: Task, plan: Plan, waiting: list[PlannedLibrary]) -> No
         running = [each for each, progress in answers if not progress.result]
 
 
-def _fetch_sources(task: Task, plan: Plan, missing: list[PlannedLibrary]) -> dict[str, list[Path]]:
+def fetch_sources(task: Task, plan: Plan, missing: list[PlannedLibrary]) -> dict[str, list[Path]]:
     """The files of each entry's source, on the builder."""
     libraries = [each.library for each in missing]
     if not any(library.origins for library in libraries):

@@ -19,9 +19,9 @@ from ...building.packaging import contents, distribution, projects, retention, s
 from ...building.plan import PlannedDistribution
 from ...building.progress import Plan
 from ...output import builds, holds
+from ...output.chosen import Choices, ChosenBuild
 from ...output.folder import DistributionFiles, OutputFolder
 from ...output.history import all_histories
-from ...output.topics import ChosenBuild
 from ..task import Task
 from . import built
 
@@ -44,8 +44,9 @@ def pack(task: Task, plan: Plan) -> bool:
 
 
 def _tell_what_would_be_packed(task: Task, plan: Plan) -> bool:
+    choices = Choices(task.record, plan.settings.output_dir)
     for each in plan.distributions:
-        holds.choose(task.record, each.stack, each.target.name, ChosenBuild("", plan.provenance[each.stack].version))
+        choices.choose(each.stack, each.target.name, ChosenBuild("", plan.provenance[each.stack].version))
     if plan.distributions:
         task.show(f"Would pack: {', '.join(each.name for each in plan.distributions)}")
     return bool(plan.distributions)

@@ -1,5 +1,7 @@
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.chosen import ChosenBuild
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.record import Record, Topic
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.topics import CHOSEN_BUILDS, ChosenBuild
+
+CHOSEN_BUILDS = Topic("chosen builds", dict[str, ChosenBuild])
 
 
 def test_a_later_task_gets_the_typed_value_of_its_topic_and_key(tmp_path):
