@@ -72,3 +72,16 @@ def test_an_answer_that_the_judge_cannot_decide_is_ranked_with_a_remark(tmp_path
     [row] = ranking.rankings([found])[0].cells()
     assert (row["RANK"], found.trials[0].result.verdict, ranking.faults([found])) == ("1", "skipped", [])
     assert "cannot rule out a fault" in row["REMARK"]
+
+
+def test_a_trial_runs_in_the_scratch_folder_and_leaves_no_release(bench, tmp_path):
+    bench.build(*model_release({"net": says()}))
+    found = BoardTrials("pi", "Pi 3")
+
+    def measure(visit):
+        benchmark = Benchmark(visit.board, visit.profile.probe(), found, tmp_path / "log", 0, print)
+        benchmark.run(visit.profile.distributions(bench.out), ["neon"], 0)
+
+    assert bench.visit(measure).status == "passed"
+    assert [(trial.result.verdict, trial.result.median_ms) for trial in found.trials] == [("passed", 2)]
+    assert {path.parent.name for path in bench.stack.parent.rglob("*") if path.is_file()} == {"crossfleet", ".bin"}
