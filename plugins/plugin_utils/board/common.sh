@@ -109,6 +109,6 @@ list_settings() {
 }
 
 # Whether a folder's file system has a megabyte free, and a hundred inodes if it counts those.
-has_room() {
+has_free_space() {
     [ $(($(stat -f -c '%a * %S >= 1048576 && (%d >= 100 || %c == 0)' "$1"))) = 1 ]
 }

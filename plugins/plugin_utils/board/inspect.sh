@@ -160,5 +160,5 @@ unseal() {
 # remember STACK RESULTS: replace the results of the judged checks. They only save time, so a full card does without.
 remember() {
     hold_lock
-    ! has_room "$root" || printf '%s\n' "$2" | put "$root/$1/passed.json"
+    ! has_free_space "$root" || printf '%s\n' "$2" | put "$root/$1/passed.json"
 }

@@ -76,7 +76,7 @@ await_abandoned_job() {
 clear_leftovers() {
     [ ! -e "$1/staging" ] || remove "$1/staging"
     [ ! -e "$1/incoming" ] || remove "$1/incoming"
-    [ ! -d "$1/records/.spare" ] || has_room "$root" || remove "$1/records/.spare"
+    [ ! -d "$1/records/.spare" ] || has_free_space "$root" || remove "$1/records/.spare"
 }
 
 # Clear the scratch folders and give up the lock.
@@ -99,7 +99,7 @@ vacate() {
 
 # Keep this program, if it came with the command, and the two before it, which colleagues may use.
 store_program() {
-    [ -n "$program_text" ] && has_room "$root" || return 0
+    [ -n "$program_text" ] && has_free_space "$root" || return 0
     [ -d "$root/.bin" ] || mkdir "$root/.bin"
     printf %s "$program_text" | put "$program"
     program_text=
@@ -117,9 +117,9 @@ keep_newest() {
 # Make the folder .work. On a full card it is a link to a folder in memory, so that a rollback still works.
 make_work() {
     [ ! -d "$root/.work" ] || return 0
-    if ! has_room "$root"; then
+    if ! has_free_space "$root"; then
         for place in /tmp /dev/shm; do
-            if [ -w "$place" ] && has_room "$place"; then
+            if [ -w "$place" ] && has_free_space "$place"; then
                 ln -sfn "$(mktemp -d "$place/crossfleet.XXXXXXXX")" "$root/.work"
                 return 0
             fi

@@ -184,7 +184,7 @@ install_release() {
 # seal STACK RELEASE FINGERPRINT: note that a release matched its manifest when it had this fingerprint.
 # A seal only saves time, so a full card does without.
 seal() {
-    ! has_room "$root" || printf '%s\n' "$3" | put "$root/$1/records/$2.seal"
+    ! has_free_space "$root" || printf '%s\n' "$3" | put "$root/$1/records/$2.seal"
 }
 
 # label_release KIND TEXT: note the version or the lineage of the stack's release. An empty one is left as it is.

@@ -18,7 +18,7 @@ involves_a_service() {
 
 # Going back leads to a revision that was confirmed before, so a full card does not stand in its way.
 needs_recovery() {
-    involves_a_service && { [ "$kind" = deploy ] || has_room .; }
+    involves_a_service && { [ "$kind" = deploy ] || has_free_space .; }
 }
 
 # Until the switch is confirmed, a boot does not start the service. Each step is on the card before the next.
