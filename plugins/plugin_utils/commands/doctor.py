@@ -103,7 +103,8 @@ def _choices(job: BuildJob, known: list[KnownBoard]) -> list[tuple[Want, ...]]:
     """For each build that a board needs, the targets that it may be for. What is listed elsewhere is left out."""
     catalog = job.catalog
     choices = []
-    for profile in (each.profile for each in known):
+    profiles = [each.profile for each in known] or [Profile("", list(job.variables.apps))]  # apps may come first
+    for profile in profiles:
         targets = [profile.target] if profile.target else _LIKELY_TARGETS
         for stack in profile.stacks:
             is_named = stack in (*catalog.stacks, *job.variables.apps) and targets[0] in catalog.targets
