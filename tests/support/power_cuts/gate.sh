@@ -13,8 +13,16 @@ esac
 # shellcheck disable=SC2048,SC2086  # to make one line of it
 echo "$name" $* >>$gate/calls
 
+# Two calls that come at once get the same number, and the next number is then skipped.
+is_due() {
+    case $stop in
+    0 | *[!0-9]*) [ "$tool $*" = "$stop" ] ;;
+    *) [ "$count" -ge "$stop" ] ;;
+    esac
+}
+
 read -r bytes stop <$gate/stop
-if [ "$count" = "$stop" ] || [ "$tool $*" = "$stop" ]; then
+if is_due "$@"; then
     [ "$name" != upload ] || PATH=${PATH#*:} head -c $((bytes % $2))
     echo >$gate/reached
     exec sleep 1000
