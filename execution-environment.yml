@@ -5,7 +5,7 @@ version: 3
 
 images:
   base_image:
-    name: docker.io/library/python:3.12-slim-bookworm
+    name: docker.io/redhat/ubi9:latest  # ansible-builder supports only images that have dnf
 
 dependencies:
   ansible_core:
@@ -13,7 +13,12 @@ dependencies:
   ansible_runner:
     package_pip: ansible-runner
   python_interpreter:
-    python_path: /usr/local/bin/python3
+    package_system: python3.12
+    python_path: /usr/bin/python3.12
+  system:
+    - binutils
+    - git-core
+    - openssh-clients
   galaxy:
     collections:
       - name: crossfleet-arm.tar.gz
@@ -25,10 +30,5 @@ additional_build_files:
     dest: collection
 
 additional_build_steps:
-  prepend_base:
-    - RUN apt-get update && apt-get install --yes --no-install-recommends git openssh-client sshpass
   prepend_galaxy:
     - COPY _build/collection/crossfleet-arm-*.tar.gz /build/crossfleet-arm.tar.gz
-
-options:
-  package_manager_path: /usr/bin/apt-get

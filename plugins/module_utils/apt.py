@@ -17,6 +17,9 @@ from .errors import CrossfleetError
 from .files import locked, replacing, unnamed_file, value_sha256
 
 _NOT_FOUND = re.compile(r"\s404\s|File not found|(does not have|no longer has) a Release file")
+# From Debian 13 on, apt refuses a key that has signed itself with SHA-1, as Raspberry Pi's long-published one has. The
+# user has named that very key, so its signature on itself proves nothing. An index must still have a stronger one.
+_SIGNATURE_POLICY = '[hash_algorithms]\nsha1.second_preimage_resistance = "always"\n'
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,9 @@ def _signed(
         def enter(keyring: Path) -> list[str]:
             lines = [*other_lines, *source_lines(archives, f"signed-by={keyring}")]
             apt = stack.enter_context(_private_apt(folder, lines, architecture))
-            capture([*apt, "update"], shown=_error_lines)
+            (folder / "sequoia.toml").write_text(_SIGNATURE_POLICY)
+            policy = {"APT_SEQUOIA_CRYPTO_POLICY": str(folder / "sequoia.toml")} if others else {}
+            capture([*apt, "update"], env=policy, shown=_error_lines)
             return apt
 
         try:

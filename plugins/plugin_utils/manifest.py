@@ -70,6 +70,7 @@ class Needs:
     # The board's libraries must agree with `time_bits` and `lock_policy`. A manifest of 1.0.0 has neither.
     time_bits: int = 32  # the width of time_t, which matters only in a 32-bit system
     lock_policy: str = ""  # of the C++ library's shared_ptr: "atomic" or "mutex"
+    family: str = ""  # with which the board's model must start, if the build has asked for the model
 
 
 @dataclass(frozen=True)

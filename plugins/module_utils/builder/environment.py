@@ -22,7 +22,7 @@ def work_folder(library: Library, cache: Path) -> Path:
 def variables(library: Library, cache: Path) -> dict[str, str]:
     folder = work_folder(library, cache)
     prefixes = [folder / "deps" / name for name in library.searched]
-    flags = [f"-ffile-prefix-map={folder}=."]
+    flags = [f"-ffile-prefix-map={folder}=.", *library.instruction_set_flags]
     if library.tuning:
         flags.append(_QUICK_FLAGS)
     flags += [f"-isystem {prefix}/include" for prefix in prefixes]

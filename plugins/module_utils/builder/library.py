@@ -16,6 +16,7 @@ from . import ccache, environment, logs, record, slots, supervisor
 from .directory import BuildDirectory, StepFailed
 from .farm import Compilers
 from .planned import UNKEYED, Library, PackagesStep
+from .sandbox import identity
 from .steps import kinds, project
 from .store import Store, seal
 
@@ -60,6 +61,8 @@ def _run_steps(directory: BuildDirectory, bundle: Path) -> None:
         for number, step in enumerate(steps, 2):
             announce(number, kinds.title(step))
             kinds.run(step, directory)
+        if directory.library.is_supervised:
+            identity.record_if_asked(directory)
     announce(total, "publish")
     _check_toolchain(directory)
     _publish(directory)

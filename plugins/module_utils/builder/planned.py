@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Dict, List, Optional, Union
 
+from ..board_models import DEFAULT_MODELS, MODELS, BoardModel
 from ..origins.kinds import AnyOrigin
 from ..toolchain.target import OwnFacts, Target
 
@@ -14,6 +15,7 @@ BATCHES = "batches.json"  # a build's unity batches: there if they are known, an
 SYMBOLS = "symbols"  # a folder of an app's store entry, beside its files and its tests
 # The folder of an app's release that is for our own use, and the list there of what only the login may read.
 HIDDEN, PRIVATE = ".crossfleet", "private"
+INTERPRETED = "interpreted"  # there too: the list of the libraries that one of the board's interpreters loads
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class SystemStep:
     arguments: List[str] = field(default_factory=list)
     targets: List[str] = field(default_factory=list)
     imitates_board: bool = False
+    model: str = ""  # that it is shown, if not its target's usual one
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,7 @@ class ProjectStep:
     build: SystemStep
     inputs: ProjectInputs
     asked_prefix: str  # by the app's options. We build with our own, and show the files at this one too
-    runs_tests: bool
+    test_command: str  # the check that asks for its own tests, if it has one
     programs: List[str]
     needs_main: bool  # whether one of them must be the main one
     packages: List[str]  # that the app names
@@ -107,7 +110,8 @@ class ProjectStep:
 def placeholder_prefix(app: str) -> str:
     """What an app is built for. It has room for the release's path in a home folder of 40 bytes.
 
-    A longer one would not fit in a socket's address, nor in the small buffers that old programs have for a path.
+    In a longer home, relocation.sh writes the path of a short link. A longer placeholder would not fit in a socket's
+    address, nor in the small buffers that old programs have for a path.
     """
     return "/usr/crossfleet_prefix".ljust(78 + len(app), "_")
 
@@ -115,6 +119,8 @@ def placeholder_prefix(app: str) -> str:
 @dataclass(frozen=True)
 class PackagesStep:
     """Unpacks an app's Debian packages."""
+
+    version: int = 2  # raise this when the same packages come to be unpacked in another way
 
 
 @dataclass(frozen=True)
@@ -155,3 +161,16 @@ class Library:
     def system_steps(self) -> list[SystemStep]:
         steps = [step.build if isinstance(step, ProjectStep) else step for step in self.steps]
         return [step for step in steps if isinstance(step, SystemStep)]
+
+    @property
+    def model(self) -> BoardModel:
+        """The board for which a user's build is made."""
+        named = (step.model for step in self.system_steps if step.model)
+        return MODELS[next(named, DEFAULT_MODELS[self.target.architecture])]
+
+    @property
+    def instruction_set_flags(self) -> list[str]:
+        """What makes Debian's compiler choose between Arm and Thumb code as the board's own does."""
+        is_32_bit = self.target.machine == "arm" and not self.for_host
+        has_chosen = "-mthumb" in self.target.flags.split()
+        return ["-marm"] if self.is_supervised and is_32_bit and self.model.compiles_arm_mode and not has_chosen else []

@@ -11,7 +11,7 @@ from typing import Callable, Collection, List
 
 from ..files import read_json, write_json
 from ..plain import from_plain, to_plain
-from .supervisor import Access, AccessKind
+from .supervisor import Access, AccessKind, is_about_the_board
 
 NAME = "record.json"
 _OPT = Path("/opt")  # every system has it, and CMake searches it. Only what a build wants from it counts
@@ -45,6 +45,7 @@ class ProjectRecord:
     notes: List[str] = field(default_factory=list)  # what the user should know
     shipped_by_name: List[str] = field(default_factory=list)  # the files that are shipped since a program names them
     packages: List[str] = field(default_factory=list)  # those from which the release has something
+    family: str = ""  # of the boards for which it is built, if it has asked for the model
 
     def write(self, folder: Path) -> None:
         write_json(folder / NAME, to_plain(self))
@@ -57,7 +58,8 @@ def read(folder: Path) -> ProjectRecord:
 
 def lookups(accesses: Collection[Access], users_name: Callable[[Path], str]) -> Lookups:
     """`users_name` gives a path as the controller would find it, or nothing if it can only be the build's own."""
-    own = [each for each in accesses if each.program != "git"]  # which looks all over a repository, for its status
+    # git looks all over a repository, for its status.
+    own = [each for each in accesses if each.program != "git" and not is_about_the_board(each.path)]
     written = {each.path for each in own if each.use == AccessKind.WRITE}
     missed, remade = set(), set()
     for path in {each.path for each in own if not each.exists and each.use != AccessKind.WRITE} - {_OPT}:

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Mapping, NamedTuple
 
+from ..board_models import MODELS
 from ..commands import capture
 from ..files import file_sha256, replacing
 
@@ -46,6 +47,14 @@ class Access(NamedTuple):
 SYSTEM_FOLDERS = tuple(map(Path, ("/usr", "/etc", "/var", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32")))
 KERNEL_FOLDERS = tuple(map(Path, ("/dev", "/proc", "/sys", "/run")))
 TEMPORARY_FOLDERS = (Path("/tmp"), Path("/var/tmp"))
+# Nothing can be added to /proc, so supervise.c sends a program here for the device tree and cpuinfo.
+BESIDE_PROC = Path("/Proc")
+CPUINFO = (Path("/proc/cpuinfo"), BESIDE_PROC / "cpuinfo.txt")
+_ABOUT_THE_BOARD = {
+    *CPUINFO,
+    *(Path("/proc/device-tree"), Path("/sys/firmware/devicetree")),
+    *(Path("/etc", model.release_file) for model in MODELS.values() if model.release_file),
+}
 # Where people keep projects of their own among the system's folders.
 _USERS_FOLDERS = ("/usr/src", "/usr/local/src", "/var/www", "/run/media", "/run/user")
 _SIGNS_OF_AN_INSTALLATION = ("lib", "lib64", "libexec", "share")
@@ -96,10 +105,16 @@ def _is_hidden(path: Path, rules: Mapping[Path, PathRule]) -> bool:
 def system_rules() -> dict[Path, PathRule]:
     rules = dict.fromkeys((*SYSTEM_FOLDERS, *KERNEL_FOLDERS), PathRule.READ_ONLY)
     rules.update({Path("/dev"): PathRule.SYSTEM, Path("/proc"): PathRule.SYSTEM})
+    rules.update(dict.fromkeys(sorted(_ABOUT_THE_BOARD), PathRule.LOGGED))
     rules.update({Path(folder): PathRule.HIDDEN for folder in (*_USERS_FOLDERS, *TEMPORARY_FOLDERS)})
     if Path("/var") in Path.home().parents:  # as a CI server's is
         rules[Path.home()] = PathRule.HIDDEN
     return rules
+
+
+def is_about_the_board(path: Path) -> bool:
+    """Whether a path is one by which a program asks what machine it is on."""
+    return not _ABOUT_THE_BOARD.isdisjoint([path, *path.parents])
 
 
 def tool_folders(toolchain: Path) -> list[Path]:

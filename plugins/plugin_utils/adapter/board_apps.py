@@ -13,6 +13,7 @@ from ansible.template import Templar, trust_as_template
 from ...module_utils.errors import CrossfleetError
 from ..fleet.profile import DeclaredApp
 from ..fleet.settings import make_settings
+from ..fleet.units import needs_of
 from ..schema.apps import App
 from ..schema.services import ConfigFile, Service
 from ..schema.variables import BuildVariables
@@ -39,8 +40,10 @@ def render_apps(
                 f"crossfleet_apps.{name}.config is past the limit of {MOST_CONFIG_BYTES >> 20} MiB. "
                 "Ship large files with the app's files."
             )
-        settings = make_settings(name, _after_apps(app.service, list(apps)), config, app.commands)
-        rendered[name] = DeclaredApp(settings, app.declared_version, [*app.groups, *app.devices], app.path)
+        service = _after_apps(app.service, list(apps))
+        settings = make_settings(name, service, config, app.commands)
+        access = [*app.groups, *app.devices, *(needs_of(service) if service else [])]
+        rendered[name] = DeclaredApp(settings, app.declared_version, access, app.path)
     return rendered
 
 

@@ -7,6 +7,7 @@ run_check() {
     export CROSSFLEET_RELEASE="$root/$1/releases/${2%-*}"
     printf %s "$4" >"$running/stdin"
     [ -d "$scratch" ] || mkdir "$scratch"
+    echo "$2" >"$scratch.revision" # for a launcher that is started through sudo
     cd "$scratch"
     checked_stack=$1 checked_revision=$2 limit=$3
     shift 4

@@ -7,6 +7,7 @@
 #   .lock                      who is changing the board, and when they last spoke
 #   .job                       locked for as long as an order or a check runs
 #   .work/                     the order with its report, the running check, and the checks' scratch folders
+#   .RELEASE                   by its first 8 digits, a link to a release whose path is too long for its programs
 #   .incoming/                 the chunks of a payload
 #   .confirmed                 while several stacks are being confirmed, a link that names their order
 #   STACK/current              a link to the live release
@@ -26,6 +27,7 @@
 #   STACK/records/.spare/      empty files, which a full card gives up for the links of a rollback
 #   STACK/datasets/HASH/       a model's inputs with labels, kept while a release names them
 #   STACK/data/                an app's own files, which no step touches
+#   STACK/logs/                what keep_log.sh has saved of its service's journal
 #   STACK/rescued/             what was written in releases and settings that have been repaired or pruned
 #   STACK/staging/             a release being put together or taken apart
 #
@@ -99,8 +101,9 @@ open_folders() {
 }
 
 # Changes when any file in a folder does, yet reads none of them: no program can set back a ctime.
+# A launcher moves the link to the data folder, which is no change.
 fingerprint() {
-    find "$1" -mindepth 1 \( -type d -printf '%P\0' -o -printf '%P %y %m %s %C@\0' \) | cksum
+    find "$1" -mindepth 1 ! -path '*/.crossfleet/here/data*' \( -type d -printf '%P\0' -o -printf '%P %y %m %s %C@\0' \) | cksum
 }
 
 # list_settings FOLDER: a file that others could read, or that is no plain file, gets no hash. Nor does a closed folder.

@@ -132,7 +132,7 @@ await_recovery() {
     done
 }
 
-# describe_access NAME...: say whether the login has each group, and may use each device, whose name starts with a slash.
+# describe_access NAME...: say whether the login can use each: a group, a device's path, controller:NAME or unit:NAME.
 describe_access() (
     set +e
     section user
@@ -159,8 +159,32 @@ has_group() {
 say_of_access() {
     case $1 in
     /*) say_of_device "$1" ;;
+    controller:*) say_of_controller "${1#*:}" ;;
+    unit:*) say_of_unit "${1#*:}" ;;
     *) say_of_group "$1" ;;
     esac
+}
+
+say_of_controller() {
+    own=/sys/fs/cgroup/user.slice/user-$(id -u).slice/user@$(id -u).service/cgroup.controllers
+    if [ ! -f "$own" ]; then
+        echo missing
+    elif grep -qw "$1" "$own"; then
+        echo usable
+    elif grep -qw "$1" /sys/fs/cgroup/cgroup.controllers; then
+        echo withheld
+    else
+        echo disabled
+    fi
+}
+
+say_of_unit() {
+    name_units -
+    if systemctl cat "$1" >/dev/null 2>&1 || user_systemctl cat "$1" >/dev/null 2>&1; then
+        echo usable
+    else
+        echo missing
+    fi
 }
 
 say_of_group() {

@@ -15,6 +15,11 @@ has_machine() {
     [ "$1" = "${6-} ${20-}" ]
 }
 
+# has_family NAME: its model starts with that.
+has_family() {
+    grep -aqs "^$1" /proc/device-tree/model /sys/firmware/devicetree/base/model
+}
+
 # has_cpu PATTERN...: each matches any of the names that a kernel has for a feature.
 has_cpu() {
     features=$(grep -a -m 1 '^Features' /proc/cpuinfo)
@@ -50,7 +55,7 @@ has_library() {
     done
 }
 
-# has_access GROUP_OR_DEVICE
+# has_access NAME: as describe_access takes it.
 has_access() {
     read_groups
     [ "$(say_of_access "$1")" = usable ]

@@ -143,6 +143,21 @@ read_journal() {
     show_journal "$stack" --output=short-iso "$@" | tail -c "$bytes"
 }
 
+# read_kept_logs STACK LINES SINCE: print what keep_log.sh has saved in those earlier boots that the journal has lost.
+read_kept_logs() {
+    name_units "$1"
+    since=$(date -d "${3:-@0}" +%s 2>/dev/null || echo 0) # date does not know all of journalctl's forms
+    for kind in crash last; do
+        file=$root/$1/logs/$kind.log
+        [ -s "$file" ] || continue
+        [ "$(stat -c %Y "$file")" -ge "$since" ] || continue
+        read -r boot <"$file"
+        [ -z "$(show_journal "$1" --boot="$(echo "$boot" | tr -d -)" --lines=1 2>/dev/null)" ] || continue
+        section "$kind"
+        tail -n +2 "$file" | tail -n "$2"
+    done
+}
+
 # How hot the board is, and a Pi's flags for throttling. Either may be empty.
 thermal_state() {
     section temperature

@@ -87,9 +87,24 @@ unpack_release() {
 
     tree=staging/$folder is_exact=true
     [ -z "$base" ] || build_on_base
-    relocate "$tree" "$root/$stack/releases/$release"
+    relocate_release
     install_release
     $is_exact || { section "$stack release unsealed"; exit "$wait_code"; }
+}
+
+# In a long home, the programs know the release by a short link.
+relocate_release() {
+    known_as=$root/$stack/releases/$release
+    if [ -f "$tree/.crossfleet/placeholder" ] && read -r placeholder _ <"$tree/.crossfleet/placeholder" &&
+        ! padded "$known_as" "$placeholder" >/dev/null; then
+        known_as=$(short_link "$release")
+        point "$known_as" "$stack/releases/$release"
+    fi
+    relocate "$tree" "$known_as"
+}
+
+short_link() {
+    printf '%s/.%.8s' "$root" "$1"
 }
 
 build_on_base() {

@@ -11,7 +11,7 @@ RELOCATION = _HERE / "relocation.sh"  # an app's release has this part too, for 
 _FOR_FACTS = ("common", "units", "facts")
 _OTHERS = (
     *("lock", "jobs", "inspect", "relocation", "payload", "guards", "commands", "checks"),
-    *("usable", "services", "switch", "prune", "apply", "runner"),
+    *("usable", "journal", "services", "switch", "prune", "apply", "runner"),
 )
 
 

@@ -119,7 +119,7 @@ discard_surplus() {
             rescue_whole "$path"
         fi
         case $path in
-        releases/*) remove staging "records/${path#*/}"* ;;
+        releases/*) remove staging "records/${path#*/}"* "$(short_link "${path#*/}")" ;;
         *) remove staging "records/${path#*/}.files" ;;
         esac
     done
@@ -156,8 +156,9 @@ remove_stack() {
     # No power cut may leave a release half removed under its own name.
     [ ! -d releases ] || mv -T releases staging
     sync_only .
-    remove config datasets healthy passed passed.json pending records recovered recovery restart_due settings staging ./*.new
+    remove config datasets healthy logs passed passed.json pending records recovered recovery restart_due settings staging ./*.new
     ! $with_data || remove data rescued
+    find "$root" -maxdepth 1 -name '.*' -lname "$stack/releases/*" -delete
     rmdir "$root/$stack" 2>/dev/null || section "$stack left"
     sync_only "$root"
 }

@@ -49,6 +49,16 @@ is_relocated() {
         [ "$runtime_choice" = "${CROSSFLEET_RUNTIME#"$CROSSFLEET_RELEASE"/}" ]
 }
 
+# known_path TREE: the path by which its programs know it, if that still leads there, or else its own.
+known_path() {
+    # shellcheck disable=SC3013
+    if read_place "$1" && [ "$place" -ef "$1" ]; then
+        printf %s "$place"
+    else
+        printf %s "$1"
+    fi
+}
+
 unrelocate() {
     read_place "$1" || return 0
     replace_in "$1" "$place" "$placeholder" <"$1/.crossfleet/relocated" && rm -rf "$1/.crossfleet/here"

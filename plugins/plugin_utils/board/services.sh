@@ -4,24 +4,9 @@
 # systemd passes over what it does not understand, so ask before the unit is used.
 unit_is_understood() {
     [ -e "${unit_file%/*}/review" ] || return 0
-    understood=true
     mkdir -p "$job/runtime"
     # In the real runtime folder, an old systemd-analyze would take over the user manager's socket.
-    if XDG_RUNTIME_DIR=$job/runtime systemd-analyze --user verify "$unit_file" 2>&1 | grep -E "$unit:[0-9]+"; then
-        understood=false
-    fi
-    controllers=/sys/fs/cgroup/user.slice/user-$(id -u).slice/user@$(id -u).service/cgroup.controllers
-    if grep -qE '^Memory(Max|High|Limit)=' "$unit_file" && ! grep -qsw memory "$controllers"; then
-        echo "This board cannot limit a service's memory. On a Pi, add cgroup_enable=memory to cmdline.txt, and reboot."
-        understood=false
-    fi
-    while read -r other; do
-        systemctl cat "$other" >/dev/null 2>&1 || user_systemctl cat "$other" >/dev/null 2>&1 || {
-            echo "service.after names $other, and the board has no such unit."
-            understood=false
-        }
-    done <"${unit_file%/*}/review"
-    $understood
+    ! XDG_RUNTIME_DIR=$job/runtime systemd-analyze --user verify "$unit_file" 2>&1 | grep -E "$unit:[0-9]+"
 }
 
 # can_start REVISION

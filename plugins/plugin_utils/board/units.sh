@@ -50,11 +50,3 @@ show_service() {
         --property=ActiveState,SubState,Job,Result,NRestarts,Type \
         --property=ExecMainPID,ExecMainCode,ExecMainStatus,ExecMainStartTimestampMonotonic
 }
-
-# show_journal STACK OPTION... The journal may not know the unit of a program that ended at once, but has its name.
-show_journal() {
-    app=$1 uid=$(id -u)
-    shift
-    journalctl --quiet --no-pager "$@" \
-        "_UID=$uid" "_SYSTEMD_USER_UNIT=$unit" + "_UID=$uid" "USER_UNIT=$unit" + "_UID=$uid" "SYSLOG_IDENTIFIER=$app"
-}

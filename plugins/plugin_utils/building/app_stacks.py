@@ -9,6 +9,7 @@ from ...module_utils.builder.planned import HIDDEN, PackagesStep, ProjectStep, S
 from ...module_utils.origins.debian_libraries import DebianLibraries
 from ..manifest import Check
 from ..schema.apps import App
+from ..schema.build_options import model_of
 from . import sdks
 from .builds import BuildDefinition, SourceDefinition
 from .catalog import Catalog
@@ -39,7 +40,7 @@ def extended(catalog: Catalog, projects: Mapping[str, Project]) -> Catalog:
 def _stack(name: str, app: App, under: StackDefinition | None) -> StackDefinition:
     """The user's own commands and the service's arguments may be secret, so they stay out of the manifest."""
     checks = [Check.of_app("loads", _LOADS)]
-    checks += [Check.of_project_tests(each.name, each.timeout) for each in app.checks if each.tests_of]
+    checks += [Check.of_project_tests(each.name, each.timeout) for each in app.checks if each.test_command]
     return StackDefinition(
         name=name,
         description=f"The app {name}",
@@ -70,12 +71,13 @@ def _build(name: str, project: Project, under: StackDefinition | None) -> BuildD
     needs = [*filter(None, [*settings.values(), runner]), *app.libraries]
     system = project.system
     arguments = system.arguments(app.options, placeholder_prefix(name))
+    imitates_board = bool(app.imitate_board) and system.can_imitate_board
     step = ProjectStep(
         app=name,
-        build=SystemStep(system.name, arguments, app.targets, app.imitate_board and system.can_imitate_board),
+        build=SystemStep(system.name, arguments, app.targets, imitates_board, model_of(app.imitate_board)),
         inputs=project.inputs,
         asked_prefix=system.asked_prefix(app.options),
-        runs_tests=any(check.tests_of for check in app.checks),
+        test_command=next((check.test_command for check in app.checks if check.test_command), ""),
         programs=app.programs,
         needs_main=bool(app.service),
         packages=app.packages,

@@ -10,6 +10,7 @@ from ...module_utils.builder import planned
 from ...module_utils.builder.systems.table import SYSTEMS
 from ...module_utils.origins.kinds import AnyOrigin
 from ..schema import COLLECTION, recipes, sources
+from ..schema.build_options import model_of
 
 # The scripts and other files of the builds that have no role.
 RECIPES = COLLECTION / "recipes"
@@ -165,13 +166,14 @@ def _packages(step: recipes.Step) -> list[str]:
 
 
 def _imitates_board(step: recipes.Step) -> bool:
-    return step.system_settings.imitate_board and SYSTEMS[step.system].can_imitate_board
+    return bool(step.system_settings.imitate_board) and SYSTEMS[step.system].can_imitate_board
 
 
 def _step(step: recipes.Step) -> planned.Step:
     if step.system:
         arguments = SYSTEMS[step.system].arguments(step.system_settings.options, "$PREFIX")
-        return planned.SystemStep(step.system, arguments, step.system_settings.targets, _imitates_board(step))
+        model = model_of(step.system_settings.imitate_board)
+        return planned.SystemStep(step.system, arguments, step.system_settings.targets, _imitates_board(step), model)
     if step.cmake:
         cmake = step.cmake
         rules = [planned.BatchRule(rule.size, rule.folders, rule.targets) for rule in cmake.batches]

@@ -51,14 +51,15 @@ def find_system(name: str, app: App, output_dir: Path) -> BuildSystem | None:
 
 def imitates_board(name: str, app: App, output_dir: Path) -> bool:
     system = find_system(name, app, output_dir)
-    return app.imitate_board and (system.can_imitate_board if system else not app.path)
+    return bool(app.imitate_board) and (system.can_imitate_board if system else not app.path)
 
 
 def builder_packages(name: str, app: App, output_dir: Path) -> list[str]:
     """The Debian packages that an app's build needs."""
     system = find_system(name, app, output_dir)
-    emulator = ["qemu-user"] if imitates_board(name, app, output_dir) else []
-    return ["patchelf", *(system.builder_packages if system else []), *emulator]
+    emulator = ["qemu-user"] if imitates_board(name, app, output_dir) or app.packages else []
+    for_certificates = ["openssl"] if app.packages else []
+    return ["patchelf", *(system.builder_packages if system else []), *emulator, *for_certificates]
 
 
 def _build_system(app: App, folder: Path) -> BuildSystem:
@@ -82,11 +83,14 @@ def _check_keys(app: App, system: BuildSystem) -> None:
     if refusal := system.refusal([key for key, value in app if value]):
         raise CrossfleetError(refusal)
     for check in app.checks:
-        if check.tests_of not in ("", system.name):
+        if check.test_command not in ("", *system.test_commands):
+            own = f", or {system.test_commands[0]}," if system.test_commands else ""
             raise CrossfleetError(
-                f"its check {check.name} is for a project that {check.tests_of} builds, and its build is "
-                f"{system.name}. Give a command in its place."
+                f"its check {check.test_command} is for another build system than its own, which is {system.name}. "
+                f"Give a command{own} in its place."
             )
+    if len(commands := {check.test_command for check in app.checks} - {""}) > 1:
+        raise CrossfleetError(f"it has the checks {' and '.join(sorted(commands))}, and can have one of those.")
 
 
 def _check_inputs(bundle: Bundle, folder: Path, system: BuildSystem) -> None:

@@ -1,4 +1,4 @@
-"""Whether a board's login has the groups and devices that its apps need."""
+"""Whether a board's login has the groups, devices, cgroup controllers and units that its apps need."""
 
 from __future__ import annotations
 
@@ -17,6 +17,14 @@ def access_refusals(probe: Probe, needs: dict[str, list[str]]) -> list[str]:
 
 
 def _refusal(app: str, name: str, answer: str, user: str) -> str:
+    kind, _, subject = name.partition(":")
+    if kind == "unit":
+        return (
+            f"The service.after of {app} names {subject}, and the board has no such unit. Correct it, or install that."
+        )
+    if kind == "controller":
+        remedy = _controller_remedy(subject, answer)
+        return f"The service of {app} has a limit that needs the cgroup controller {subject}. {remedy}"
     is_device = name.startswith("/")
     need = f"The app {app} needs {name if is_device else f'the group {name}'}"
     if found := re.fullmatch(r"needs (\w[\w.-]{0,31})", answer, re.ASCII):
@@ -31,3 +39,17 @@ def _refusal(app: str, name: str, answer: str, user: str) -> str:
     rule = f'KERNEL=="{name.rpartition("/")[2]}", OWNER="{user}"'
     grant = f"echo {shlex.quote(rule)} | sudo tee -a /etc/udev/rules.d/99-{app}.rules && sudo reboot"
     return f"{need}, which {user} may not read and write. Run on the board: {grant}"
+
+
+def _controller_remedy(controller: str, answer: str) -> str:
+    if answer == "withheld":
+        return (
+            "The board does not give that to a user's services. Remove the setting, or run on the board: "
+            f"sudo systemctl edit user@.service, add Delegate={controller} under [Service], and reboot."
+        )
+    if answer == "disabled":
+        return (
+            f"The board's kernel has that turned off. Remove the setting or, on a Pi, add cgroup_enable={controller} "
+            "to the line in cmdline.txt, and reboot."
+        )
+    return "The board has no cgroups of version 2 for a user's services. Remove the setting, or use Debian 11 or later."

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ...module_utils.board_models import MODELS
 from ..manifest import Needs
 from .board import Board, Call, Reply
 from .distribution import Distribution
 from .errors import Refused
 from .order import Guard
-from .probe import MACHINES, Probe, names_for_feature
+from .probe import MACHINES, TARGETS, Probe, names_for_feature
 
 SPARE_KB = 4096  # for the checks' scratch files and logs
 TRIPLETS = {
@@ -19,6 +20,14 @@ TRIPLETS = {
     ("aarch64", "hard"): "aarch64-linux-gnu",
 }
 _ELF_MACHINES = {name: number for number, name in MACHINES.items()}
+# Debian's releases, by the newest symbol version of their C and C++ libraries.
+_SUITES = {
+    "GLIBC_2.30": "bullseye",
+    "GLIBC_2.31": "bullseye",
+    "GLIBCXX_3.4.28": "bullseye",
+    "CXXABI_1.3.12": "bullseye",
+}
+_SUITES |= {"GLIBC_2.36": "bookworm", "GLIBCXX_3.4.30": "bookworm", "CXXABI_1.3.13": "bookworm"}
 LOCK_POLICIES = {"_Lock_policyE1": "mutex", "_Lock_policyE2": "atomic"}
 # The C library has functions for both widths of time_t, and GCC's own libraries pass none.
 TAKES_ANY_TIME = re.compile(r"(ld-linux.*|lib(anl|atomic|c|dl|gcc_s|gomp|m|pthread|resolv|rt|stdc\+\+|util))\.so\.\d")
@@ -72,6 +81,8 @@ def guards_for(needs: Needs) -> list[Guard]:
     """The needs that an order has the board make sure of."""
     header = (f"{needs.bits // 32:02x}", f"{_ELF_MACHINES[needs.machine]:02x}")
     guards = [Guard("machine", header, f"a {needs.bits}-bit {needs.machine} system")]
+    if needs.family:
+        guards.append(Guard("family", (needs.family,), f"a model of {needs.family}"))
     if needs.cpu_features:
         patterns = tuple("|".join(names_for_feature(feature)) for feature in needs.cpu_features)
         guards.append(Guard("cpu", patterns, " and ".join(needs.cpu_features)))
@@ -109,6 +120,14 @@ def hardware_refusals(needs: Needs, probe: Probe) -> Iterator[str]:
             f"{probe.machine}, whatever its kernel is. Set crossfleet_target to {probe.target} for it, or unset it."
         )
         return
+    if not probe.model.startswith(needs.family):
+        model = next(
+            (name for name, it in MODELS.items() if it.family and probe.model.startswith(it.family)), "generic"
+        )
+        yield (
+            f"The release's build asked which board it was on, and so is for {needs.family} boards. This one is "
+            f"{probe.model or 'of no known model'}. Give it an app of its own, with the line: imitate_board: {model}"
+        )
     if (needs.float_abi, probe.float_abi) == ("hard", "soft"):
         yield (
             "The release needs the hard-float ABI, and the board's system is soft-float. "
@@ -162,10 +181,21 @@ def library_refusals(needs: Needs, found: dict[str, list[str]]) -> Iterator[str]
         elif lacking := [version for version in versions if version not in found[name]]:
             newest = max(lacking, key=_numbers)
             has = max((v for v in found[name] if _family(v) == _family(newest)), key=_numbers, default="none")
-            yield (
-                f"The release needs {newest} in {name}, and the board's newest is {has}. "
-                "Upgrade the board's system, or build with an older toolchain."
-            )
+            remedy = _remedy_for_old_library(needs, name, has)
+            yield f"The release needs {newest} in {name}, and the board's newest is {has}. {remedy}"
+
+
+def _remedy_for_old_library(needs: Needs, name: str, newest: str) -> str:
+    suite = _SUITES.get(newest)
+    if not suite:
+        return "Upgrade the board's system, or use a target whose sysroot is a copy of this board."
+    base = TARGETS[needs.machine]
+    target = f"{base}_{suite}"
+    return (
+        f"To build against the board's own {name}, add crossfleet_targets: "
+        f"{{{target}: {{base: {base}, sysroot: {{suite: {suite}}}}}}} for all hosts, "
+        f"and for this board, crossfleet_target: {target}"
+    )
 
 
 def layout_refusals(needs: Needs, reply: Reply) -> Iterator[str]:

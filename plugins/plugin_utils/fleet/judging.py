@@ -33,7 +33,7 @@ from .session import BoardSession
 from .shards import Share
 
 QUICK_SECONDS = 5  # such a pass is not worth a command of its own, and is noted on the board with the last
-_HOME_TOO_LONG = "The path of the login's home is too long to write into the tests. It may have 40 bytes"
+_HOME_TOO_LONG = "The path of the login's home is too long to write into the tests. It may have 57 bytes"
 
 
 def judge_order(

@@ -12,6 +12,7 @@ from .state import StackState
 from .status import require_services
 
 MOST_LOG_BYTES = 64 << 20
+_KEPT_LOGS = {"crash": "-- The last crash, in an earlier boot --", "last": "-- The last stop, in an earlier boot --"}
 
 
 def with_a_service(states: dict[str, StackState]) -> list[str]:
@@ -22,8 +23,12 @@ def with_a_service(states: dict[str, StackState]) -> list[str]:
 
 
 def journal(board: Board, stack: str, lines: int, since: str) -> str:
+    """The end of a service's log, after what the board has kept of earlier boots."""
     options = [f"--since={since}"] if since else []
-    return board.run("read_journal", stack, MOST_LOG_BYTES, f"--lines={lines}", *options).text("log")
+    current = board.run("read_journal", stack, MOST_LOG_BYTES, f"--lines={lines}", *options).text("log")
+    kept = board.run("read_kept_logs", stack, lines, since)
+    earlier = [f"{heading}\n{kept.text(kind)}" for kind, heading in _KEPT_LOGS.items() if kind in kept]
+    return "\n".join([*earlier, "-- This boot --", current]) if earlier else current
 
 
 def is_due(state: StackState, wanted: str) -> bool:

@@ -31,7 +31,7 @@ class DeclaredApp:
 
     settings: Settings | None = None
     version: str = ""
-    access: list[str] = field(default_factory=list)  # the groups and devices that it needs
+    access: list[str] = field(default_factory=list)  # the groups, devices, controllers and units that it needs
     path: Path | None = None  # of its project
 
 
@@ -51,7 +51,7 @@ class Profile:
     hooks: Hooks = field(default_factory=Hooks)
     apps: dict[str, DeclaredApp] = field(default_factory=dict)  # those of its stacks that the inventory defines
     apps_fault: str = ""  # why they could not be rendered
-    lacks_access: list[str] = field(default_factory=list)  # a sentence for each group or device
+    lacks_access: list[str] = field(default_factory=list)  # a sentence for each of those that is lacking
     pins: dict[str, str] = field(default_factory=dict)  # the name of the build that a stack is to have
     names_only_other_stacks: bool = False  # crossfleet_release names builds, and none for this board
     chosen: dict[str, ChosenBuild] = field(default_factory=dict)  # what the run has built or picked for a stack

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ..board.program import without_comments
+from ..board.program import part, without_comments
 from ..schema.services import Service
 
 START_SECONDS = 180  # more than wait_for_units.sh takes
@@ -18,16 +18,32 @@ _OF_THE_UNIT = re.compile(
     r"RebootArgument|Condition\w+|Assert\w+"
 )
 
+# systemd passes over a limit for which a user's units have no controller.
+_CONTROLLERS = {
+    re.compile(r"(Startup)?Memory(Min|Low|High|Max|Limit|Z?SwapMax)"): "memory",
+    re.compile(r"(Startup)?CPU(Quota|Weight|Shares)"): "cpu",
+    re.compile(r"(Startup)?Allowed(CPUs|MemoryNodes)"): "cpuset",
+    re.compile(r"(Startup)?IO(Device)?Weight|IO(Read|Write)\w+Max"): "io",
+    re.compile("TasksMax"): "pids",
+}
+
 Lines = list[tuple[str, str]]
 
 
 def service_files(app: str, service: Service) -> dict[str, str]:
     files = {f"crossfleet-{app}.service": _service_unit(app, service), "watch": f"{service.watch}\n"}
+    files["keep_log"] = f"{part('journal')}\n{without_comments(Path(__file__).with_name('keep_log.sh'))}\n"
     if _foreign(service.after):
         files["wait_for_units"] = without_comments(Path(__file__).with_name("wait_for_units.sh")) + "\n"
-    if service.settings or _foreign(service.after):
-        files["review"] = "".join(f"{unit}\n" for unit in _foreign(service.after))
+    if service.settings:
+        files["review"] = ""  # its presence has the board ask systemd whether it understands the unit
     return files
+
+
+def needs_of(service: Service) -> list[str]:
+    """What the board's systemd must have for a service, by the names that facts.sh answers to."""
+    limits = (name for pattern, name in _CONTROLLERS.items() if any(map(pattern.fullmatch, service.settings)))
+    return [*(f"controller:{name}" for name in limits), *(f"unit:{name}" for name in _foreign(service.after))]
 
 
 def _service_unit(app: str, service: Service) -> str:
@@ -37,9 +53,11 @@ def _service_unit(app: str, service: Service) -> str:
     own = [
         ("EnvironmentFile", f"{folder}/applied/environment"),
         ("Environment", f"CROSSFLEET_CONFIG={folder}/config"),
-        ("ExecStart", " ".join([f"{folder}/current/bin/{app}", *map(_quoted, service.arguments)])),
+        # Before systemd 233, a command cannot start with %h. The launcher is a script for sh.
+        ("ExecStart", " ".join(["/bin/sh", f"{folder}/current/bin/{app}", *map(_quoted, service.arguments)])),
         # MAINPID is empty if the program has ended by itself. Nothing else tells that from a stop.
         ("ExecStop", "-/bin/sh -c 'echo StoppedPID=$$MAINPID >%t/%n.stopped'"),
+        ("ExecStopPost", f"-/bin/sh {folder}/applied/keep_log {app} {folder} %n %t"),
         ("SyslogIdentifier", app),
         ("Restart", "on-failure"),
         ("RestartSec", "5"),

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...module_utils.board_models import MODELS
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import locked, value_sha256
 from . import host, login, processes
@@ -28,7 +29,7 @@ class LabBoard(ABC):
     port: int
     root: Root
     files: dict[str, str]  # text by path, laid over the root
-    device_tree: dict[str, list[str]]
+    model: str
     scripts: Path  # the folder of those that start a board
 
     def __post_init__(self) -> None:
@@ -122,7 +123,7 @@ class LabBoard(ABC):
         kept = [self.root.path, self.home, self.folder / "files", lab / "id_ed25519"]
         return value_sha256(
             [
-                [self.user, self.port, self.files, self.device_tree, *self._boot_settings()],
+                [self.user, self.port, self.files, repr(MODELS[self.model]), *self._boot_settings()],
                 [path.exists() and path.stat().st_ino for path in kept],
                 [path.exists() for path in (lab / "ssh_config", lab / "known_hosts" / str(self.port))],
             ]
@@ -131,16 +132,19 @@ class LabBoard(ABC):
     def _write_files(self) -> None:
         lab = self.root.lab
         login.add_ssh_host(lab, self.name, self.user, self.port, login.public_key(self.folder / "host_key"))
-        tree = {f"sys/firmware/devicetree/base/{key}": "\0".join([*v, ""]) for key, v in self.device_tree.items()}
-        keys = {
+        model = MODELS[self.model]
+        texts = self.files | {
+            "proc/cpuinfo": self.files["proc/cpuinfo"] + model.cpuinfo,
             "etc/ssh/authorized_keys": login.public_key(lab / "id_ed25519"),
             "etc/ssh/ssh_host_ed25519_key": (self.folder / "host_key").read_text(),
         }
+        files = {name: text.encode() for name, text in texts.items()}
+        files |= {f"sys/firmware/devicetree/base/{name}": data for name, data in model.device_tree.items()}
         layer = self.folder / "files"
         shutil.rmtree(layer, ignore_errors=True)
-        for name, text in (self.files | tree | keys).items():
+        for name, data in files.items():
             (layer / name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             (layer / name).touch(mode=0o600)
-            (layer / name).write_text(text)
+            (layer / name).write_bytes(data)
         (layer / "home" / self.user).mkdir(parents=True)
         (self.folder / "log").write_text("")

@@ -87,7 +87,8 @@ def _case(group: str, name: str, kind: type[Error | Failure | Skipped] | None, m
     case = TestCase(name, group)
     if kind:
         result = kind(message)
-        result.text = details
+        # GitLab shows this, and not the message.
+        result.text = details if details.startswith(message) else "\n\n".join(filter(None, (message, details)))
         case.result = [result]
     return case
 

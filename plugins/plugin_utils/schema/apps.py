@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from ...module_utils.builder.systems.table import SYSTEMS
 from ...module_utils.errors import CrossfleetError
 from .base import parse
-from .build_options import Options, TargetNames
+from .build_options import Imitation, Options, TargetNames
 from .checks import AppCheck
 from .releases import BuildName
 from .repositories import Repository
@@ -26,7 +26,6 @@ from .values import (
     Many,
     Name,
     Names,
-    Switch,
     Trimmed,
     optional_choice,
     rule,
@@ -69,8 +68,10 @@ class App(BoardApp):
     )
     repositories: Many[Repository] = Field([], description="The apt repositories beside Debian's that have them.")
     options: Options = Field({}, description="The build system's variables or flags, by name.")
-    imitate_board: Switch = Field(
-        True, description="Whether to build in what looks like the board. If not, it is a plain cross build."
+    imitate_board: Imitation = Field(
+        True,
+        description="Whether to build in what looks like a Pi, or the model to imitate, such as `tk1`. "
+        "With `false`, it is a plain cross build.",
     )
     targets: TargetNames = Field([], description="What to build, if not all.")
     programs: FileNames = Field([], description="The programs to ship, the main one first.")
@@ -121,6 +122,6 @@ def _shared_keys(app: Mapping[str, object]) -> dict[str, object]:
     with contextlib.suppress(CrossfleetError):  # the check of the variable's form reports that
         kind: Any = Checks
         checks: list[AppCheck] = parse(kind, app.get("checks") or [], "checks")
-        if tests := [check.model_dump(exclude_defaults=True) for check in checks if check.tests_of]:
+        if tests := [check.model_dump(exclude_defaults=True) for check in checks if check.test_command]:
             shared["checks"] = tests
     return shared

@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from ...module_utils.board_models import MODELS
+from . import coercion
 from .values import AS_WORDS, Scalar, rule
+
+if TYPE_CHECKING:
+    ModelName = str
+else:
+    ModelName = Literal[tuple(MODELS)]
 
 
 def _option_name(typed: object) -> str:
@@ -32,6 +39,23 @@ def _options(typed: object) -> object:
     return typed or {}
 
 
+def _imitation(typed: object) -> bool | str:
+    if (name := str(typed).strip().lower()) in MODELS:
+        return name
+    try:
+        return coercion.to_bool(typed)
+    except ValueError:
+        raise ValueError(
+            f"it must be true, false or one of the models {', '.join(MODELS)}, but is {typed!r}."
+        ) from None
+
+
+def model_of(imitation: bool | str) -> str:
+    """The model that a value of `imitate_board` names, if it names one."""
+    return imitation if isinstance(imitation, str) else ""
+
+
+Imitation = Annotated[bool | ModelName, BeforeValidator(_imitation, json_schema_input_type=bool | str)]
 OptionName = Annotated[str, BeforeValidator(_option_name), rule(r"\w[\w.:+-]*", "It is no name of an option.")]
 OptionValues = Annotated[
     list[str | bool], BeforeValidator(_option_values, json_schema_input_type=Scalar | list[Scalar] | None)

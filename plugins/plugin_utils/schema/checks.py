@@ -51,7 +51,7 @@ class _Check(Model):
         return self
 
 
-_PROJECT_TESTS = {command: system.name for system in SYSTEMS.values() for command in system.test_commands}
+_PROJECT_TESTS = {command for system in SYSTEMS.values() for command in system.test_commands}
 _OWN_NAME = rule(
     r"(?!loads$|service$|model_)[\w-]{1,40}",
     "A check needs a name of its own: one word, and not loads, service or model_*.",
@@ -62,13 +62,14 @@ class AppCheck(_Check):
     name: Annotated[Trimmed, _OWN_NAME] = Field("", description="Its name in reports. By default, `check_NUMBER`.")
 
     @property
-    def tests_of(self) -> str:
-        """The build system whose tests it stands for, if it is just that one's word."""
-        return _PROJECT_TESTS.get(" ".join(self.run.lower().split()), "")
+    def test_command(self) -> str:
+        """Its command, if that is one which stands for a project's own tests."""
+        command = " ".join(self.run.lower().split())
+        return command if command in _PROJECT_TESTS else ""
 
     @model_validator(mode="after")
     def _tests_judge_themselves(self) -> Self:
-        if self.tests_of and (self.runner or self.expect or self.stdin):
+        if self.test_command and (self.runner or self.expect or self.stdin):
             raise ValueError(f"{self.run.strip()} judges each test itself. Remove runner, expect and stdin.")
         return self
 
@@ -96,7 +97,7 @@ class StackCheck(_Check):
 def with_unique_names(checks: list[AppCheck]) -> list[AppCheck]:
     named: dict[str, AppCheck] = {}
     for number, check in enumerate(checks, 1):
-        name = check.name or (check.run.lower().split()[0] if check.tests_of else f"check_{number}")
+        name = check.name or (check.run.lower().split()[0] if check.test_command else f"check_{number}")
         if name in named:
             raise ValueError(f"two checks are named {name}. Give each a name of its own.")
         named[name] = check.model_copy(update={"name": name})

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag, create_model, m
 
 from ...module_utils.builder.systems import table
 from .base import Model
-from .build_options import Options, TargetNames
+from .build_options import Imitation, Options, TargetNames
 from .sources import Source
 from .values import BY_NAME, Count, ExistingFolder, Lines, Many, Name, Names, Scalar, Switch, Text, by_shape, rule
 
@@ -70,7 +70,7 @@ class SystemSettings(Model):
         {}, description="As an app's options. They may use the build's variables, and `$$` is a dollar sign."
     )
     targets: TargetNames = Field([], description="What to build, if not all. A later step must then install.")
-    imitate_board: Switch = Field(True, description="Whether to build in what looks like the board.")
+    imitate_board: Imitation = Field(True, description="As an app's `imitate_board`.")
 
 
 # CMake's step is the collection's own, which has unity batches and serves a tool for the builder too.

@@ -170,7 +170,7 @@ class BoardApp(Model):
     @property
     def commands(self) -> list[AppCheck]:
         """The app's checks without the project's own tests, which are built with it."""
-        return [check for check in self.checks if not check.tests_of]
+        return [check for check in self.checks if not check.test_command]
 
     @property
     def has_settings(self) -> bool:

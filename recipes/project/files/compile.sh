@@ -2,11 +2,11 @@
 # Stands for gcc and g++ in a project's build, so that the target's flags hold whatever the project does with its own.
 # The settings below are filled in for each build.
 compiler=() target_flags=() compile_flags=() link_flags=() native=()
-packages='' moved_usr='' private_folders=()
+may_fix_address='' packages='' moved_usr='' private_folders=()
 # @SETTINGS@
 
 given=()
-links=yes has_input='' names_cpu='' names_state='' is_old_cpu='' takes_value=''
+links=yes has_input='' names_cpu='' takes_value=''
 for word in "$@"; do
     if [ -n "$takes_value" ]; then
         takes_value=
@@ -18,12 +18,9 @@ for word in "$@"; do
             given+=("${native[@]}")
             continue
             ;;
-        -march=* | -mcpu=*)
-            names_cpu=yes
-            case ${word#*=} in armv[456]* | arm[19]*) is_old_cpu=yes ;; esac
-            ;;
+        -march=* | -mcpu=*) names_cpu=yes ;;
         -m32 | -m64) continue ;; # it has looked at one of the builder's programs. No Arm compiler takes these
-        -marm | -mthumb) names_state=yes ;;
+        -shared | -pie | -no-pie | -static | -static-pie) may_fix_address= ;;
         -s | -Wl,-s | -Wl,--strip-all) continue ;; # the symbols are taken off later, and kept
         -I/usr/include | -I/usr/include/) continue ;;
         -[IL]/usr/include/* | -L/usr/lib | -L/usr/lib/*) word=${word:0:2}$moved_usr${word:2} ;;
@@ -41,8 +38,6 @@ for flag in "${target_flags[@]}"; do
     *) first+=("$flag") ;;
     esac
 done
-# Raspberry Pi OS's compiler has this by default. Debian's has Thumb, which cannot pass floats on such a CPU.
-[ -z "$is_old_cpu" ] || [ -n "$names_state" ] || first+=(-marm)
 
 last=("${compile_flags[@]}")
 if [ -n "$links" ] && [ -n "$has_input" ]; then
@@ -54,4 +49,14 @@ fi
 
 # Only here, since a project's own ccache would ask the farm for plain gcc.
 [ -z "${DISTCC_HOSTS:-}" ] || export CCACHE_PREFIX=distcc
-exec "${compiler[@]}" "${first[@]}" "${given[@]}" "${last[@]}"
+command=("${compiler[@]}" "${first[@]}" "${given[@]}" "${last[@]}")
+[[ $links && $has_input && $may_fix_address ]] || exec "${command[@]}"
+
+# On 32-bit Raspberry Pi OS a program has a fixed address by default, and assembly such as `ldr r0, =text` counts on that.
+{ said=$("${command[@]}" 2>&1 >&3); } 3>&1
+status=$?
+if [[ $status != 0 && $said =~ 'read-only segment has dynamic relocations'|'recompile with -fPIC' ]]; then
+    exec "${command[@]}" -no-pie
+fi
+[ -z "$said" ] || printf '%s\n' "$said" >&2
+exit "$status"

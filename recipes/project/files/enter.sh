@@ -17,16 +17,18 @@ mount -t tmpfs tmpfs root
 if [ -e binfmt ] && mount -t binfmt_misc binfmt_misc /proc/sys/fs/binfmt_misc 2>/dev/null; then
     cat binfmt >/proc/sys/fs/binfmt_misc/register
 fi
-mount --bind cpuinfo /proc/cpuinfo 2>/dev/null || :
+mount --bind proc/cpuinfo.txt /proc/cpuinfo 2>/dev/null || :
 
 cover() {
     mkdir -p "changes/new/$1" "changes/work/$1" "installed/$1" "root/$1"
     mount -t overlay -o "lowerdir=installed/$1:$2/$1,upperdir=changes/new/$1,workdir=changes/work/$1" overlay "root/$1"
 }
-for top in etc var; do
-    # An overlay is refused if the folder has mounts of its own, or holds the cache.
-    cover "$top" "" 2>/dev/null || { mount --rbind "/$top" "root/$top" && mount -o remount,bind,ro "root/$top"; }
-done
+show_read_only() {
+    mount --rbind "/$1" "root/$1" && mount -o remount,bind,ro "root/$1"
+}
+# An overlay is refused if the folder has mounts of its own, or holds the cache.
+cover etc etc: 2>/dev/null || show_read_only etc
+cover var "" 2>/dev/null || show_read_only var
 cover usr "$layers:"
 find / -mindepth 1 -maxdepth 1 -type l -lname '*usr/*' -exec cp -P -t root {} +
 
@@ -43,6 +45,6 @@ status=0
 unshare --root=root --wd="$folder" "$@" || status=$?
 
 find changes/new -type c -delete # the overlay's marks of deleted files
-rm -rf changes/new/var/cache
+[ ! -d changes/new/var/cache ] || find changes/new/var/cache ! -type d -delete # what the builder's tools keep
 cp -dR --preserve=mode --remove-destination changes/new/. installed
 exit "$status"

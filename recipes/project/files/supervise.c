@@ -1,7 +1,8 @@
 /* supervise RULES LOG MACHINE COMMAND...: run a command that sees only what RULES allow, and log what it reaches for.
  *
  * A seccomp filter stops each system call that takes a path, so a static program is held like any other. supervisor.py
- * writes RULES and reads LOG. Unless MACHINE is empty, uname gives that, and chown does nothing.
+ * writes RULES and reads LOG. Unless MACHINE is empty, uname gives that, chown does nothing, and the device tree and
+ * cpuinfo are those in /Proc.
  */
 #define _GNU_SOURCE
 #include <elf.h>
@@ -31,6 +32,9 @@
 #define MOST_LINKS 40
 #define GO_ON 1 /* in place of a call's result: the kernel is to run it */
 #define NONE -1
+#define DEVICE_TREE "/proc/device-tree"
+#define MOST_DIVERTED 256
+#define CALL_ENDED (SIGTRAP | 0x80)
 
 /* A rule holds for a path and all below it, but all below a folder that is only ON_THE_WAY is hidden. */
 enum rule { HIDDEN = 'h', ON_THE_WAY = 'o', READ_ONLY = 'r', SYSTEM = 's', SCRATCH = 'w', LOGGED = 'l' };
@@ -263,10 +267,44 @@ static long judge(pid_t process, const struct call *call, const uint64_t *argume
     return judge_path(process, path, use, follows);
 }
 
-static void handle_call(pid_t process) {
+/* Nothing can be added to /proc. So while a call lasts, one letter of its path is changed in the process's memory. */
+static struct { pid_t process; unsigned long address; } diverted[MOST_DIVERTED];
+
+static void set_letter(pid_t process, unsigned long address, char letter) {
+    long word = ptrace(PTRACE_PEEKDATA, process, address, 0);
+    ((char *)&word)[1] = letter;
+    ptrace(PTRACE_POKEDATA, process, address, word);
+}
+
+static int divert(pid_t process, const struct call *call, const uint64_t *arguments) {
+    char given[PATH_MAX];
+    if (!*machine || call->path == NONE || !read_path(process, arguments[call->path], given)) return 0;
+    if (strcmp(given, "/proc/cpuinfo") && strncmp(given, DEVICE_TREE, strlen(DEVICE_TREE))) return 0;
+    for (size_t i = 0; i < COUNT(diverted); i++) {
+        if (diverted[i].process) continue;
+        diverted[i].process = process;
+        diverted[i].address = arguments[call->path];
+        set_letter(process, diverted[i].address, 'P');
+        return 1;
+    }
+    errno = EAGAIN;
+    fail("too many processes ask for the model");
+    return 0;
+}
+
+static void end_diversion(pid_t process) {
+    for (size_t i = 0; i < COUNT(diverted); i++) {
+        if (diverted[i].process != process) continue;
+        set_letter(process, diverted[i].address, 'p');
+        diverted[i].process = 0;
+    }
+}
+
+/* Return whether the process is to stop again as the call ends. */
+static int handle_call(pid_t process) {
     struct __ptrace_syscall_info stop;
     if (ptrace(PTRACE_GET_SYSCALL_INFO, process, sizeof stop, &stop) < 0) {
-        if (errno == ESRCH) return; /* it has been killed */
+        if (errno == ESRCH) return 0; /* it has been killed */
         fail("Linux 5.3 or later is needed");
     }
     if (stop.arch != OWN_ARCHITECTURE) {
@@ -274,9 +312,11 @@ static void handle_call(pid_t process) {
         fail("it runs a 32-bit program of the builder. Use a 64-bit one");
     }
     long result = GO_ON;
+    const struct call *judged = NULL;
     for (const struct call *call = calls; call < calls + COUNT(calls) && result == GO_ON; call++)
-        if (call->number == (long)stop.seccomp.nr) result = judge(process, call, stop.seccomp.args);
+        if (call->number == (long)stop.seccomp.nr) result = judge(process, judged = call, stop.seccomp.args);
     if (result != GO_ON) answer(process, result);
+    return result == GO_ON && judged && divert(process, judged, stop.seccomp.args);
 }
 
 static void install_filter(void) {
@@ -307,7 +347,8 @@ static pid_t start(char **command) {
         fail(command[0]);
     }
     long children = PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE;
-    if (ptrace(PTRACE_SEIZE, child, 0, children | PTRACE_O_TRACESECCOMP | PTRACE_O_EXITKILL)) fail("ptrace");
+    if (ptrace(PTRACE_SEIZE, child, 0, children | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_EXITKILL))
+        fail("ptrace");
     if (write(traced[1], "", 1) != 1) fail("pipe");
     return child;
 }
@@ -323,10 +364,13 @@ int main(int count, char **words) {
         int status;
         pid_t process = waitpid(-1, &status, __WALL);
         if (process < 0) fail("waitpid");
-        if (WIFSTOPPED(status)) {
+        if (WIFSTOPPED(status) && WSTOPSIG(status) == CALL_ENDED) {
+            end_diversion(process);
+            ptrace(PTRACE_CONT, process, 0, 0L);
+        } else if (WIFSTOPPED(status)) {
             int event = status >> 16;
-            if (event == PTRACE_EVENT_SECCOMP) handle_call(process);
-            ptrace(PTRACE_CONT, process, 0, (long)(event ? 0 : WSTOPSIG(status)));
+            int is_diverted = event == PTRACE_EVENT_SECCOMP && handle_call(process);
+            ptrace(is_diverted ? PTRACE_SYSCALL : PTRACE_CONT, process, 0, (long)(event ? 0 : WSTOPSIG(status)));
         } else if (process == command) {
             if (ferror(log_file) || fclose(log_file)) fail(words[2]);
             return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

@@ -26,6 +26,11 @@ libstdcxx=$(folder_of libstdc++.so.6)
 cp -L "$carried_libc"/{ld-linux*.so.*,lib{anl,c,dl,m,pthread,resolv,rt,util}.so.?,libnss_{compat,dns,files}.so.?} \
     "$libgcc/libgcc_s.so.1" "$libatomic"/libatomic.so.? "$libstdcxx/libstdc++.so.6" "$PREFIX/runtime"
 
+# Raspberry Pi OS has every program preload a hard-float library, of which a soft-float loader would complain each time.
+if [ "$ARCHITECTURE" = armel ]; then
+    LC_ALL=C sed -i 's|/etc/ld\.so\.preload|/etc/ld.sf.preload|' "$PREFIX"/runtime/ld-linux*.so.*
+fi
+
 read -ra flags <<<"$TARGET_FLAGS"
 
 # For a board that is new enough, but whose C++ library lays out a shared_ptr in another way: ours alone. That board's

@@ -11,13 +11,12 @@ from ...toolchain.target import Target
 
 _MACHINES = {"arm": b"\x28\0", "aarch64": b"\xb7\0"}
 _SHARED = re.compile(r"\.so(\.[\d.]+)?$")
-_FIXED_ADDRESS, _MOVABLE = 2, 3
+FIXED_ADDRESS, MOVABLE = 2, 3
 
 
 @dataclass(frozen=True)
 class Elf:
     has_loader: bool
-    is_movable: bool
     is_static_program: bool
     soname: str
     needed: list[str]
@@ -38,7 +37,7 @@ def is_for(target: Target, path: Path) -> bool:
     with path.open("rb") as stream:
         header = stream.read(20)
     is_elf = len(header) == 20 and header.startswith(b"\x7fELF")
-    return is_elf and header[16] in (_FIXED_ADDRESS, _MOVABLE) and header[18:] == _MACHINES[target.machine]
+    return is_elf and header[16] in (FIXED_ADDRESS, MOVABLE) and header[18:] == _MACHINES[target.machine]
 
 
 def read(path: Path) -> Elf:
@@ -57,7 +56,6 @@ def read(path: Path) -> Elf:
     build_id_rows = note_rows[1:]  # the first row is the note's header
     return Elf(
         has_loader=has_loader,
-        is_movable=is_movable,
         is_static_program=not has_loader and (not is_movable or bool(values(r"\(FLAGS_1\).* PIE"))),
         soname=sonames[0] if sonames else "",
         needed=values(r"\(NEEDED\).*?\[(.*)\]"),

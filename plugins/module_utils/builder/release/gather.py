@@ -3,54 +3,78 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import Iterable
 
 from ... import trees
 from ...app_format import TESTS, Test
-from ..planned import HIDDEN, PRIVATE, SYMBOLS, ProjectStep
+from ..planned import HIDDEN, INTERPRETED, PRIVATE, SYMBOLS, ProjectStep
 from ..record import Lookups, ProjectRecord
 from ..sandbox.folders import Folders
 from ..sandbox.withheld import Withheld
 from ..systems.table import SYSTEMS
-from . import duplicates, installed, linking, package_data, programs, shipped_packages, tests
+from . import (
+    duplicates,
+    installed,
+    interpreted,
+    linking,
+    lock_policy,
+    package_data,
+    programs,
+    scripts,
+    shipped_packages,
+    state,
+    tests,
+)
 from .libraries import Libraries
 from .programs import Program
 from .project_files import ProjectFiles
 
-_SCRIPTS = ("loads.sh", "relocation.sh", "start.sh")
+_SCRIPTS = ("loads.sh", "relocation.sh", "start.sh", "state.sh")
 
 
 def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> ProjectRecord:
     directory = folders.directory
     top = directory.prefix
     (directory.entry / SYMBOLS).mkdir(parents=True)
-    notes = installed.lay_out(folders, step.asked_prefix)
-    notes += _special_modes(top)
+    system = SYSTEMS[step.build.system]
+    installation = installed.lay_out(folders, step.asked_prefix, system.default_prefix(folders))
+    notes = [*installation.notes, *_special_modes(top)]
+    kept = state.choose(folders, installation.folders)
+    scripts.mend_line_ends(top)
+    scripts.redirect_paths(top, folders.prefix, [path for each in kept for path in each.paths])
     chosen = programs.place(folders, step, {Path(test.command[0]) for test in found_tests})
     libraries = _take_libraries(folders, step, chosen.values())
     uninstalled = ProjectFiles(folders, libraries, chosen.values())
-    if SYSTEMS[step.build.system].ships_its_folder:
+    if system.ships_its_folder:
         uninstalled.check_ready_made()
     uninstalled.take_neighbours()
     uninstalled.take_absolute()
     notes += package_data.take(folders, libraries, step.packages, step.board_libraries)
     _drop_dangling_links(top / installed.ROOT)
+    kept = state.with_unmade_var(folders, kept)
+    state.move_out(folders, kept)
+    notes += state.notes(folders, kept)
 
-    has_root = (top / installed.ROOT).exists()
+    loaded = interpreted.find(folders, libraries)
+    on_the_boards_runtime = interpreted.with_their_needs(loaded, libraries)
     helpers = [linking.build_helper(folders, linking.CRASH)]
-    if has_root:
-        helpers.append(linking.build_helper(folders, linking.PATHS))
+    if kept or (top / installed.ROOT).exists():
+        helpers.append(linking.build_helper(folders, linking.PATHS, state.for_the_compiler(kept)))
     finished: set[Path] = set()
     while new := [path for path in libraries.binaries if path not in finished]:  # a program may name a plugin
-        linking.finish(folders, libraries, helpers, new)
+        linking.finish(folders, libraries, helpers, new, on_the_boards_runtime)
         uninstalled.take_named(new)
         finished.update(new)
+    lock_policy.require_one(folders, libraries, is_compiled_here=not system.ships_its_folder)
     notes += _take_files(folders)
+    scripts.mend_line_ends(top)
     duplicates.link(top)
+    interpreted.link_by_name(top, loaded)
 
-    _write_lists(folders, libraries, chosen.values())
+    _write_lists(folders, libraries, chosen.values(), on_the_boards_runtime)
     if found_tests:
         _gather_tests(folders, step, found_tests, helpers, uninstalled.withheld)
     if step.runner:
@@ -109,8 +133,10 @@ def _drop_dangling_links(root: Path) -> None:
             path.unlink()
 
 
-def _write_lists(folders: Folders, libraries: Libraries, chosen: Iterable[Program]) -> None:
-    """Write the lists that relocation.sh, start.sh and loads.sh read."""
+def _write_lists(
+    folders: Folders, libraries: Libraries, chosen: Iterable[Program], on_the_boards_runtime: list[Path]
+) -> None:
+    """Write the lists that relocation.sh, start.sh, loads.sh and the manifest are made from."""
     directory = folders.directory
     top = directory.prefix
     files = {name: path for name, path in trees.listing(top).items() if path.is_file() and not path.is_symlink()}
@@ -120,24 +146,26 @@ def _write_lists(folders: Folders, libraries: Libraries, chosen: Iterable[Progra
     linked = [path for path in launched if path.resolve() in with_a_loader]
     lists = {
         "relocated": [name for name, path in built.items() if folders.prefix.encode() in path.read_bytes()],
-        "located": [name for name, path in built.items() if _finds_files_by_its_path(folders, path, linked)],
+        "located": [name for name, path in built.items() if _finds_files_by_its_path(folders, path)],
         "linked": [_name(top, path) for path in linked],
+        INTERPRETED: [_name(top, path) for path in on_the_boards_runtime],
         PRIVATE: [name for name, path in files.items() if not path.stat().st_mode & 0o044],
     }
-    (top / HIDDEN).mkdir()
+    (top / HIDDEN).mkdir(exist_ok=True)
     for name, paths in lists.items():
         (top / HIDDEN / name).write_bytes(b"".join(os.fsencode(path) + b"\0" for path in paths))
-    scripts = [_name(top, path) for path in launched if programs.is_script(path)]
-    (top / HIDDEN / "scripts").write_text("".join(f"{name}\n" for name in scripts))
+    names = [_name(top, path) for path in launched if programs.is_script(path)]
+    (top / HIDDEN / "scripts").write_text("".join(f"{name}\n" for name in names))
     (top / HIDDEN / "placeholder").write_text(f"{folders.prefix} {directory.library.target.loader}\n")
     for name in _SCRIPTS:
         shutil.copyfile(directory.support / name, top / HIDDEN / name)
 
 
-def _finds_files_by_its_path(folders: Folders, path: Path, linked: list[Path]) -> bool:
+def _finds_files_by_its_path(folders: Folders, path: Path) -> bool:
     """Every program holds the prefix in the names of its loader and its runtime, which can be had in another way."""
     data = path.read_bytes().replace(f"{folders.prefix}/{linking.HERE}".encode(), b"")
-    return folders.prefix.encode() in data or (path in linked and b"/proc/self/exe" in data)
+    asks_for_its_path = data.startswith(b"\x7fELF") and re.search(rb"/proc/(self|%\w+)/exe", data)
+    return folders.prefix.encode() in data or bool(asks_for_its_path)
 
 
 def _name(top: Path, path: Path) -> str:

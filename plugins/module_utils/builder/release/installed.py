@@ -7,26 +7,54 @@ links for each prefix that is not ours, since the programs may name it.
 from __future__ import annotations
 
 import os
+import re
 import shutil
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Sequence
+from typing import Iterable, List, Mapping, Sequence
 
 from ... import trees
 from ...errors import CrossfleetError, some_of
 from ..sandbox import view
-from ..sandbox.folders import Folders
+from ..sandbox.folders import USUAL_FOLDERS, Folders
 
 ROOT = "root"
 PROGRAM_FOLDERS = ("bin", "sbin", "games")
 _OURS = ("files", "runtime", ROOT, "env.sh", ".crossfleet", "bin/crossfleet-run")
 _FOR_BUILDING = ("include", "lib/cmake", "lib/pkgconfig", "lib/*.a", "lib/*.la")
+_SYSTEM_FOLDER = re.compile(
+    r"/|/(boot|etc|home|opt|root|run|srv|tmp)|/var(/(backups|cache|db|games|lib|lib/misc|local|lock|log|mail|opt|run|spool|tmp))?"
+    r"|(/usr|/usr/local)?(/(s?bin|etc|games|include|lib|lib/[\w]+-linux-\w+|libexec|share|src|(share/)?(doc|info|man(/man.)?)))?"
+)
 
 
-def lay_out(folders: Folders, asked_prefix: str) -> list[str]:
-    """Move the installed files to their places in the release. Return notes for the user."""
+@dataclass(frozen=True)
+class InstalledFolder:
+    place: str  # in the release
+    paths: List[str]  # by which its programs know it
+    is_empty: bool
+    is_for_all: bool  # to write in
+
+
+@dataclass(frozen=True)
+class Installation:
+    folders: List[InstalledFolder]  # with each file that lies directly in one of the system's folders below /var
+    notes: List[str]  # for the user
+
+
+def is_system_folder(path: str) -> bool:
+    """Whether every board has it, so that it says nothing of a project."""
+    return bool(_SYSTEM_FOLDER.fullmatch(os.path.normpath(path)))
+
+
+def lay_out(folders: Folders, asked_prefix: str, default_prefix: str) -> Installation:
+    """Move the installed files to their places in the release."""
     top = folders.directory.prefix
     files = _files(folders)
     prefixes = _prefixes(folders.prefix, list(files))
+    # A project may count on its default prefix in its code, and not only in its build files.
+    also_at = asked_prefix or (default_prefix if _any_names(files.values(), default_prefix) else "")
+    own_folders = _own_folders(folders, files, prefixes, also_at)
     installed = {each for name in files for each in (name, *name.parents)}
     for name, path in files.items():
         place = _place(name, prefixes)
@@ -41,15 +69,49 @@ def lay_out(folders: Folders, asked_prefix: str) -> list[str]:
         else:
             shutil.move(str(path), top / place)
             (top / place).chmod((top / place).stat().st_mode | 0o600)
-        alias = asked_prefix if prefix == PurePosixPath(folders.prefix) else prefix
+        alias = also_at if prefix == PurePosixPath(folders.prefix) else prefix
         if alias and not place.startswith("include/"):
             _link(top, f"{ROOT}{PurePosixPath(alias, place)}", place)
+    for folder in own_folders:
+        if folder.is_empty and not folder.place.startswith("include/"):
+            (top / folder.place).mkdir(parents=True, exist_ok=True)
+            for name in folder.paths:
+                if not name.startswith(folders.prefix):
+                    _link(top, f"{ROOT}{name}", folder.place)
     for path in [path for pattern in _FOR_BUILDING for path in top.glob(pattern)]:
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:
             path.unlink()
-    return _notes(files, prefixes)
+    return Installation(own_folders, _notes(files, prefixes))
+
+
+def _any_names(paths: Iterable[Path], prefix: str) -> bool:
+    pattern = re.compile(re.escape(os.fsencode(prefix)) + rb"(/(?!include|bin/env\b)|[\0\"'\s])")
+    texts = (path.read_bytes() for path in paths if not path.is_symlink())
+    return any(text.startswith((b"\x7fELF", b"#!")) and pattern.search(text) for text in texts)
+
+
+def _own_folders(
+    folders: Folders, files: Mapping[PurePosixPath, Path], prefixes: Sequence[PurePosixPath], also_at: str
+) -> list[InstalledFolder]:
+    """The folders that the project has made, each before those that it holds."""
+    found = {name: path for name, path in _entries(folders).items() if name not in files}
+    found.update(
+        {name: path for name, path in files.items() if name.parts[1] == "var" and is_system_folder(str(name.parent))}
+    )
+    usual = [PurePosixPath(prefix, name) for prefix in (folders.prefix, *prefixes) for name in USUAL_FOLDERS]
+    not_its_own = {each for path in (*usual, *view.mount_points(folders)) for each in (path, *path.parents)}
+    with_entries = {name.parent for name in (*found, *files)}
+    own = []
+    for name, path in sorted(found.items()):
+        if name in not_its_own or is_system_folder(str(name)) or path.is_symlink():
+            continue
+        place, is_in_our_prefix = _place(name, prefixes), str(name).startswith(f"{folders.prefix}/")
+        paths = [str(name), *([str(PurePosixPath(also_at, place))] if also_at and is_in_our_prefix else [])]
+        is_empty = path.is_dir() and name not in with_entries
+        own.append(InstalledFolder(place, paths, is_empty, is_for_all=bool(path.stat().st_mode & 0o002)))
+    return own
 
 
 def move_to_prefix(folders: Folders) -> None:
@@ -68,7 +130,12 @@ def move_to_prefix(folders: Folders) -> None:
 
 
 def _files(folders: Folders) -> dict[PurePosixPath, Path]:
-    """The files and links by their paths on a board. A Makefile's default may be the home folder."""
+    """The files and links by their paths on a board."""
+    return {name: path for name, path in _entries(folders).items() if path.is_symlink() or path.is_file()}
+
+
+def _entries(folders: Folders) -> dict[PurePosixPath, Path]:
+    """All that is installed, by its path on a board. A Makefile's default may be the home folder."""
     roots = {view.installed(folders): "/", folders.stage: "/"}
     roots.update({folders.home / name: f"{folders.prefix}/{to}" for name, to in (("bin", "bin"), (".local", ""))})
     found = {
@@ -76,7 +143,7 @@ def _files(folders: Folders) -> dict[PurePosixPath, Path]:
         for root, place in roots.items()
         if root.exists() and not root.is_symlink()
         for name, path in trees.listing(root).items()
-        if path.is_symlink() or path.is_file()
+        if path.is_symlink() or path.is_file() or path.is_dir()
     }
     # An input that the build finds by another path has a link or a mount point there.
     links = {folders.home / name for name in folders.inputs.at_home}

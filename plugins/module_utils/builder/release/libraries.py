@@ -20,7 +20,7 @@ from ..sandbox.packages import merged
 from . import elf
 from .installed import ROOT
 
-_RUNTIME = re.compile(r"(ld-linux.*|lib(anl|atomic|c|dl|gcc_s|m|pthread|resolv|rt|stdc\+\+|util))\.so\.\d")
+RUNTIME = re.compile(r"(ld-linux.*|lib(anl|atomic|c|dl|gcc_s|m|pthread|resolv|rt|stdc\+\+|util))\.so\.\d")
 _ORIGIN = re.compile(r"\$\{?ORIGIN\}?")
 
 
@@ -68,7 +68,7 @@ class Libraries:
         return [name for name in self._wanted(binary) if not self._find(name, binary, folders)]
 
     def _wanted(self, binary: Binary) -> list[str]:
-        names = (name for name in binary.facts.needed if not _RUNTIME.fullmatch(name))
+        names = (name for name in binary.facts.needed if not RUNTIME.fullmatch(name))
         return [name for name in names if Path(name).name not in self._left_to_the_board]
 
     def _take_needs(self, binary: Binary) -> None:

@@ -5,21 +5,33 @@ from __future__ import annotations
 import hashlib
 import os
 from pathlib import Path
-from typing import Sequence
+from typing import Collection, Sequence
 
+from ...app_format import TESTS
 from ...commands import capture
 from .. import ccache
 from ..planned import SYMBOLS
 from ..sandbox import tools
 from ..sandbox.folders import Folders
-from . import package_data
+from . import package_data, patching
 from .libraries import Binary, Libraries
 
 CRASH, PATHS = "crash", "paths"  # our own libraries, which each program loads first
 HERE = ".crossfleet/here"
+# A board's library that has a RUNPATH ignores the program's search path, and would get the board's own of these. They
+# work only with the C library that they came with. So each program loads them first, by way of our library.
+_C_LIBRARIES = (
+    "libanl.so.1",
+    "libdl.so.2",
+    "libm.so.6",
+    "libpthread.so.0",
+    "libresolv.so.2",
+    "librt.so.1",
+    "libutil.so.1",
+)
 
 
-def build_helper(folders: Folders, name: str) -> str:
+def build_helper(folders: Folders, name: str, *flags: str) -> str:
     """Return its soname."""
     directory = folders.directory
     target, soname = directory.library.target, f"libcrossfleet-{name}.so"
@@ -27,6 +39,7 @@ def build_helper(folders: Folders, name: str) -> str:
     compiled = [
         str(ccache.launcher(directory.cache)),
         *compiler,
+        *flags,
         "-c",
         f"{directory.support}/{name}.c",
         "-o",
@@ -35,10 +48,20 @@ def build_helper(folders: Folders, name: str) -> str:
     linked = [*compiler, *target.link_flags.split(), "-s", "-shared", f"-Wl,-soname,{soname}", "helper.o", "-ldl"]
     for command in (compiled, [*linked, "-shared-libgcc", "-o", f"{directory.prefix}/lib/{soname}"]):
         capture(command, cwd=folders.work, env=directory.environment)
+    if name == CRASH and not target.sysroot:
+        patching.patch(
+            directory.prefix / "lib" / soname, [[word for each in _C_LIBRARIES for word in ("--add-needed", each)]]
+        )
     return soname
 
 
-def finish(folders: Folders, libraries: Libraries, helpers: Sequence[str], paths: Sequence[Path]) -> None:
+def finish(
+    folders: Folders,
+    libraries: Libraries,
+    helpers: Sequence[str],
+    paths: Sequence[Path],
+    interpreted: Collection[Path] = (),
+) -> None:
     """Strip and relink the binaries. All are stripped first, since strip spoils a file that patchelf has changed."""
     binaries = [libraries.binaries[path] for path in paths]
     for binary in binaries:
@@ -48,7 +71,7 @@ def finish(folders: Folders, libraries: Libraries, helpers: Sequence[str], paths
         if binary.facts.has_debug_info or (binary.facts.has_symbols and binary.facts.is_program):
             capture([tools.real(folders, "strip"), "--strip-unneeded", binary.path])
         if binary.facts.needed:
-            _relink(folders, binary, helpers)
+            _relink(folders, binary, helpers, binary.path in interpreted)
 
 
 def _keep_symbols(folders: Folders, binary: Binary, libraries: Libraries) -> None:
@@ -82,30 +105,31 @@ def _set_build_id(path: Path, old: str, new: str) -> None:
         path.write_bytes(path.read_bytes().replace(bytes.fromhex(old), bytes.fromhex(new), 1))
 
 
-def _relink(folders: Folders, binary: Binary, helpers: Sequence[str]) -> None:
+def _relink(folders: Folders, binary: Binary, helpers: Sequence[str], is_interpreted: bool) -> None:
     facts, release = binary.facts, folders.directory.prefix
     is_program = facts.has_loader and facts.is_program
     changes = [["--replace-needed", name, Path(name).name] for name in facts.needed if "/" in name]
-    # A library with no search path of its own has that of the program.
-    if is_program or facts.search_path or set(binary.search) - {release / "lib"}:
+    # A library with no search path of its own has that of the program, if that is one of ours.
+    if is_program or is_interpreted or facts.search_path or set(binary.search) - {release / "lib"}:
         changes.append(["--remove-rpath"])
-        changes.append(["--force-rpath", "--set-rpath", _search_path(folders, binary, is_program)])
+        changes.append(["--force-rpath", "--set-rpath", _search_path(folders, binary, is_program, is_interpreted)])
     if is_program:
         changes.append(["--set-interpreter", f"{folders.prefix}/{HERE}/loader"])
     if is_program and not any("san.so" in name for name in facts.needed):  # a sanitizer must be loaded first
         changes += [["--add-needed", name] for name in helpers]
-    # A program with a fixed address grows downwards by a page, and 64K would take it to address 0.
-    page_size = 65536 if facts.is_movable or folders.directory.library.target.machine != "arm" else 16384
-    for change in changes:
-        capture(["patchelf", "--page-size", str(page_size), *change, binary.path])
+    patching.patch(binary.path, changes)
 
 
-def _search_path(folders: Folders, binary: Binary, is_program: bool) -> str:
+def _search_path(folders: Folders, binary: Binary, is_program: bool, is_interpreted: bool) -> str:
     release, target = folders.directory.prefix, folders.directory.library.target
 
     def from_the_file(folder: Path) -> str:
-        if release in folder.parents and release not in binary.path.parents:  # a test's, which lies elsewhere
+        """The tests lie outside the release, and Make moves them. An interpreter may load a library by a link."""
+        is_a_test = release not in binary.path.parents
+        if release in folder.parents and (is_a_test or is_interpreted):
             return f"{folders.prefix}/{folder.relative_to(release)}"
+        if is_a_test:
+            return str(folders.tree / folder.relative_to(folders.directory.entry / TESTS))
         return f"$ORIGIN/{os.path.relpath(folder, binary.path.parent)}"
 
     # The folders of the board that it names, such as a vendor's in /opt.

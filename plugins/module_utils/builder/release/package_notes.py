@@ -36,8 +36,13 @@ def of_named(
         elif lacking := [f"/{name}" for name in usable if not is_shipped(name)]:
             partial.append(f"{each.package.name} ({some_of(lacking, 3)})")
 
+    scripted = [package for found in answering.values() for package in found if unpacked[package].lacks_script]
+    scripted = [name for name in scripted if not name.endswith("-dev")]
+
     remedy = "If the app needs them when it runs, install them on the board."
     notes = {
+        f"The install scripts of {some_of(scripted)} are not run, so the files that they make are lacking. "
+        f"{remedy}": scripted,
         f"Nothing is shipped of {some_of(absent)}, for which the builder's own stand in. {remedy}": absent,
         f"These files of its packages are not shipped: {some_of(partial)}. A program is shipped only if a compiled "
         f"one names it, and a plugin only if its libraries are among the packages. {remedy}": partial,

@@ -25,6 +25,10 @@ from ..planned import REPOSITORIES, UNKEYED, ProjectInputs
 TREE_LENGTH = 160
 _LEVELS = 7 * ("_",)
 COMPILED = (b"\x7fELF", archives.DEB_MAGIC)  # a static library starts as a Debian package does
+# Install rules take it for granted that a prefix has these.
+_MANUALS = [f"{top}man/man{section}" for top in ("", "share/") for section in "15678"]
+USUAL_FOLDERS = ("bin", "sbin", "games", "lib", "include", "etc", *_MANUALS)
+LOCAL_PREFIX = "/usr/local"
 _FIRST_TIME = archives.EPOCH + 1000
 _LAST_TIME = archives.EPOCH + 10**8
 
@@ -65,6 +69,16 @@ class Folders:
         return self.work / "stage"
 
     @property
+    def install_prefixes(self) -> list[str]:
+        """Where the imitated board finds what the project has installed, as a board does in /usr/local."""
+        return [self.prefix, LOCAL_PREFIX] if self.prefix.startswith("/usr/") else [LOCAL_PREFIX]
+
+    @property
+    def calls(self) -> Path:
+        """What the compilers have done for a Makefile's tests, which replay.sh repeats on a board."""
+        return self.tree / "_calls"
+
+    @property
     def unstripped(self) -> Path:
         return self.work / "unstripped"
 
@@ -91,9 +105,8 @@ class Folders:
 
     def made(self) -> Iterator[Path]:
         """The files that the build has written."""
-        for path in trees.listing(
-            self.tree, lambda path: path.name in ("CMakeFiles", "meson-private", ".git")
-        ).values():
+        skipped = ("CMakeFiles", "meson-private", ".git", self.calls.name)
+        for path in trees.listing(self.tree, lambda path: path.name in skipped).values():
             if not path.is_symlink() and path.is_file() and path.stat().st_mtime > _LAST_TIME:
                 yield path
 

@@ -29,7 +29,7 @@ from .folders import Folders
 
 FORMAT = 2
 # The supervisor keeps a log for each phase of a build.
-CONFIGURE, COMPILE, FINISH = "configure", "compile", "finish"
+CONFIGURE, COMPILE, FINISH, TEST = "configure", "compile", "finish", "test"
 _NOT_BUILT = (UNKEYED, "files")
 _COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")  # ccache and b2sum hash what the compilers read
 _PLAIN_RULE = re.compile(r"_(COMPILER|LINKER|PCH)(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM|VERIFY_GLOBS|RERUN_CMAKE|phony)$")

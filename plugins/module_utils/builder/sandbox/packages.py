@@ -16,6 +16,7 @@ from ...commands import capture
 from ...files import read_json, write_json
 from ...plain import from_plain, to_plain
 from ..directory import BuildDirectory
+from . import install_scripts
 
 INDEX = "packages.json"
 PKGCONFIG = "pkgconfig"  # copies of the .pc files, for a build that does not see the packages at /usr
@@ -31,7 +32,8 @@ _UNUSED = re.compile(r"usr/share/(doc/[^/]+/(?!copyright$)|(man|info|locale|lint
 @dataclass(frozen=True)
 class Unpacked:
     package: debian_control.Package
-    files: List[str]  # its files and links, below the root
+    files: List[str]  # its files and links, below the root, with those that its install script would have made
+    lacks_script: bool  # whether that script would have made others too
 
 
 @dataclass(frozen=True)
@@ -52,16 +54,24 @@ def unpack(directory: BuildDirectory) -> None:
     with ThreadPoolExecutor(directory.compilers.local_jobs) as pool:
         folders = list(pool.map(lambda path: _extract(path, scratch / path.name), directory.downloads))
 
-    unpacked, offered = [], []
+    unpacked, offered, scripts = [], [], []
     for folder in folders:
         [package] = debian_control.parse((folder / "control/control").read_text(errors="replace"))
-        unpacked.append(Unpacked(package, _move(folder / "files", root)))
-        for script in folder.glob("control/postinst"):
-            offered += alternatives(script.read_text(errors="replace"), directory.library.target.triplet)
+        script = "".join(path.read_text(errors="replace") for path in folder.glob("control/postinst"))
+        lacks_script = install_scripts.makes_unknown_files(package.name, script)
+        unpacked.append(Unpacked(package, _move(folder / "files", root), lacks_script))
+        offered += alternatives(script, directory.library.target.triplet)
+        scripts.append(script)
     for name in _MERGED:
         (root / name).symlink_to(f"usr/{name}")
     trees.repair_links(root)
     _link_alternatives(root, offered)
+    made = install_scripts.make_indexes(directory, root)
+    for each, script in zip(unpacked, scripts):
+        own = [folder for folder in made if any(name.startswith(f"{folder}/") for name in each.files)]
+        each.files.extend(
+            [*install_scripts.copy_config(root, script), *(name for folder in own for name in made[folder])]
+        )
     _mend_linker_scripts(root)
     _copy_pkgconfig(root, directory.library.target.triplet)
     write_json(root / INDEX, to_plain(unpacked))

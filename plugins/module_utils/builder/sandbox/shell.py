@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Mapping, Sequence
 
 from .. import ccache, imitation, logs
-from . import packages, tools, view
-from .folders import Folders
+from . import packages, system_commands, tools, view
+from .folders import LOCAL_PREFIX, Folders
 from .kept import FINISH, KeptBuild
 
 _SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin", "/usr/games")
@@ -67,6 +67,7 @@ def with_compilers(folders: Folders, imitates_board: bool, calls_plain_gcc: bool
     variables = dict(without_compilers(folders).variables)
     del variables["PREFIX"]  # a Makefile would take it
     tools.write(folders, imitates_board)
+    system_commands.write_setcap(folders)
     tools.forward(tools.prefixed(folders) / "ccache", str(ccache.launcher(folders.directory.cache)))
     variables["CMAKE_PREFIX_PATH"] = _joined(folders.prefixes)
     variables["XML_CATALOG_FILES"] = " ".join([*_xml_catalogs(folders), "/etc/xml/catalog"])
@@ -89,21 +90,21 @@ def _on_a_board(folders: Folders, path: str) -> dict[str, str]:
         if found := shutil.which(name, path=path):
             tools.forward(tools.prefixed(folders) / name, f"'{found}'")
     others = [folder for folder in path.split(":") if folder not in _SYSTEM_PATH]
-    usual = [f"/usr/{top}/pkgconfig" for top in ("local/lib", f"lib/{target.triplet}", "lib", "share")]
+    installed = [f"{prefix}/{top}/pkgconfig" for prefix in folders.install_prefixes for top in ("lib", "share")]
+    usual = [f"/usr/{top}/pkgconfig" for top in (f"lib/{target.triplet}", "lib", "share")]
+    programs = [f"{prefix}/bin" for prefix in folders.install_prefixes if prefix != LOCAL_PREFIX]
+    libraries = [f"{prefix}/lib" for prefix in folders.install_prefixes]
+    if target.toolchain and not imitation.is_native(target):  # a vendor's loader does not know Debian's folder
+        libraries.append(f"/usr/lib/{target.triplet}")
     return {
-        "PATH": _joined([tools.prefixed(folders), tools.bare(folders), *_SYSTEM_PATH, *others]),
+        "PATH": _joined([tools.prefixed(folders), tools.bare(folders), *programs, *_SYSTEM_PATH, *others]),
         "CROSSFLEET_OTHER_PREFIXES": _joined([os.path.dirname(folder) for folder in others]),
         "CMAKE_TOOLCHAIN_FILE": str(folders.directory.support / "board.cmake"),
-        "PKG_CONFIG_LIBDIR": _joined([*_own_pkgconfig(folders), *usual]),
+        "PKG_CONFIG_LIBDIR": _joined([*installed, *_own_pkgconfig(folders), *usual]),
         "PKG_CONFIG_SYSTEM_LIBRARY_PATH": f"/usr/lib/{target.triplet}:/usr/lib",
         "FORCE_UNSAFE_CONFIGURE": "1",  # some refuse root, which is who the namespace's one user is
         "am_cv_func_iconv_works": "yes",  # the toolchain lacks the board's tables of character sets
-        # A vendor's loader does not know Debian's folder.
-        **(
-            {"LD_LIBRARY_PATH": f"/usr/lib/{target.triplet}"}
-            if target.toolchain and not imitation.is_native(target)
-            else {}
-        ),
+        "LD_LIBRARY_PATH": _joined(libraries),
     }
 
 

@@ -14,7 +14,8 @@ from .. import ccache, facts, imitation
 from .folders import Folders
 
 _COMPILERS = {"gcc": ("gcc", "cc"), "g++": ("g++", "c++")}
-_BINUTILS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "ranlib", "readelf")
+_DIALECTS = {"cpp": "-E", "c89": "-std=c89", "c99": "-std=c99"}
+_BINUTILS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "ranlib", "readelf", "gcc-ar", "gcc-nm", "gcc-ranlib")
 _FOR_BACKTRACES = ("-g", "-funwind-tables")
 
 
@@ -33,6 +34,17 @@ def bare(folders: Folders) -> Path:
     return folders.work / "tools/usr/bin"
 
 
+def bare_names(folders: Folders) -> list[str]:
+    """The names of the compilers and binutils on a board."""
+    compilers = [name for names in _COMPILERS.values() for name in names]
+    versioned = [f"{tool}-{_version(folders)}" for tool in _COMPILERS]
+    return [*compilers, *versioned, *_DIALECTS, *_BINUTILS, "strip"]
+
+
+def _version(folders: Folders) -> str:
+    return capture([real(folders, "gcc"), "-dumpversion"]).strip().partition(".")[0]
+
+
 def toolchain_folders(folders: Folders) -> list[Path]:
     """The folders of the C library, and of the compiler's own libraries."""
     target = folders.directory.library.target
@@ -49,11 +61,11 @@ def package_folders(folders: Folders) -> list[Path]:
 
 def write(folders: Folders, imitates_board: bool) -> None:
     triplet = folders.directory.library.target.triplet
-    version = capture([real(folders, "gcc"), "-dumpversion"]).strip().partition(".")[0]
+    version = _version(folders)
     settings = _compiler_settings(folders, imitates_board)
     for tool, names in _COMPILERS.items():
         script = prefixed(folders) / f"{triplet}-{tool}"
-        _fill_in(
+        fill_in(
             folders,
             "compile.sh",
             script,
@@ -61,12 +73,12 @@ def write(folders: Folders, imitates_board: bool) -> None:
         )
         for name in (*names, f"{tool}-{version}"):
             forward(bare(folders) / name, str(script))
-    for name, flag in (("cpp", "-E"), ("c89", "-std=c89"), ("c99", "-std=c99")):
+    for name, flag in _DIALECTS.items():
         forward(bare(folders) / name, f"{prefixed(folders)}/{triplet}-gcc {flag}")
-    for tool in (*_BINUTILS, "gcc-ar", "gcc-nm", "gcc-ranlib"):
+    for tool in _BINUTILS:
         forward(bare(folders) / tool, real(folders, tool))
     for script in (prefixed(folders) / f"{triplet}-strip", bare(folders) / "strip"):
-        _fill_in(folders, "strip.sh", script, {"strip": [real(folders, "strip")], "unstripped": folders.unstripped})
+        fill_in(folders, "strip.sh", script, {"strip": [real(folders, "strip")], "unstripped": folders.unstripped})
     for name in ("pkg-config", "pkgconf"):
         forward(prefixed(folders) / f"{triplet}-{name}", "pkg-config")
     if not imitates_board:
@@ -86,9 +98,10 @@ def write_script(script: Path, text: str) -> None:
 def _compiler_settings(folders: Folders, imitates_board: bool) -> dict[str, object]:
     directory, packages = folders.directory, folders.packages
     target = directory.library.target
-    headers = [prefix / "include" for prefix in folders.prefixes]
+    prefixes = [*map(Path, folders.install_prefixes if imitates_board else []), *folders.prefixes]
+    headers = [prefix / "include" for prefix in prefixes]
     headers += [packages / "usr/include" / target.triplet, packages / "usr/include"] if packages else []
-    libraries = [*(prefix / "lib" for prefix in folders.prefixes), *package_folders(folders)]
+    libraries = [*(prefix / "lib" for prefix in prefixes), *package_folders(folders)]
     compile_flags = [f"-isystem{folder}" for folder in headers]
     compile_flags += [f"-ffile-prefix-map={old}={new}" for old, new in _prefix_maps(folders).items()]
     if not (imitates_board or target.is_own or imitation.is_native(target)):
@@ -98,10 +111,11 @@ def _compiler_settings(folders: Folders, imitates_board: bool) -> dict[str, obje
     if imitates_board and imitation.is_native(target) and not target.is_own:
         link_flags.append(f"-Wl,-rpath,/usr/lib/{target.triplet}")  # before the builder's own, in the loader's cache
     return {
-        "target_flags": [*target.flags.split(), *_FOR_BACKTRACES],
+        "target_flags": [*directory.library.instruction_set_flags, *target.flags.split(), *_FOR_BACKTRACES],
         "compile_flags": compile_flags,
         "link_flags": link_flags,
         "native": [flag for flag in target.flags.split() if flag.startswith(("-march=", "-mcpu="))],
+        "may_fix_address": "yes" if target.machine == "arm" else "",
         "packages": packages or "",
         "moved_usr": packages if packages and not imitates_board else "",
         "private_folders": private_folders(folders),
@@ -143,10 +157,10 @@ def _write_emulator(folders: Folders) -> None:
     if qemu or is_native:
         root = target.folder(folders.directory.cache) / "sysroot" if target.sysroot else toolchain[0].parent
         settings = {"emulator": [] if is_native else [qemu, "-L", root], "libraries": ":".join(map(str, libraries))}
-        _fill_in(folders, "emulate.sh", prefixed(folders) / "crossfleet-emulate", settings)
+        fill_in(folders, "emulate.sh", prefixed(folders) / "crossfleet-emulate", settings)
 
 
-def _fill_in(folders: Folders, template: str, script: Path, settings: Mapping[str, object]) -> None:
+def fill_in(folders: Folders, template: str, script: Path, settings: Mapping[str, object]) -> None:
     lines = [f"{name}={_for_bash(value)}" for name, value in settings.items()]
     script.parent.mkdir(parents=True, exist_ok=True)
     script.write_text((folders.directory.support / template).read_text().replace("# @SETTINGS@", "\n".join(lines)))

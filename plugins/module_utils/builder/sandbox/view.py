@@ -12,22 +12,16 @@ import os
 import stat
 from pathlib import Path
 
-from ...commands import capture
 from ...toolchain.target import Target
 from .. import facts, imitation, supervisor
 from ..supervisor import TEMPORARY_FOLDERS, PathRule
-from . import native, tools
-from .folders import Folders
+from . import identity, native, system_commands, tools
+from .folders import USUAL_FOLDERS, Folders
 
 _HIDDEN = (
     *("local/include", "bin/*-config", "local/bin/*-config", "lib/*.a", "local/lib/*.a"),
     *(f"{top}{kind}" for top in ("", "local/") for kind in ("lib/pkgconfig", "lib/cmake", "share/pkgconfig")),
     *("share/cmake", "local/share/cmake", "lib/*/pkgconfig", "lib/*/cmake"),
-)
-# An install may call these to tell the running system, which is not the one that will have the files.
-_DO_NOTHING = (
-    *("sbin/ldconfig", "bin/mandb", "bin/systemctl", "bin/udevadm", "bin/install-info", "sbin/setcap"),
-    *("bin/update-desktop-database", "bin/update-mime-database", "bin/gtk-update-icon-cache"),
 )
 _EMPTY_FOLDERS = (Path("/opt"), Path("/srv"))  # as on a new board
 _ELF_HEADERS = {"arm": (r"\x01", r"\x28"), "aarch64": (r"\x02", r"\xb7")}
@@ -40,15 +34,17 @@ def prepare(folders: Folders) -> None:
         return
     for name in ("changes", "root", "tmp", *(f"installed{folder}" for folder in _EMPTY_FOLDERS)):
         (view / name).mkdir(parents=True)
-    places = _mounts(folders)
+    for prefix in folders.install_prefixes:
+        for name in USUAL_FOLDERS:
+            Path(f"{installed(folders)}{prefix}", name).mkdir(parents=True, exist_ok=True)
+    places = {**_mounts(folders), **identity.write(folders.directory, view)}
     if imitation.is_native(target):
         places.update(native.mounts(target, view))
     else:
         (view / "binfmt").write_text(_registration(target))
-    (view / "cpuinfo").write_text(_cpuinfo(target, folders.directory.compilers.local_jobs))
     mounts = sorted(places.items(), key=lambda mount: len(mount[0].parts))
     (view / "mounts").write_bytes(os.fsencode("".join(f"{source}\n{place}\n" for place, source in mounts)))
-    _write_answers(folders)
+    system_commands.write(folders)
     _link_toolchain(folders, view / "links")
     _hide_builders_own(target, view / "marks")
 
@@ -71,9 +67,14 @@ def rules(folders: Folders) -> dict[Path, PathRule]:
         **supervisor.system_rules(),
         **dict.fromkeys(supervisor.SYSTEM_FOLDERS, PathRule.SYSTEM),
         **dict.fromkeys(own, PathRule.LOGGED),
+        supervisor.BESIDE_PROC: PathRule.READ_ONLY,
         **folders.directory.own_rules,
         native.builders_libraries(_view(folders)): PathRule.READ_ONLY,
     }
+
+
+def mount_points(folders: Folders) -> list[Path]:
+    return list(_mounts(folders))
 
 
 def _view(folders: Folders) -> Path:
@@ -102,29 +103,6 @@ def _registration(target: Target) -> str:
     magic = rf"\x7fELF{bits}\x01\x01" + r"\x00" * 9 + rf"\x02\x00{machine}\x00"
     mask = r"\xff" * 7 + r"\x00" + r"\xff" * 8 + r"\xfe\xff\xff\xff"
     return f":{target.machine}:M::{magic}:{mask}:{facts.emulator(target.machine)}:FP"
-
-
-def _cpuinfo(target: Target, cores: int) -> str:
-    features = "fp asimd" if target.machine == "aarch64" else " ".join(["half thumb fastmult", *target.cpu_features])
-    core = f"Features\t: {features}\nCPU implementer\t: 0x41\nCPU architecture: {target.cpu_architecture}\n\n"
-    return "".join(f"processor\t: {number}\n{core}" for number in range(cores))
-
-
-def _write_answers(folders: Folders) -> None:
-    """The programs by which a build asks what machine it is on, or changes that machine."""
-    target, usr = folders.directory.library.target, tools.bare(folders).parent
-    for name in _DO_NOTHING:
-        tools.write_script(usr / name, "")
-    tools.forward(usr / "bin/sudo", "env")
-    tools.forward(usr / "bin/ldd", f"/lib/{target.loader} --list")
-    answers = {
-        "dpkg": ("--print-architecture", target.architecture),
-        "getconf": ("LONG_BIT", "64" if target.machine == "aarch64" else "32"),
-    }
-    for name, (question, answer) in answers.items():
-        copy = folders.work / "tools" / name
-        capture(["cp", f"/usr/bin/{name}", copy])
-        tools.write_script(usr / "bin" / name, f'[ "$*" != {question} ] || exec echo {answer}\nexec {copy} "$@"')
 
 
 def _link_toolchain(folders: Folders, links: Path) -> None:

@@ -12,6 +12,7 @@ from ... import trees
 from ...errors import some_of
 from ..supervisor import AccessKind
 from .folders import Folders
+from .kept import TEST
 
 HIDDEN_FILE = "hidden"
 PRIVATE_KEY = "a private key"
@@ -39,6 +40,9 @@ _FOR_BUILDING = re.compile(
     r"|configure(\.in)?|config\.(log|status)|install_manifest\.txt"
 )
 _FOLDERS_FOR_BUILDING = re.compile(r"CMakeFiles|Testing|meson-(logs|private|info|uninstalled)|autom4te\.cache")
+# By the first 15 letters of a process's name. ccache and b2sum hash what the compilers read,
+# and install is how replay.sh keeps a program.
+_TOOLCHAIN = re.compile(r"cc1.*|ccache|b2sum|as|ld.*|ar|nm|ranlib|collect2|lto.*|git|install|(arm|aarch64)-linux-.*")
 # No program needs these, so nobody is told that they stay behind.
 _OF_TOOLS = re.compile(r"\.(git.*|clang.*|ninja_.*|deps|dirstamp|cmake|editorconfig|vscode|idea|DS_Store|.*ignore)")
 
@@ -53,6 +57,12 @@ def is_of_a_tool(path: Path) -> bool:
 
 def is_source_code(path: Path) -> bool:
     return bool(_SOURCE_CODE.fullmatch(path.name)) and not path.is_dir()
+
+
+def files_read_by_tests(folders: Folders) -> set[Path]:
+    """The project's files that `make check` has read or started on the builder, other than to compile them."""
+    read = (each for each in folders.directory.supervisor.accesses(TEST) if each.use == AccessKind.READ and each.exists)
+    return {each.path for each in read if folders.tree in each.path.parents and not _TOOLCHAIN.fullmatch(each.program)}
 
 
 class Withheld:

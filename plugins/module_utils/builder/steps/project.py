@@ -12,6 +12,7 @@ from ..planned import ProjectStep, SystemStep, placeholder_prefix
 from ..record import ProjectRecord
 from ..release import installed
 from ..release.gather import gather
+from ..sandbox import system_commands
 from ..sandbox.folders import Folders, arrange
 from ..sandbox.shell import Shell
 from ..systems.table import SYSTEMS
@@ -36,9 +37,11 @@ def build_app(directory: BuildDirectory, step: ProjectStep) -> None:
 
 def _build_and_gather(shell: Shell, step: ProjectStep) -> ProjectRecord:
     system = SYSTEMS[step.build.system]
-    system.build(shell, _with_inputs_in_place(step.build, shell.folders))
-    tests = system.tests(shell) if step.runs_tests else []
-    if step.runs_tests and not tests:
+    build = _with_inputs_in_place(step.build, shell.folders)
+    system.build(shell, build)
+    shell.notes += system_commands.notes(shell.folders)
+    tests = system.tests(shell, build, step.test_command) if step.test_command else []
+    if step.test_command and not tests:
         raise CrossfleetError("its checks ask for its own tests, and it has none. Turn them on in its options")
     try:
         return gather(shell.folders, step, tests)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from ...app_format import Test
 from .. import logs
 from ..directory import StepFailed
 from ..planned import SystemStep
 from ..sandbox.shell import Shell
-from . import make
+from . import make, make_tests
 from .base import BuildSystem, Values, joined
 
 _NO_PREFIX_OPTION = re.compile(r"(?i)(.*(?:unknown|unrecogni[sz]ed|invalid|illegal).*--prefix)")
@@ -19,6 +20,7 @@ class AutotoolsSystem(BuildSystem):
     name = "autotools"
     build_files = ("configure", "configure.ac", "configure.in")
     builder_packages = ("make", "autoconf", "automake", "autopoint", "gettext", "libtool")
+    test_commands = make_tests.COMMANDS
     goes_by_file_times = True
 
     def words(self, name: str, values: Values) -> list[str]:
@@ -37,6 +39,9 @@ class AutotoolsSystem(BuildSystem):
         make.run(shell, step.targets)
         if not step.targets:
             make.install(shell, [])
+
+    def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
+        return make_tests.prepare(shell, command, [])
 
 
 def _generate(shell: Shell) -> None:

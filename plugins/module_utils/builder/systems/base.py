@@ -10,7 +10,7 @@ from typing import ClassVar, Mapping, Sequence, Union
 from ...app_format import Test
 from ..planned import SystemStep
 from ..sandbox import shell as shells
-from ..sandbox.folders import Folders
+from ..sandbox.folders import LOCAL_PREFIX, Folders
 from ..sandbox.shell import Shell
 
 Values = Sequence[Union[str, bool]]
@@ -40,6 +40,10 @@ class BuildSystem(abc.ABC):
         paths = [joined(values, "", "", "") for name, values in options.items() if self._is_prefix(name)]
         return next((path for path in paths if path.startswith("/")), "")
 
+    def default_prefix(self, folders: Folders) -> str:
+        """Where the project would be installed on a board, if the options do not say."""
+        return LOCAL_PREFIX
+
     def arguments(self, options: Options, prefix: str) -> list[str]:
         """`prefix` stands in place of the one that the options ask for."""
         own = {name: [prefix] if self._is_prefix(name) else values for name, values in options.items()}
@@ -59,7 +63,7 @@ class BuildSystem(abc.ABC):
     def build(self, shell: Shell, step: SystemStep) -> None:
         """Build the project and, unless the step names targets, install it."""
 
-    def tests(self, shell: Shell) -> list[Test]:
+    def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         """The tests of a project that has been built. Only a build system that has `test_commands` is asked."""
         return []
 

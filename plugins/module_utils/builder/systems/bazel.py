@@ -32,5 +32,6 @@ class BazelSystem(BuildSystem):
 
     def build(self, shell: Shell, step: SystemStep) -> None:
         directory = shell.folders.directory
-        command = ["bash", directory.support / "bazel.sh", *step.arguments, *(step.targets or ["//..."])]
+        flags = [f"--copt={flag}" for flag in directory.library.instruction_set_flags]
+        command = ["bash", directory.support / "bazel.sh", *flags, *step.arguments, *(step.targets or ["//..."])]
         shell.run(command, COMPILER_HASH=directory.library.compiler)

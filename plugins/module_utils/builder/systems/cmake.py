@@ -48,7 +48,7 @@ class CMakeSystem(BuildSystem):
         if not step.targets:
             shell.run(["cmake", "--install", folders.build], DESTDIR=folders.stage)
 
-    def tests(self, shell: Shell) -> list[Test]:
+    def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         listed = shell.folders.work / "listed.json"
         shell.run(["ctest", "--test-dir", shell.folders.build, "--show-only=json-v1"], output=listed)
         text = listed.read_bytes()

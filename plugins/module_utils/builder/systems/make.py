@@ -6,28 +6,29 @@ import re
 from pathlib import Path
 
 from ... import trees
+from ...app_format import Test
 from .. import logs
 from ..directory import StepFailed
 from ..planned import SystemStep
 from ..sandbox import shell as shells
-from ..sandbox.folders import Folders
+from ..sandbox.folders import LOCAL_PREFIX, USUAL_FOLDERS, Folders
 from ..sandbox.shell import Shell
+from . import make_tests
 from .base import BuildSystem, Values, joined
 
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _NO_INSTALL_RULE = re.compile(r"(\S*make: \*\*\* No rule to make target 'install')")
 _COMPILE_ERROR = re.compile(r"(\S.*?:\d+:(?:\d+:)? (?:error|Error): )")
 _MISSING_HEADER = re.compile(r"\S.*?:\d+:\d+: fatal error: (.+): No such file")
-# Install rules take it for granted that a prefix has these.
-_MANUALS = [f"{top}man/man{section}" for top in ("", "share/") for section in "15678"]
-_USUAL_FOLDERS = ("bin", "sbin", "games", "lib", "include", "etc", *_MANUALS)
-_PREFIX_DEFAULT = re.compile(r"(?mi)^\s*(?:export\s+)?(prefix)\s*[:?]*=\s*(?:/|\$[({]HOME|~)")
+# One of /local goes with a DESTDIR of /usr, as in wiringPi, and is left as it is.
+_PREFIX_DEFAULT = re.compile(r"(?mi)^\s*(?:export\s+)?(prefix)\s*[:?]*=\s*(?:(?!/local\b)(/[\w./+-]*)|\$[({]HOME|~)")
 
 
 class MakeSystem(BuildSystem):
     name = "make"
     build_files = _MAKEFILES
     builder_packages = ("make",)
+    test_commands = make_tests.COMMANDS
     goes_by_file_times = True
 
     def words(self, name: str, values: Values) -> list[str]:
@@ -37,12 +38,23 @@ class MakeSystem(BuildSystem):
         """Other build systems take a bare gcc for the builder's own, and need it."""
         return shells.with_compilers(folders, step.imitates_board, calls_plain_gcc=True)
 
+    def default_prefix(self, folders: Folders) -> str:
+        paths = (path.rstrip("/") for _, path in _PREFIX_DEFAULT.findall(_makefiles(folders)))
+        return next(filter(None, paths), LOCAL_PREFIX)
+
     def build(self, shell: Shell, step: SystemStep) -> None:
-        prefixes = sorted(set(_PREFIX_DEFAULT.findall(_makefiles(shell))))
-        variables = [*(f"{name}={shell.folders.prefix}" for name in prefixes), *step.arguments]
+        variables = _variables(shell.folders, step)
         run(shell, [*variables, *step.targets])
         if not step.targets:
             install(shell, variables)
+
+    def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
+        return make_tests.prepare(shell, command, _variables(shell.folders, step))
+
+
+def _variables(folders: Folders, step: SystemStep) -> list[str]:
+    prefixes = sorted({name for name, _ in _PREFIX_DEFAULT.findall(_makefiles(folders))})
+    return [*(f"{name}={folders.prefix}" for name in prefixes), *step.arguments]
 
 
 def run(shell: Shell, arguments: list[str]) -> None:
@@ -63,7 +75,7 @@ def _is_a_compile_error(shell: Shell, start: int) -> bool:
         return bool(shell.printed(_COMPILE_ERROR, start))
     present = {path.name for path in trees.listing(shell.folders.tree).values()}
     stems = {name.partition(".")[0] for name in present}  # as parser.y gives parser.tab.h
-    makefiles = _makefiles(shell)
+    makefiles = _makefiles(shell.folders)
     return not any(name in makefiles or name.partition(".")[0] in stems for name in missing)
 
 
@@ -71,16 +83,17 @@ def install(shell: Shell, variables: list[str]) -> None:
     """Only the imitated board has a place for a rule that ignores DESTDIR, or puts it in the wrong place."""
     folders = shell.folders
     with_destdir = ["make", "install", *variables, f"DESTDIR={folders.stage}"]
-    has_destdir = "DESTDIR" in _makefiles(shell)
+    has_destdir = "DESTDIR" in _makefiles(shell.folders)
     if not (shell.imitates_board or has_destdir):
-        if re.search(r"(?m)^install\s*:", _makefiles(shell)):
+        if re.search(r"(?m)^install\s*:", _makefiles(shell.folders)):
             shell.notes.append("Its install rule is not run, since it has no DESTDIR. Add that, or use imitate_board.")
         return
     start = shell.mark()
     try:
         if shell.imitates_board:
-            shell.run(["mkdir", "-p", *(f"{folders.prefix}/{name}" for name in _USUAL_FOLDERS)])
+            shell.run(["mkdir", "-p", *(f"{folders.prefix}/{name}" for name in USUAL_FOLDERS)])
             shell.run(["make", "install", *variables])
+            shell.run(["ldconfig"])  # as its user would
         else:
             shell.run(with_destdir)
     except StepFailed:
@@ -91,8 +104,8 @@ def install(shell: Shell, variables: list[str]) -> None:
         shell.run(with_destdir)
 
 
-def _makefiles(shell: Shell) -> str:
+def _makefiles(folders: Folders) -> str:
     """The text of those at the top, and of those that they are likely to call or include."""
     patterns = [top + name for top in ("", "*/") for name in (*_MAKEFILES, "Makefile.*", "*.mk", "*.mak")]
-    paths = [path for pattern in patterns for path in shell.folders.source.glob(pattern) if path.is_file()]
+    paths = [path for pattern in patterns for path in folders.source.glob(pattern) if path.is_file()]
     return "\n".join(path.read_text(errors="replace") for path in paths)

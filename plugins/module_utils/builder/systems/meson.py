@@ -43,7 +43,7 @@ class MesonSystem(BuildSystem):
         if not step.targets:
             shell.run(["meson", "install", "-C", folders.build, "--no-rebuild"], DESTDIR=folders.stage)
 
-    def tests(self, shell: Shell) -> list[Test]:
+    def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         build, listed = shell.folders.build, shell.folders.work / "listed.json"
         shell.run(["ninja", "-C", build, "meson-test-prereq"], phase=COMPILE)
         shell.run(["meson", "runpython", "-c", _WHICH_SHOULD_FAIL], output=listed)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 import hashlib
 import io
+import os
 import re
 import tarfile
 from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
 
+from ....module_utils.builder.planned import HIDDEN, INTERPRETED
 from ....module_utils.errors import CrossfleetError
 from ....module_utils.files import file_sha256, locked
 from ...manifest import Entry, Manifest, ReleaseArchive, read_manifest, release_hash
@@ -55,9 +58,12 @@ def _intact_manifest(path: Path) -> Manifest | None:
         return None
 
 
-def describe(archive: Path, name: str, planned: PlannedDistribution, packages: list[ShippedPackage]) -> Manifest:
+def describe(
+    archive: Path, name: str, planned: PlannedDistribution, packages: list[ShippedPackage], family: str
+) -> Manifest:
     files: dict[str, Entry] = {}
     binaries = {}
+    interpreted = []
     with tarfile.open(archive, "r|gz") as tar:
         for member in tar:
             path = member.name.partition("/")[2]
@@ -69,16 +75,19 @@ def describe(archive: Path, name: str, planned: PlannedDistribution, packages: l
                 files[path] = Entry("file", digest, len(data), is_executable, private=not member.mode & 0o044)
                 if binary := _binary(path, data, planned):
                     binaries[path] = binary
+                if path == f"{HIDDEN}/{INTERPRETED}":
+                    interpreted = os.fsdecode(data).split("\0")
             elif path:
                 files[path] = Entry("dir")
     shipped = {PurePosixPath(path).name for path in files}
+    needs = elf.needs(binaries, shipped, planned.target, planned.abi, planned.memory_mb, interpreted)
     return Manifest(
         stack=planned.stack,
         target=planned.target.name,
         release=release_hash(files, planned.checks),
         inputs=planned.inputs,
         archive=ReleaseArchive(name, planned.layout.folder, file_sha256(archive), archive.stat().st_size),
-        needs=elf.needs(binaries, shipped, planned.target, planned.abi, planned.memory_mb),
+        needs=dataclasses.replace(needs, family=family),
         checks=planned.checks,
         files=files,
         service=planned.service,

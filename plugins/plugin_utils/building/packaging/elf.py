@@ -5,13 +5,14 @@ from __future__ import annotations
 import collections
 import dataclasses
 import io
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
+from ....module_utils.builder.release.libraries import RUNTIME
 from ....module_utils.errors import CrossfleetError
 from ....module_utils.toolchain.target import Abi, Target
 from ...manifest import Needs
@@ -117,8 +118,18 @@ def _least_cpu(binary: BinaryNeeds, target: Target) -> BinaryNeeds:
     )
 
 
-def needs(binaries: Mapping[str, BinaryNeeds], shipped: set[str], target: Target, abi: Abi, memory_mb: int) -> Needs:
-    """What the board must supply, given that files of the names in `shipped` come along."""
+def needs(
+    binaries: Mapping[str, BinaryNeeds],
+    shipped: set[str],
+    target: Target,
+    abi: Abi,
+    memory_mb: int,
+    interpreted: Collection[str] = (),
+) -> Needs:
+    """What the board must supply, given that files of the names in `shipped` come along.
+
+    A binary in `interpreted` is loaded by one of the board's own programs, and so runs on the board's own runtime.
+    """
     libraries: dict[str, set[str]] = collections.defaultdict(set)
     for name, binary in binaries.items():
         if not _is_for(target, binary):
@@ -131,7 +142,7 @@ def needs(binaries: Mapping[str, BinaryNeeds], shipped: set[str], target: Target
                 f"{name} has text relocations, and would not load. Compile all that it links with -fPIC."
             )
         for library, versions in binary.libraries.items():
-            if library not in shipped:
+            if library not in shipped or (name in interpreted and RUNTIME.fullmatch(library)):
                 libraries[library] |= versions
     every = [_least_cpu(binary, target) for binary in binaries.values()]
     return Needs(

@@ -29,6 +29,17 @@ def read_records(manifest: Path) -> dict[str, ProjectRecord]:
         return {}
 
 
+def family_of(stack: str, records: dict[str, ProjectRecord]) -> str:
+    """The family of boards for which the builds are, if any has asked for the model."""
+    families = sorted({record.family for record in records.values() if record.family})
+    if len(families) > 1:
+        raise CrossfleetError(
+            f"Parts of {stack} are built for {' and for '.join(families)} boards, so no board could run it. "
+            "Give the app and its libraries the same imitate_board."
+        )
+    return next(iter(families), "")
+
+
 def keep_symbols(archive: Path, manifest: Path, release: str) -> None:
     folder = builds.symbols_folder(manifest, release)
     folder.parent.mkdir(parents=True, exist_ok=True)

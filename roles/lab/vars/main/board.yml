@@ -11,13 +11,14 @@ __lab_machine:
   name: "{{ inventory_hostname }}"
   user: "{{ __lab_user }}"
   port: "{{ __lab_port }}"
-  device_tree: "{{ __lab_hardware.device_tree }}"
+  model: "{{ lab_model }}"
 
 __lab_files:
   etc/hostname: "{{ inventory_hostname }}\n"
   etc/hosts: "127.0.0.1 localhost\n127.0.1.1 {{ inventory_hostname }}\n::1 localhost\n"
   etc/resolv.conf: "nameserver 127.0.0.1\n"  # in place of the host's, which mmdebstrap copies
   etc/nsswitch.conf: "passwd: files\ngroup: files\nhosts: files dns\nprotocols: files\nservices: files\n"
+  proc/cpuinfo: "{{ lookup('ansible.builtin.template', 'cpuinfo.j2') }}"  # the lines of its cores
   etc/ssh/sshd_config: "{{ lookup('ansible.builtin.template', 'sshd_config.j2') }}"
 
 __lab_light:
@@ -33,6 +34,5 @@ __lab_light_files:
   etc/default/emulator: "{{ lookup('ansible.builtin.template', 'emulator.j2') }}"
   etc/group: "{{ __lab_user }}:x:1000:\n"
   etc/passwd: "root:*:0:0::/root:/bin/bash\n{{ __lab_user }}:*:1000:1000::/home/{{ __lab_user }}:/bin/bash\n"
-  proc/cpuinfo: "{{ lookup('ansible.builtin.template', 'cpuinfo.j2') }}"
   sys/devices/system/cpu/online: "0-{{ __lab_cores - 1 }}\n"
   sys/devices/system/cpu/present: "0-{{ __lab_cores - 1 }}\n"

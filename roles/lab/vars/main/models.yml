@@ -1,15 +1,13 @@
 ---
 # qemu-arm has no ARMv8 core, so the 32-bit Pis get the nearest ARMv7 one. `cpuinfo` is what a real board shows,
 # but for the part, which is that of the emulated core: XNNPACK uses ARMv8 instructions on any Cortex-A53 or A72.
+# plugins/module_utils/board_models.py has what each says of its model, which a build is shown too.
 __lab_models:
   # A real one has a hard-float system, but the only Debian that runs on this core is the soft-float one.
   pi0:
     architecture: armel
     qemu_cpu: arm1176
     cores: 1
-    device_tree:
-      model: [Raspberry Pi Zero W Rev 1.1]
-      compatible: ["raspberrypi,model-zero-w", "brcm,bcm2835"]
     cpuinfo:
       model name: ARMv6-compatible processor rev 7 (v6l)
       Features: half thumb fastmult vfp edsp java tls
@@ -21,9 +19,6 @@ __lab_models:
   pi3:
     architecture: armhf
     qemu_cpu: cortex-a7
-    device_tree:
-      model: [Raspberry Pi 3 Model B Rev 1.2]
-      compatible: ["raspberrypi,3-model-b", "brcm,bcm2837"]
     cpuinfo:
       model name: ARMv7 Processor rev 4 (v7l)
       Features: half thumb fastmult vfp edsp neon vfpv3 tls vfpv4 idiva idivt vfpd32 lpae evtstrm crc32
@@ -35,9 +30,6 @@ __lab_models:
   pi4:
     architecture: armhf
     qemu_cpu: cortex-a15
-    device_tree:
-      model: [Raspberry Pi 4 Model B Rev 1.4]
-      compatible: ["raspberrypi,4-model-b", "brcm,bcm2711"]
     cpuinfo:
       model name: ARMv7 Processor rev 3 (v7l)
       Features: half thumb fastmult vfp edsp neon vfpv3 tls vfpv4 idiva idivt vfpd32 lpae evtstrm crc32
@@ -49,9 +41,6 @@ __lab_models:
   pi5:
     architecture: arm64
     qemu_cpu: cortex-a76
-    device_tree:
-      model: [Raspberry Pi 5 Model B Rev 1.0]
-      compatible: ["raspberrypi,5-model-b", "brcm,bcm2712"]
     cpuinfo:
       Features: fp asimd evtstrm aes pmull sha1 sha2 crc32 atomics fphp asimdhp cpuid asimdrdm lrcpc dcpop asimddp
       CPU implementer: "0x41"
@@ -62,9 +51,6 @@ __lab_models:
   tk1:
     architecture: armhf
     qemu_cpu: cortex-a15
-    device_tree:
-      model: [NVIDIA Tegra124 PM375]
-      compatible: ["nvidia,jetson-tk1", "nvidia,tegra124"]
     cpuinfo:
       model name: ARMv7 Processor rev 3 (v7l)
       Features: swp half thumb fastmult vfp edsp neon vfpv3 tls vfpv4 idiva idivt

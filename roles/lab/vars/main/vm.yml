@@ -78,8 +78,9 @@ __lab_vm_links:
 
 __lab_vm_linger: "{{ {'var/lib/systemd/linger/' ~ __lab_user: ''} }}"
 
-# As on Raspberry Pi OS, the login has sudo with no password, and the locale is British.
+# As on Raspberry Pi OS, the login has sudo with no password, the locale is British, and the journal is in memory.
 __lab_vm_files:
+  etc/systemd/journald.conf.d/volatile.conf: "[Journal]\nStorage=volatile\n"
   etc/default/locale: "LANG=en_GB.UTF-8\n"
   etc/machine-id: "{{ inventory_hostname | hash('md5') }}\n"
   etc/sudoers: "Defaults secure_path=/usr/sbin:/usr/bin:/sbin:/bin\n{{ __lab_user }} ALL=(ALL) NOPASSWD: ALL\n"
