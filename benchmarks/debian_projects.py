@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import debian_sources
+from ansible_collections.crossfleet.arm.plugins.module_utils.builder.systems import table
 from debian_sources import Source
 from support import lab, playbooks
 
@@ -32,7 +33,6 @@ for program in $(tr '\0' '\n' <"$CROSSFLEET_RELEASE/.crossfleet/linked"); do
 done
 exit 1
 """
-TEST_CHECKS = {"CMakeLists.txt": "ctest", "meson.build": "meson"}
 
 
 @dataclass
@@ -45,7 +45,8 @@ class Trial:
 
     @property
     def test_check(self) -> str:
-        return next((check for name, check in TEST_CHECKS.items() if (self.project / name).exists()), "")
+        system = table.find(self.project)
+        return system.test_commands[0] if system and system.test_commands else ""
 
     def play(self, playbook: str, inventory: Path, check: str) -> str:
         """What went wrong, if anything did."""

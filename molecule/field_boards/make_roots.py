@@ -5,6 +5,7 @@ The lab takes a root that it finds under a suite's name. The stand-ins are chang
 
 import dataclasses
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -88,12 +89,43 @@ def add_cuda(root):
     run(f"{TRIPLET}-gcc", "-shared", "-nostdlib", "-fPIC", f"-Wl,-soname,{name}", source, "-o", folder / name)
 
 
+def add_preloaded_library(root):
+    """Pi OS has every program load a hard-float library of quicker memcpy and its like."""
+    library = Path("usr/lib", TRIPLET, "libarmmem.so")
+    run(f"{TRIPLET}-gcc", "-shared", "-nostdlib", "-xc", "-", "-o", root / library, input=b"int armmem;")
+    (root / "etc/ld.so.preload").write_text(f"/{library}\n")
+
+
+def add_camera_library(root):
+    """A stand-in for Raspberry Pi's libcamera, compiled as that is: for ARMv6, with the system's own headers."""
+    source = Path(__file__).with_name("projects") / "camera/library"
+    libraries = root / "usr/lib" / TRIPLET
+    [config] = root.glob(f"usr/include/{TRIPLET}/c++/*/bits/c++config.h")
+    flags = ["-shared", "-nostdlib", "-fPIC", "-marm", "-march=armv6+fp", f"-isystem{config.parents[1]}"]
+    run(f"{TRIPLET}-g++", *flags, "-Wl,-soname,libcam.so", source / "cam.cpp", "-o", libraries / "libcam.so")
+    shutil.copy(source / "cam.h", root / "usr/include")
+    (libraries / "pkgconfig").mkdir(exist_ok=True)
+    shutil.copy(source / "cam.pc", libraries / "pkgconfig")
+
+
+def add_library_with_a_runpath(root):
+    """As Debian 11's libpulse is: it has a RUNPATH, and needs that system's own libpthread and librt."""
+    libraries = root / "lib" / TRIPLET
+    flags = ["-shared", "-nostdlib", "-fPIC", "-Wl,-soname,libsound.so.0,--enable-new-dtags,-rpath,/usr/lib/sound"]
+    needed = ["-Wl,--no-as-needed", libraries / "libpthread.so.0", libraries / "librt.so.1"]
+    source = b"int volume(void) { return 11; }"
+    run(f"{TRIPLET}-gcc", *flags, *needed, "-xc", "-", "-o", libraries / "libsound.so.0", input=source)
+
+
 def main(lab):
     shared = (lab / "roots").resolve().parent
     (lab / "roots").unlink()
     (lab / "roots").mkdir()
 
-    for root in (debian_root(shared, "trixie", "armhf"), debian_root(shared, "bookworm", "armel")):
+    for root in (
+        debian_root(shared, "trixie", "armhf"),
+        *(debian_root(shared, "bookworm", each) for each in ("armel", "arm64")),
+    ):
         dataclasses.replace(root, lab=lab).path.symlink_to(root.path)
 
     for name, suite in PI_OS.items():
@@ -102,8 +134,13 @@ def main(lab):
         # Debian 11's armel has left the mirrors. There our runtime is carried, so that library is only linked against.
         use_mutex_policy(root, armel_library("bookworm" if suite == "bullseye" else suite))
         compile_for_armv6(root)
+        add_preloaded_library(root)
+        if name == "pios12":
+            add_camera_library(root)
 
-    add_cuda(copy_as(debian_root(shared, "bullseye", "armhf"), lab, "jetson"))
+    jetson = copy_as(debian_root(shared, "bullseye", "armhf"), lab, "jetson")
+    add_cuda(jetson)
+    add_library_with_a_runpath(jetson)
 
 
 if __name__ == "__main__":

@@ -57,7 +57,8 @@ def test_cmake_and_a_program_of_its_own_are_shown_the_pi_at_every_build(app):
         add_executable(mine mine.c)
         target_compile_definitions(mine PRIVATE FOUND="${title}, ${said}")"""
     ask = """#include <stdio.h>
-        int main() { char word[20]; return fscanf(fopen("/proc/device-tree/model", "r"), "%19s", word) != printf("%s", word) / 9; }"""
+        char word[20];
+        int main() { fscanf(fopen("/proc/device-tree/model", "r"), "%19s", word); fputs(word, stdout); }"""
     app.build({"CMakeLists.txt": lists, "ask.c": ask, **SAYS_WHAT_IT_FOUND})
     built = app.build({"mine.c": PRINT.format('FOUND "!"')})
     assert (needs(built)["family"], built.prints()) == ("Raspberry Pi", "Raspberry Pi 4 Model B Rev 1.4, Raspberry!")
@@ -86,7 +87,8 @@ def test_the_instruction_set_is_that_of_the_boards_own_compiler(app, settings, a
 
 
 def test_assembly_with_absolute_addresses_gives_a_program_that_a_kernel_can_map(app):
-    source = '.global main\nmain: push {r4, lr}\nldr r0, =text\nbl puts\nmov r0, #0\npop {r4, pc}\n.data\ntext: .asciz "hi"\n'
+    source = ".global main\nmain: push {r4, lr}\nldr r0, =text\nbl puts\nmov r0, #0\npop {r4, pc}\n"
+    source += '.data\ntext: .asciz "hi"\n'
     built = app.build({"Makefile": "mine: mine.s\n\tgcc -o $@ $<\n", "mine.s": source})
     assert built.prints() == "hi"
     assert (

@@ -20,6 +20,7 @@ emulated:
     pios13: {crossfleet_lab_suite: pios13}
     debian13: {crossfleet_lab_suite: trixie}
     pi0: {crossfleet_lab_model: pi0}
+    pi5: {crossfleet_stacks: [hello]}
     tk1: {crossfleet_lab_suite: jetson, crossfleet_stacks: [journal]}
   vars:
     ansible_user: pi

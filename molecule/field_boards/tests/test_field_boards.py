@@ -1,8 +1,10 @@
 import json
+import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
+from support.apps import write
 
 PI_OS = ["pios11", "pios12", "pios13"]
 PROJECTS = Path(__file__).parents[1] / "projects"
@@ -70,12 +72,13 @@ def test_packages_with_another_width_of_time_are_refused(scenario):
     assert "whose time_t has 64 bits" in " ".join(done.stdout.split())
 
 
-def copy_as_the_manual_says(scenario, board, folder):
+def copy_as_the_manual_says(scenario, board, folder, base="armhf"):
     [line] = [line for line in MANUAL.read_text().splitlines() if line.startswith("$ ssh BOARD ")]
     archive = folder / "board.tar"
-    archive.write_bytes(ssh(scenario, board, line.removeprefix("$ ssh BOARD ").partition(" > ")[0]).stdout)
+    command = " ".join(shlex.split(line.removeprefix("$ ssh BOARD ").partition(" > ")[0]))
+    archive.write_bytes(ssh(scenario, board, command).stdout)
     name = f"copy_of_{board}"
-    return {"crossfleet_targets": {name: {"base": "armhf", "sysroot": {"archive": archive}}}, "crossfleet_target": name}
+    return {"crossfleet_targets": {name: {"base": base, "sysroot": {"archive": archive}}}, "crossfleet_target": name}
 
 
 def test_a_copy_of_pi_os_whose_usr_is_merged_is_a_sysroot(scenario, tmp_path):
@@ -88,6 +91,41 @@ def test_a_copy_of_pi_os_whose_usr_is_merged_is_a_sysroot(scenario, tmp_path):
     target = copy_as_the_manual_says(scenario, "pios12", tmp_path)
     boards = scenario.site(tmp_path / "out", "--limit=pios12", crossfleet_apps=apps, crossfleet_stacks="list", **target)
     assert boards["pios12"]["status"] == "passed"
+
+
+def test_a_copy_of_a_64_bit_pi_is_a_sysroot(scenario, tmp_path):
+    target = copy_as_the_manual_says(scenario, "pi5", tmp_path, "arm64")
+    assert scenario.site(tmp_path / "out", "--limit=pi5", **target)["pi5"]["status"] == "passed"
+
+
+def test_a_camera_app_shares_its_pointers_with_the_library_of_a_copied_pi(scenario, tmp_path):
+    apps = {"camera": {"path": PROJECTS / "camera/app", "checks": {"run": "camera", "expect": "camera 7 has 2 users"}}}
+    target = copy_as_the_manual_says(scenario, "pios12", tmp_path)
+    boards = scenario.site(
+        tmp_path / "out", "--limit=pios12", crossfleet_apps=apps, crossfleet_stacks="camera", **target
+    )
+    assert boards["pios12"]["status"] == "passed"
+
+
+def test_a_soft_float_program_says_nothing_of_what_pi_os_preloads(scenario, tmp_path):
+    board = scenario.site(tmp_path, "--limit=pios11", crossfleet_stacks="walk", crossfleet_target="armv6")["pios11"]
+    done = ssh(scenario, "pios11", "cd /tmp && ~/crossfleet/walk/current/bin/walk", text=True)
+    assert (board["status"], done.returncode, done.stderr) == ("passed", 0, "")
+
+
+@pytest.mark.parametrize(("function", "verdict"), [("volume", "passed"), ("of_a_later_release", "failed")])
+def test_loads_says_whether_a_program_can_use_a_boards_library_that_has_a_runpath(
+    scenario, tmp_path, function, verdict
+):
+    rules = "sound: sound.c\n\tgcc -shared -Wl,-soname,libsound.so.0 -o stub.so stub.c\n\tgcc -o $@ $< stub.so\n"
+    sources = {
+        "stub.c": f"int {function}(void) {{}}",
+        "sound.c": f"int {function}(); int main() {{ return {function}() != 11; }}",
+    }
+    write(tmp_path / "app", {"Makefile": rules, **sources})
+    apps = {"sound": {"path": tmp_path / "app", "board_libraries": "libsound.so.0", "checks": "sound"}}
+    board = scenario.site(tmp_path / "out", "--limit=tk1", crossfleet_apps=apps, crossfleet_stacks="sound")["tk1"]
+    assert verdicts(board, "sound") == {"loads": verdict, "check_1": verdict}
 
 
 def test_a_copy_of_debian_13_has_64_bit_time_or_is_refused_by_an_older_compiler(scenario, tmp_path):

@@ -67,16 +67,22 @@ def test_a_service_that_has_finished_is_not_dead(vm):
 
 def test_a_service_that_says_it_is_ready_ends_the_watch(vm):
     # Were it watched, this would take an hour.
-    vm.play("deploy", watch=3600, settings={"Type": "notify", "MemoryMax": "64M"})
-    assert vm.run("systemctl --user show --value -p MemoryMax crossfleet-beacon") == str(64 << 20)
+    vm.play("deploy", watch=3600, settings={"Type": "notify", "TasksMax": 64})
+    assert vm.run("systemctl --user show --value -p TasksMax crossfleet-beacon") == "64"
     vm.play("rollback")
 
 
-def test_a_setting_or_unit_that_systemd_does_not_know_changes_nothing(vm):
-    report = vm.play("deploy", "failed", settings={"MemoryMaximum": "1M"}, after="no-such")
+def test_the_probe_finds_a_limit_or_a_unit_that_a_stock_pi_lacks(vm):
+    report = vm.play("deploy", "refused", settings={"MemoryMax": "64M", "IOWeight": 10}, after="no-such")
+    memory, io, unit = report["reason"].splitlines()
+    assert ("cgroup_enable=memory" in memory, "Delegate=io" in io, "no-such.service" in unit) == (True, True, True)
+    assert "upload" not in report["seconds"]
+
+
+def test_a_setting_that_systemd_does_not_know_changes_nothing(vm):
+    report = vm.play("deploy", "failed", settings={"MemoryMaximum": "1M"})
     assert "nothing was changed" in report["reason"]
     assert "MemoryMaximum" in report["log"]
-    assert "no-such.service" in report["log"]
     assert vm.play("status")["stacks"]["beacon"]["service"] == "running"
 
 

@@ -17,8 +17,8 @@ from .roots import Root
 BOOT_SECONDS = 900
 STOP_SECONDS = 120
 # QEMU translates a program again for each address at which it is loaded, so random addresses make every start slow.
-# The kernel's tests of its own ciphers would be a quarter of a boot.
-KERNEL_OPTIONS = "console=ttyAMA0 quiet panic=10 norandmaps mitigations=off cryptomgr.notests"
+# The kernel's tests of its own ciphers would be a quarter of a boot. A stock Pi has no memory cgroup.
+KERNEL_OPTIONS = "console=ttyAMA0 quiet panic=10 norandmaps mitigations=off cryptomgr.notests cgroup_disable=memory"
 _BOOT_ID = "cat /proc/sys/kernel/random/boot_id"
 
 

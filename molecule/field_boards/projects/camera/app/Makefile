@@ -1,0 +1,2 @@
+LDLIBS = $(shell pkg-config --libs cam)
+camera:

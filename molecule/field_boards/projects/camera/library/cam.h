@@ -1,0 +1,3 @@
+#include <memory>
+
+std::shared_ptr<int> first_camera();
