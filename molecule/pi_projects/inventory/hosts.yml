@@ -16,7 +16,7 @@ all:
       diary:
         path: "{{ projects }}/diary"
         checks:
-          - {run: diary, expect: 1 entries}
+          - {run: diary, expect: entries}
           - make check
 
 emulated:

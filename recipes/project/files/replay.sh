@@ -6,7 +6,8 @@
 #   KEY.NUMBER/output/NAME        the program or the library that it linked
 tool=${0##*/} calls=${0%/bin/*}
 
-# A macro may hold the date, and a folder has another path on the board. So neither is in the key.
+# A macro may hold the date, a folder has another path on the board, and libtool puts its process's number in a name.
+# So those are not in the key.
 case $PWD in
 */_source*) key="$tool ${PWD#*/_source}" ;;
 *) key=$tool ;;
@@ -25,6 +26,7 @@ for word; do
     esac
     case $word in
     -D*) ;;
+    */[0-9]*-lt-*) key="$key lt-${word##*-lt-}" ;;
     *) key="$key ${word##*/}" ;;
     esac
     previous=$word
@@ -69,7 +71,7 @@ fi
 [ ! -s "$call/printed" ] || cat "$call/printed"
 [ -z "$dependencies" ] || : >"$dependencies"
 if [ -d "$call/output" ]; then
-    cp --remove-destination "$call/output/${output##*/}" "$output"
+    cp --remove-destination "$call/output"/* "$output"
 elif [ -n "$output" ]; then
     : >"$output"
 elif [ "$stage" = compile ]; then

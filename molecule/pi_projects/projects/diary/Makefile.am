@@ -5,7 +5,7 @@ liblines_la_SOURCES = lines.c
 LDADD = liblines.la
 
 check_PROGRAMS = counts
-TESTS = counts
+TESTS = counts writes.sh
 
 install-data-local:
 	$(MKDIR_P) $(DESTDIR)$(localstatedir)/diary

@@ -180,6 +180,7 @@ def _link(top: Path, place: str, target: str, is_in_release: bool = True) -> Non
 
 def _notes(files: dict[PurePosixPath, Path], prefixes: Sequence[PurePosixPath]) -> list[str]:
     outside = [str(name) for name in files if _place(name, prefixes).startswith(f"{ROOT}/")]
+    outside = [name for name in outside if not re.match("/var/(?!www)", name)]  # state.py tells of those
     if not outside:
         return []
     return [

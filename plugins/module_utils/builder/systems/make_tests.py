@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -39,6 +40,7 @@ def prepare(shell: Shell, command: str, variables: list[str]) -> list[Test]:
     if not shell.imitates_board:
         raise CrossfleetError(f"its check {command} needs imitate_board. Turn that on, or give a command in its place")
     folders = shell.folders
+    _keep_path_in_libtools_wrappers(folders)
     for goal in command.split()[1:] or ["check", "test"]:
         calls = folders.work / "tools" / f"calls-{goal}"
         with _undone_afterwards(folders):
@@ -54,6 +56,15 @@ def prepare(shell: Shell, command: str, variables: list[str]) -> list[Test]:
                 Test(f"make {goal}", script, str(folders.source), fails_with=["(?m)^FAIL: "], skips_with=[_ALL_SKIPPED])
             ]
     return []
+
+
+def _keep_path_in_libtools_wrappers(folders: Folders) -> None:
+    """Such a wrapper links its program again as it first runs, with the PATH of the build, which lacks replay.sh."""
+    for path in folders.made():
+        if (path.parent / ".libs" / path.name).is_file() and (text := path.read_bytes()).startswith(b"#!"):
+            times = path.stat()
+            path.write_bytes(re.sub(rb"\bPATH=[^;\n]*; export PATH; ", b"", text))
+            os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
 
 
 @contextlib.contextmanager

@@ -200,3 +200,11 @@ def test_merging_refuses_a_folder_without_results(tmp_path):
     save_run(tmp_path, [board("a")])
     with pytest.raises(CrossfleetError, match="names 'typo'"):
         model.runs_to_merge(tmp_path, ["typo"])
+
+
+def test_the_body_of_a_junit_failure_has_its_reason_since_gitlab_shows_no_more(report_of, tmp_path):
+    report_of([board("a", "test"), board("c", "down")])
+    results = [
+        result for suite in JUnitXml.fromfile(str(tmp_path / "junit.xml")) for case in suite for result in case.result
+    ]
+    assert [result.message for result in results if result.message not in (result.text or "")] == []
