@@ -26,9 +26,9 @@ def deploy(scenario, tmp_path):
     return run
 
 
-def test_every_check_has_passed(result):
-    checks = {(app, name): it["verdict"] for app, own in result["stacks"].items() for name, it in own["checks"].items()}
-    assert (len(checks), set(checks.values())) == (8, {"passed"})
+def test_every_check_has_passed(scenario):
+    stacks = [stack for board in scenario.report().values() for stack in board["stacks"].values()]
+    assert [check["verdict"] for stack in stacks for check in stack["checks"].values()] == 19 * ["passed"]
 
 
 def test_the_board_names_its_model_as_a_pi_does(host):
@@ -67,7 +67,7 @@ def test_make_is_judged_by_the_board(scenario, host):
 
 def test_make_takes_along_only_the_sources_that_a_test_reads(scenario, tmp_path):
     shutil.unpack_archive(next(scenario.output.glob("dist/diary-armhf*tests*")), tmp_path, "gztar")
-    sizes = {path.name: bool(path.stat().st_size) for path in tmp_path.glob("tests/**/_source/*.c")}
+    sizes = {path.name: bool(path.stat().st_size) for path in tmp_path.glob("tests/**/diary/*.c")}
     assert sizes == {"lines.c": True, "diary.c": False, "counts.c": False}
 
 

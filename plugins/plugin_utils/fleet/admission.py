@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...module_utils.board_models import MODELS
+from ...module_utils.board_models import NVIDIA, RASPBERRY_PI
 from ..manifest import Needs
 from .board import Board, Call, Reply
 from .distribution import Distribution
@@ -20,6 +20,7 @@ TRIPLETS = {
     ("aarch64", "hard"): "aarch64-linux-gnu",
 }
 _ELF_MACHINES = {name: number for number, name in MACHINES.items()}
+_IMITATIONS = {RASPBERRY_PI: "true", NVIDIA: "tk1"}  # the value of imitate_board for each family
 # Debian's releases, by the newest symbol version of their C and C++ libraries.
 _SUITES = {
     "GLIBC_2.30": "bullseye",
@@ -121,9 +122,7 @@ def hardware_refusals(needs: Needs, probe: Probe) -> Iterator[str]:
         )
         return
     if not probe.model.startswith(needs.family):
-        model = next(
-            (name for name, it in MODELS.items() if it.family and probe.model.startswith(it.family)), "generic"
-        )
+        model = next((line for family, line in _IMITATIONS.items() if probe.model.startswith(family)), "generic")
         yield (
             f"The release's build asked which board it was on, and so is for {needs.family} boards. This one is "
             f"{probe.model or 'of no known model'}. Give it an app of its own, with the line: imitate_board: {model}"

@@ -207,7 +207,7 @@ def test_tensorflow_on_32_bits_is_built_unless_the_user_has_libraries(project):
         ({"path": "outer"}, "There is one in .*inner; set path to that"),
         ({"path": ".", "build": "bazel"}, "none of MODULE.bazel"),
         ({"path": "a", "build": "none", "targets": "x"}, "nothing takes options or targets"),
-        ({"path": ".", "checks": "meson test"}, "for a project that meson builds, and its build is cmake"),
+        ({"path": ".", "checks": "meson test"}, "for another build system than its own, which is cmake"),
         ({"path": ".", "checks": {"run": "ctest", "expect": "x"}}, "judges each test itself"),
         ({"path": ".", "packages": "a", "repositories": {"url": "http://h", "key": "a/model"}}, "no OpenPGP public"),
         ({"path": ".", "packages": "a", "repositories": {"url": "deb http://h x", "key": "k"}}, "only the address"),

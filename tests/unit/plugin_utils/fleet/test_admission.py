@@ -191,3 +191,18 @@ def test_a_boards_library_must_lay_out_types_as_the_release_does(library, found,
     reply = Reply({name: text.encode() for name, text in {f"library {library}": "", **found}.items()})
     said = " ".join(admission.layout_refusals(needs, reply))
     assert (reason in said, bool(said)) == (True, bool(reason))
+
+
+@pytest.mark.parametrize(
+    ("family", "model", "line"),
+    [
+        ("Raspberry Pi", "Raspberry Pi Compute Module 4 Rev 1.0\0", ""),
+        ("", "Xunlong Orange Pi PC\0", ""),
+        ("Raspberry Pi", "Xunlong Orange Pi PC\0", "generic"),
+        ("Raspberry Pi", "NVIDIA Tegra124 PM375\0nvidia,jetson-tk1\0", "tk1"),
+        ("NVIDIA", "Raspberry Pi 3 Model B Rev 1.2\0", "true"),
+    ],
+)
+def test_a_release_for_one_family_is_refused_by_another_with_the_line_to_set(family, model, line):
+    said = refusals(dataclasses.replace(ARMHF, family=family), board(model=model))
+    assert said.partition("imitate_board: ")[2] == line

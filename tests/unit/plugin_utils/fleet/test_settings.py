@@ -151,3 +151,19 @@ def test_a_check_of_the_settings_takes_the_place_of_an_old_manifests(bench):
     bench.build({}, [Check("own", "true"), Check("other", "true")])
     checks = bench.deploy().stacks["demo"].checks
     assert {name: check.verdict for name, check in checks.items()} == {"own": "failed", "other": "passed"}
+
+
+def test_each_command_of_the_unit_starts_with_a_path_as_systemd_before_233_requires():
+    lines = settings(service={"after": "network"}).files[UNIT].splitlines()
+    commands = [line.partition("=")[2].lstrip("-") for line in lines if line.startswith("Exec")]
+    assert [command[0] for command in commands] == 4 * ["/"]
+
+
+def test_the_probe_asks_after_what_a_services_settings_need():
+    service = {"after": "broker, ntp", "settings": {"MemoryHigh": "1M", "CPUQuota": "5%", "MemoryAccounting": "no"}}
+    apps = {"demo": {"path": ".", "service": service}, "broker": {"path": "."}}
+    assert render_apps(apps, ["demo"], None, {})["demo"].access == [
+        "controller:memory",
+        "controller:cpu",
+        "unit:ntp.service",
+    ]
