@@ -75,9 +75,9 @@ def lay_out(folders: Folders, asked_prefix: str, default_prefix: str) -> Install
     for folder in own_folders:
         if folder.is_empty and not folder.place.startswith("include/"):
             (top / folder.place).mkdir(parents=True, exist_ok=True)
-            for name in folder.paths:
-                if not name.startswith(folders.prefix):
-                    _link(top, f"{ROOT}{name}", folder.place)
+            for known_as in folder.paths:
+                if not known_as.startswith(folders.prefix):
+                    _link(top, f"{ROOT}{known_as}", folder.place)
     for path in [path for pattern in _FOR_BUILDING for path in top.glob(pattern)]:
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
@@ -100,7 +100,7 @@ def _own_folders(
     found.update(
         {name: path for name, path in files.items() if name.parts[1] == "var" and is_system_folder(str(name.parent))}
     )
-    usual = [PurePosixPath(prefix, name) for prefix in (folders.prefix, *prefixes) for name in USUAL_FOLDERS]
+    usual = [prefix / name for prefix in prefixes for name in USUAL_FOLDERS]
     not_its_own = {each for path in (*usual, *view.mount_points(folders)) for each in (path, *path.parents)}
     with_entries = {name.parent for name in (*found, *files)}
     own = []

@@ -20,7 +20,6 @@ from ...app_format import Test
 from ...commands import capture
 from ...errors import CrossfleetError
 from ..directory import StepFailed
-from ..release import elf
 from ..sandbox import tools, view
 from ..sandbox.folders import Folders
 from ..sandbox.kept import TEST
@@ -105,13 +104,12 @@ def _record(shell: Shell, calls: Path, arguments: list[str]) -> None:
 
 def _has_run_a_program(folders: Folders, calls: Path) -> bool:
     """Automake gives every project the rule `check`, which may well do nothing. A test may remove its program."""
-    target = folders.directory.library.target
     linked = {path.name for path in calls.glob("*.*/output/*")}
     used = (path for path in files_read_by_tests(folders) if path.name not in _HELPERS)
-    return any(path.name in linked or elf.is_for(target, path) or _is_a_script(path) for path in used)
+    return any(path.name in linked or _is_a_program(path) for path in used)
 
 
-def _is_a_script(path: Path) -> bool:
+def _is_a_program(path: Path) -> bool:
     return path.is_file() and (os.access(path, os.X_OK) or path.suffix in (".sh", ".test", ".py", ".pl", ".t"))
 
 
