@@ -15,6 +15,7 @@ class BoardModel:
     compatible: List[str] = field(default_factory=list)
     hardware: str = ""  # this and the next are lines of /proc/cpuinfo
     revision: str = ""
+    soc_ranges: str = ""  # in hex: where its peripherals lie
     release_file: str = ""  # the name in /etc by which its system is known
     compiles_arm_mode: bool = False  # whether its 32-bit system's GCC makes Arm code by default, and not Thumb
 
@@ -34,14 +35,30 @@ class BoardModel:
         files = {"model": f"{self.title}\0".encode(), "compatible": "\0".join([*self.compatible, ""]).encode()}
         if self.family == RASPBERRY_PI:
             files["system/linux,revision"] = bytes.fromhex(self.revision.zfill(8))
+            files["soc/ranges"] = bytes.fromhex(self.soc_ranges)
         return files
+
+
+_RANGES = {
+    "bcm2835": "7e000000 20000000 02000000",
+    "bcm2837": "7e000000 3f000000 01000000",
+    "bcm2711": "7e000000 00000000 fe000000 01800000",
+    "bcm2712": "7c000000 00000010 7c000000 04000000",
+}
 
 
 def _pi(title: str, board: str, chip: str, revision: str, hardware: str = "BCM2835") -> BoardModel:
     """Whatever its chip is, a Pi's kernel calls it BCM2835."""
     compatible = [f"raspberrypi,{board}", f"brcm,{chip}"]
     return BoardModel(
-        RASPBERRY_PI, f"{RASPBERRY_PI} {title}", compatible, hardware, revision, "rpi-issue", compiles_arm_mode=True
+        RASPBERRY_PI,
+        f"{RASPBERRY_PI} {title}",
+        compatible,
+        hardware,
+        revision,
+        _RANGES[chip],
+        "rpi-issue",
+        compiles_arm_mode=True,
     )
 
 

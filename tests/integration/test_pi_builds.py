@@ -32,6 +32,8 @@ def asking(command):
         ("grep -ac brcm,bcm2711 /sys/firmware/devicetree/base/compatible", "1", "Raspberry Pi"),
         ("cat /proc/cpuinfo | grep -c -e BCM2835 -e '^Model.*Raspberry'", "2", "Raspberry Pi"),
         ("test -e /etc/rpi-issue && echo yes", "yes", "Raspberry Pi"),
+        ("grep -q 'Pi 4' /proc/cpuinfo && echo PI4", "PI4", "Raspberry Pi"),
+        ("od -An -tx1 -j8 -N1 /proc/device-tree/soc/ranges | tr -d ' '", "fe", "Raspberry Pi"),
         ("grep -m 1 -o neon /proc/cpuinfo", "neon", ""),
         ("grep -m 1 -c ^processor /proc/cpuinfo", "1", ""),
     ],
@@ -135,6 +137,24 @@ def test_setcap_is_told_of(app, imitate_board):
     assert ("`setcap cap_net_raw+ep PREFIX/bin/mine`" in said, "with sudo" in said) == (True, True), said
 
 
+def test_setcap_is_told_of_though_a_destdir_turns_it_off(app):
+    files = {
+        "meson.build": "project('mine', 'c')\nexecutable('mine', 'mine.c', install: true)\n"
+        "meson.add_install_script('sh', files('caps.sh'))",
+        "caps.sh": '[ -n "$DESTDIR" ] || setcap cap_net_raw+ep mine\n',
+    }
+    assert "`setcap cap_net_raw+ep mine`" in app.build({**files, "mine.c": PRINT.format('""')}).said
+
+
+def test_a_library_in_the_local_folder_of_its_architecture_is_found(app):
+    folder = "/usr/local/lib/arm-linux-gnueabihf"
+    rules = (
+        f"all:\n\tmkdir -p {folder}\n\tgcc -shared -fPIC -Wl,-soname,libpins.so.2 -o {folder}/libpins.so lib/pins.c\n"
+    )
+    built = app.build({"Makefile": rules + "\tldconfig\n\tgcc -o mine mine.c -Ilib -lpins\n\t./mine\n", **LIBRARY})
+    assert (needs(built)["libraries"], built.prints()) == ({}, "40 pins")
+
+
 @pytest.mark.parametrize("body", ["return std::make_shared<int>(7);", "return given;"])
 def test_a_library_with_the_shared_ptr_of_pi_os_is_refused(app, body):
     """Pi OS's compiler makes ARMv6 code, and its headers do not choose the atomic lock policy."""
@@ -165,7 +185,19 @@ def test_what_the_install_scripts_of_packages_make_is_shipped(app):
     )
 
 
-@pytest.mark.parametrize("rule", ["", "check:\n", "check: mine\n\t@echo All is well\n"])
+@pytest.mark.parametrize("rule", ["", "check: mine\n\t@echo All is well\n", "V := $(shell sh version.sh)\ncheck:\n"])
 def test_a_check_that_would_run_nothing_is_refused(app, rule):
-    built = app.build({"Makefile": f"mine:\n{rule}", "mine.c": PRINT.format('""')}, checks="make")
+    built = app.build({"Makefile": f"mine:\n{rule}", "mine.c": PRINT.format('""'), "version.sh": ""}, checks="make")
     assert "it has none" in built.error
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("bin/run", '#!/usr/bin/perl\ndl_load_file("lib$name.so");\n'), ("lib/Pins.pm", 'dl_load_file("libpins.so");\n')],
+)
+def test_a_library_that_an_interpreter_may_load_needs_the_boards_c_library(app, name, text):
+    rules = "mine: LDLIBS = -Ilib -L. -lpins\nmine: | libpins.so\nlibpins.so:\n\tgcc -shared -fPIC -o $@ lib/pins.c\n"
+    rules += f"install:\n\tcp mine /usr/local/bin\n\tcp libpins.so /usr/local/lib\n\tinstall script /usr/local/{name}\n"
+    source = '#include <stdlib.h>\nconst char *pins(void) { return getenv("PINS"); }\n'
+    built = app.build({"Makefile": rules, **LIBRARY, "lib/pins.c": source, "script": text})
+    assert "libc.so.6" in needs(built)["libraries"]

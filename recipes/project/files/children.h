@@ -58,15 +58,21 @@ static void put_command(struct text *text, const char *command) {
     put(text, "", 1);
 }
 
-/* Put the arguments one after another, and note where each lies. What follows -c is a command. */
+/* As -c and -lc do. */
+static int takes_a_command(const char *option) {
+    return *option == '-' && !strcmp(option + 1 + strspn(option + 1, "eilux"), "c");
+}
+
+/* Put the arguments one after another, and note where each lies. */
 static void put_arguments(struct text *text, char *const *given, char **noted) {
     for (size_t i = 0; given[i]; i++) {
         size_t start = text->length;
-        if (i && !strcmp(given[i - 1], "-c")) {
+        if (i && takes_a_command(given[i - 1])) {
             put_command(text, given[i]);
-        } else {
-            const char *real = i ? for_a_child(given[i]) : given[i];
-            if (real != given[i]) put(text, real, strlen(real) + 1);
+        } else if (i) {
+            const char *sign = *given[i] == '/' ? NULL : strchr(given[i], '='), *path = sign ? sign + 1 : given[i];
+            const char *real = for_a_child(path);
+            if (real != path) put(text, given[i], path - given[i]), put(text, real, strlen(real) + 1);
         }
         if (noted) noted[i] = text->length > start && text->length <= text->room ? text->bytes + start : given[i];
     }

@@ -21,15 +21,16 @@ mount --bind proc/cpuinfo.txt /proc/cpuinfo 2>/dev/null || :
 
 cover() {
     mkdir -p "changes/new/$1" "changes/work/$1" "installed/$1" "root/$1"
-    mount -t overlay -o "lowerdir=installed/$1:$2/$1,upperdir=changes/new/$1,workdir=changes/work/$1" overlay "root/$1"
+    mount -t overlay -o "lowerdir=$2/$1,upperdir=changes/new/$1,workdir=changes/work/$1" overlay "root/$1"
 }
 show_read_only() {
     mount --rbind "/$1" "root/$1" && mount -o remount,bind,ro "root/$1"
 }
-# An overlay is refused if the folder has mounts of its own, or holds the cache.
-cover etc etc: 2>/dev/null || show_read_only etc
+# An overlay is refused if the folder has mounts of its own, or holds another layer, as /var may hold the cache.
+cover etc installed/etc:etc: 2>/dev/null || show_read_only etc
+[ ! -d installed/var ] || { mkdir -p changes/new && cp -dR --preserve=mode installed/var changes/new; }
 cover var "" 2>/dev/null || show_read_only var
-cover usr "$layers:"
+cover usr "installed/usr:$layers:"
 find / -mindepth 1 -maxdepth 1 -type l -lname '*usr/*' -exec cp -P -t root {} +
 
 while IFS= read -r source && IFS= read -r place; do

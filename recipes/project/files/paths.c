@@ -32,9 +32,12 @@
 #define MOST_MERGED 64
 #ifndef STATE_FOLDERS
 #define STATE_FOLDERS
+#define PROGRAM_FOLDERS
 #endif
 
-static const struct state { const char *path, *in_data; } state_folders[] = {STATE_FOLDERS {NULL, NULL}};
+static const struct state { const char *path, *in_data; int is_a_file; } state_folders[] = {STATE_FOLDERS {NULL}};
+/* The project's own. A board may still have them from an install by hand, with the programs of that time. */
+static const char *const program_folders[] = {PROGRAM_FOLDERS NULL};
 
 static void *find_real(const char *name) {
     void *found = dlsym(RTLD_NEXT, name);
@@ -78,21 +81,27 @@ __attribute__((constructor)) static void find_data_folder(void) {
     if (named && !*data_folder) snprintf(data_folder, sizeof data_folder, "%s", named);
 }
 
-/* What follows a folder in a path, however many slashes either has. NULL if the path lies elsewhere. */
-static const char *below(const char *folder, const char *path) {
+/* What follows a start of a path, however many slashes either has. NULL if the path has another start. */
+static const char *after(const char *folder, const char *path) {
     for (; *folder; folder++, path++) {
         if (*folder != *path) return NULL;
         while (*folder == '/' && folder[1] == '/') folder++;
         while (*path == '/' && path[1] == '/') path++;
     }
-    return !*path || *path == '/' ? path : NULL;
+    return path;
+}
+
+static int is_below(const char *folder, const char *path) {
+    const char *rest = after(folder, path);
+    return rest && (!*rest || *rest == '/');
 }
 
 /* Where a path lies in the data folder, or the path itself if it is in no state folder. */
 static const char *to_write(const char *path) {
     for (const struct state *each = state_folders; path && each->path; each++) {
-        const char *rest = below(each->path, path);
-        if (!rest) continue;
+        const char *rest = after(each->path, path);
+        /* A file is saved by way of others, such as NAME.tmp or SQLite's NAME-journal. */
+        if (!rest || !strchr(each->is_a_file ? ".-~" : "/", *rest)) continue;
         if (!*data_folder) find_data_folder(); /* another library's constructor may come before ours */
         char *moved = next_buffer();
         if (snprintf(moved, PATH_MAX, "%s/%s%s", data_folder, each->in_data, rest) < PATH_MAX) return moved;
@@ -111,7 +120,13 @@ static const char *own_copy(const char *path) {
 }
 
 static int is_the_boards_to_set(const char *path) {
-    return below("/etc", path) || below("/usr/lib/ssl", path);
+    return is_below("/etc", path) || is_below("/usr/lib/ssl", path);
+}
+
+static int is_a_program_folder(const char *path) {
+    for (const char *const *each = program_folders; *each; each++)
+        if (is_below(*each, path)) return 1;
+    return 0;
 }
 
 static const char *chosen(const char *path) {
@@ -119,7 +134,7 @@ static const char *chosen(const char *path) {
     const char *copy = state == path ? own_copy(path) : NULL;
     if (!copy) return state;
     int saved = errno;
-    int board_wins = exists(path) && (is_the_boards_to_set(path) || is_folder(copy));
+    int board_wins = exists(path) && (is_the_boards_to_set(path) || (is_folder(copy) && !is_a_program_folder(path)));
     errno = saved;
     return board_wins ? path : copy;
 }
@@ -169,9 +184,25 @@ PATH_AT(__xstat) PATH_AT(__xstat64) PATH_AT(__lxstat) PATH_AT(__lxstat64) PATH_A
     }
 
 WRITE(creat) WRITE(creat64) WRITE(mkdir) WRITE(mkfifo) WRITE(rmdir) WRITE(unlink) WRITE(remove) WRITE(truncate)
-WRITE(truncate64) WRITE(chmod) WRITE(chown) WRITE(lchown) WRITE(utime) WRITE(utimes) WRITE(glob) WRITE(glob64)
-WRITE_AT(mkdirat) WRITE_AT(mkfifoat) WRITE_AT(unlinkat) WRITE_AT(fchmodat) WRITE_AT(fchownat) WRITE_AT(utimensat)
+WRITE(truncate64) WRITE(chmod) WRITE(chown) WRITE(lchown) WRITE(utime) WRITE(utimes) WRITE(mknod)
+WRITE_AT(__xmknod) WRITE_AT(mknodat) WRITE_AT(mkdirat) WRITE_AT(mkfifoat) WRITE_AT(unlinkat) WRITE_AT(fchmodat) WRITE_AT(fchownat) WRITE_AT(utimensat)
 WRITE_TWO(rename) WRITE_TWO(link) WRITE_TWO(symlink) WRITE_TWO_AT(renameat) WRITE_TWO_AT(renameat2) WRITE_TWO_AT(linkat)
+
+/* The release's own matches hide the board's, and under /etc it is the other way round. */
+#define GLOB(name) \
+    REPLACE(int, name, (const char *pattern, long flags, long c, long d)) { \
+        FIND_REAL(name); \
+        const char *state = to_write(pattern), *moved = *pattern == '/' ? in_release("root", pattern) : NULL; \
+        char own[PATH_MAX]; \
+        if (state != pattern || !moved) return real(strcpy(own, strlen(state) < PATH_MAX ? state : ""), flags, c, d); \
+        int board_wins = is_the_boards_to_set(pattern) || strcspn(pattern, "*?[{") <= strcspn(pattern + 1, "/"); \
+        strcpy(own, moved); \
+        int status = real(board_wins ? pattern : own, flags & ~(NO_CHECK | NO_MAGIC), c, d); \
+        if (status == NO_MATCH && board_wins) status = real(own, flags & ~(NO_CHECK | NO_MAGIC), c, d); \
+        return status == NO_MATCH ? real(pattern, flags, c, d) : status; \
+    }
+enum { NO_MATCH = 3, NO_CHECK = 1 << 4, NO_MAGIC = 1 << 11 }; /* glob.h would rename the functions */
+GLOB(glob) GLOB(glob64)
 
 /* These fill in the end of the name, which the caller must get back. */
 #define TEMPORARY(name) \

@@ -70,6 +70,12 @@ start() {
     if [ -d "$CROSSFLEET_RELEASE/.crossfleet/by-name" ]; then
         export LD_LIBRARY_PATH="$CROSSFLEET_RELEASE/.crossfleet/by-name${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
     fi
+    [ ! -f "$CROSSFLEET_RELEASE/.crossfleet/modules" ] || while read -r variable folder; do
+        case $variable in
+        PERL5LIB) export PERL5LIB="$CROSSFLEET_RELEASE/$folder${PERL5LIB:+:$PERL5LIB}" ;;
+        PYTHONPATH) export PYTHONPATH="$CROSSFLEET_RELEASE/$folder${PYTHONPATH:+:$PYTHONPATH}" PYTHONDONTWRITEBYTECODE=1 ;;
+        esac
+    done <"$CROSSFLEET_RELEASE/.crossfleet/modules"
     if ! $needs_loader || ! grep -qzxF "${1#"$CROSSFLEET_RELEASE"/}" "$CROSSFLEET_RELEASE/.crossfleet/linked"; then
         exec "$@"
     fi

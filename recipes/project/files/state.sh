@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC3013
+# shellcheck shell=sh disable=SC2030,SC2031,SC2154,SC3013
 # Sourced by the launchers of a release that has state folders. They lie in the data folder.
 #
 #   .crossfleet/state        two lines for each: a path by which programs know it, and its path in the data folder
@@ -7,13 +7,35 @@
 #   DATA/.seeded             the release that has last put its seeds there, and their hashes
 
 prepare_state() {
-    is_seeded || (flock 9 && { is_seeded || plant_seeds; }) 9<"$CROSSFLEET_DATA"
+    seed
+    forget_the_last_boot
     # A check has a data folder of its own, and must not take the link from a release that is in use.
     if ! is_on_real_data && [ "$CROSSFLEET_RELEASE" -ef "$app_folder/current" ]; then
+        (CROSSFLEET_DATA=$app_folder/data && make_folder "$CROSSFLEET_DATA" && seed)
         link_data "$app_folder/data"
     else
         link_data "$CROSSFLEET_DATA"
     fi
+}
+
+seed() {
+    is_seeded || (flock 9 && { is_seeded || plant_seeds; }) 9<"$CROSSFLEET_DATA"
+}
+
+# A board keeps these folders in memory, so that no lock or pid file outlives a boot.
+forget_the_last_boot() {
+    while IFS= read -r path && IFS= read -r folder; do
+        case $path in
+        /run/* | /var/run/* | /var/lock/*) ;;
+        *) continue ;;
+        esac
+        read -r boot </proc/sys/kernel/random/boot_id
+        mark=$CROSSFLEET_DATA/$folder/.boot-$boot
+        [ -e "$mark" ] || [ ! -d "${mark%/*}" ] || [ -L "${mark%/*}" ] || (
+            flock 9
+            [ -e "$mark" ] || { find "${mark%/*}" ! -type d -delete && : >"$mark"; }
+        ) 9<"$CROSSFLEET_DATA"
+    done <"$CROSSFLEET_RELEASE/.crossfleet/state"
 }
 
 is_on_real_data() {

@@ -43,6 +43,8 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     installation = installed.lay_out(folders, step.asked_prefix, system.default_prefix(folders))
     notes = [*installation.notes, *_special_modes(top)]
     kept = state.choose(folders, installation.folders)
+    program_folders = installed.for_the_compiler(top, installation)
+    interpreted.list_module_folders(top)
     scripts.mend_line_ends(top)
     scripts.redirect_paths(top, folders.prefix, [path for each in kept for path in each.paths])
     chosen = programs.place(folders, step, {Path(test.command[0]) for test in found_tests})
@@ -57,12 +59,14 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     kept = state.with_unmade_var(folders, kept)
     state.move_out(folders, kept)
     notes += state.notes(folders, kept)
+    static = [path for path, binary in libraries.binaries.items() if binary.facts.is_static_program]
+    notes += state.notes_on_static_programs(folders, kept, static)
 
     loaded = interpreted.find(folders, libraries)
     on_the_boards_runtime = interpreted.with_their_needs(loaded, libraries)
     helpers = [linking.build_helper(folders, linking.CRASH)]
     if kept or (top / installed.ROOT).exists():
-        helpers.append(linking.build_helper(folders, linking.PATHS, state.for_the_compiler(kept)))
+        helpers.append(linking.build_helper(folders, linking.PATHS, state.for_the_compiler(kept), program_folders))
     finished: set[Path] = set()
     while new := [path for path in libraries.binaries if path not in finished]:  # a program may name a plugin
         linking.finish(folders, libraries, helpers, new, on_the_boards_runtime)

@@ -6,6 +6,7 @@ links for each prefix that is not ours, since the programs may name it.
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shutil
@@ -22,8 +23,10 @@ ROOT = "root"
 PROGRAM_FOLDERS = ("bin", "sbin", "games")
 _OURS = ("files", "runtime", ROOT, "env.sh", ".crossfleet", "bin/crossfleet-run")
 _FOR_BUILDING = ("include", "lib/cmake", "lib/pkgconfig", "lib/*.a", "lib/*.la")
+_KEEPS_A_FOLDER = re.compile(r"\.(gitkeep|gitignore|keep|empty|placeholder)")  # in git, which has no empty ones
 _SYSTEM_FOLDER = re.compile(
-    r"/|/(boot|etc|home|opt|root|run|srv|tmp)|/var(/(backups|cache|db|games|lib|lib/misc|local|lock|log|mail|opt|run|spool|tmp))?"
+    r"/home/[^/]+|/var/www(/html)?|/usr/lib/cgi-bin|/boot/(firmware/?)?(overlays)?|/media|/mnt"
+    r"|/|/(boot|etc|home|opt|root|run|srv|tmp)|/var(/(backups|cache|db|games|lib|lib/misc|local|lock|log|mail|opt|run|spool|tmp))?"
     r"|(/usr|/usr/local)?(/(s?bin|etc|games|include|lib|lib/[\w]+-linux-\w+|libexec|share|src|(share/)?(doc|info|man(/man.)?)))?"
 )
 
@@ -43,7 +46,7 @@ class Installation:
 
 
 def is_system_folder(path: str) -> bool:
-    """Whether every board has it, so that it says nothing of a project."""
+    """Whether it is the board's, and shared by all that is installed there, so that it says nothing of a project."""
     return bool(_SYSTEM_FOLDER.fullmatch(os.path.normpath(path)))
 
 
@@ -86,6 +89,18 @@ def lay_out(folders: Folders, asked_prefix: str, default_prefix: str) -> Install
     return Installation(own_folders, _notes(files, prefixes))
 
 
+def for_the_compiler(top: Path, installation: Installation) -> str:
+    """The macro by which paths.c knows the project's own folders that hold a program."""
+    paths = [
+        path
+        for folder in installation.folders
+        if any(each.is_file() and os.access(each, os.X_OK) for each in (top / folder.place).glob("*"))
+        for path in folder.paths
+        if not path.startswith("/etc/")
+    ]
+    return "-DPROGRAM_FOLDERS=" + "".join(f"{json.dumps(path, ensure_ascii=False)}," for path in paths)
+
+
 def _any_names(paths: Iterable[Path], prefix: str) -> bool:
     pattern = re.compile(re.escape(os.fsencode(prefix)) + rb"(/(?!include|bin/env\b)|[\0\"'\s])")
     texts = (path.read_bytes() for path in paths if not path.is_symlink())
@@ -102,7 +117,7 @@ def _own_folders(
     )
     usual = [prefix / name for prefix in prefixes for name in USUAL_FOLDERS]
     not_its_own = {each for path in (*usual, *view.mount_points(folders)) for each in (path, *path.parents)}
-    with_entries = {name.parent for name in (*found, *files)}
+    with_entries = {name.parent for name in (*found, *files) if not _KEEPS_A_FOLDER.fullmatch(name.name)}
     own = []
     for name, path in sorted(found.items()):
         if name in not_its_own or is_system_folder(str(name)) or path.is_symlink():

@@ -20,6 +20,21 @@ _MODULES = (".py", ".pl", ".pm", ".rb", ".lua", ".js", ".tcl", ".php")
 _LOADS_LIBRARIES = re.compile(
     rb"\b(python[\d.]*|perl|ruby|lua[\w.]*|node(js)?|tclsh[\d.]*|wish|php|java|mono|LD_PRELOAD)\b"
 )
+_SELDOM_EMBEDDED = {".py": "libpython", ".pm": "libperl", ".pl": "libperl", ".rb": "libruby"}
+_NAME_MADE_AT_RUN_TIME = re.compile(rb"""(\$\w+|%s|[}*"'])\.so\b""")
+# Where a board's interpreters would find what is installed in /usr/local or /usr.
+_MODULE_FOLDERS = {
+    "PERL5LIB": (
+        "lib/site_perl",
+        "lib/perl5",
+        "share/perl5",
+        "share/perl/5*",
+        "lib/*-linux-*/perl/5*",
+        "lib/*-linux-*/perl5/5*",
+    ),
+    "PYTHONPATH": ("lib/python3*/*-packages",),
+}
+_PREFIXES = ("", f"{ROOT}/usr/local/", f"{ROOT}/usr/")
 _ENTRY_POINT = re.compile(rb"\0(PyInit_|boot_\w|luaopen_|Init_\w|JNI_OnLoad|Java_|napi_register)")
 
 
@@ -28,17 +43,19 @@ def find(folders: Folders, libraries: Libraries) -> list[Binary]:
     binaries = list(libraries.binaries.values())
     needed = {name for binary in binaries for name in binary.facts.needed}
     scripts = dict(_scripts(folders))
-    embeds_python = any(name.startswith("libpython") for name in needed)
-    if not any(
-        text.startswith(b"#!") or (path.suffix == ".py" and not embeds_python) for path, text in scripts.items()
-    ):
+    embedded = "".join(needed)
+    for_the_boards = [ending for ending, library in _SELDOM_EMBEDDED.items() if library not in embedded]
+    if not any(text.startswith(b"#!") or path.suffix in for_the_boards for path, text in scripts.items()):
         return []
     text = b"\n".join(scripts.values())
+    may_load_any = bool(_NAME_MADE_AT_RUN_TIME.search(text))
     has_programs = any(binary.facts.is_program for binary in binaries)
 
     def is_loaded(binary: Binary) -> bool:
         is_its_own = not (folders.packages and folders.packages in binary.origin.parents)
         is_a_module = is_its_own and not {binary.path.name, binary.facts.soname} & needed
+        if is_its_own and may_load_any:
+            return True
         if is_a_module and (not has_programs or _ENTRY_POINT.search(binary.path.read_bytes())):
             return True
         stem = re.escape(os.fsencode(binary.path.name.partition(".so")[0]))
@@ -72,6 +89,15 @@ def with_their_needs(loaded: Collection[Binary], libraries: Libraries) -> list[P
         found.update({each.path: each for each in new})
         waiting += new
     return sorted(found)
+
+
+def list_module_folders(top: Path) -> None:
+    """start.sh tells the interpreters of these. The release must have only what the project has installed, so far."""
+    patterns = [(name, above + each) for name, own in _MODULE_FOLDERS.items() for each in own for above in _PREFIXES]
+    lines = [f"{name} {path.relative_to(top)}\n" for name, pattern in patterns for path in sorted(top.glob(pattern))]
+    if lines:
+        (top / HIDDEN).mkdir(exist_ok=True)
+        (top / HIDDEN / "modules").write_text("".join(lines))
 
 
 def link_by_name(top: Path, loaded: Collection[Binary]) -> None:

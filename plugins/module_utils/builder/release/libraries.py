@@ -120,6 +120,7 @@ class Libraries:
     def _default_folders(self) -> list[Path]:
         folders = self._folders
         installed = [folders.directory.prefix / name for name in ("lib", f"lib/{self._target.triplet}", "lib64", "bin")]
+        installed += [folders.directory.prefix / ROOT / name[1:] for name in folders.installed_library_folders]
         private = [folders.packages / name for name in tools.private_folders(folders)] if folders.packages else []
         return [*installed, *(each / "lib" for each in folders.prefixes), *tools.package_folders(folders), *private]
 

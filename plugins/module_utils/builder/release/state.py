@@ -21,7 +21,7 @@ from . import elf
 from .installed import ROOT, InstalledFolder
 
 SEEDS, DATA_LINK = f"{HIDDEN}/seeds", f"{HIDDEN}/here/data"
-_FOR_STATE = re.compile(rf"var|com|{ROOT}/var/(?!www).*|{ROOT}/usr/local/var")
+_FOR_STATE = re.compile(rf"com|(?!({ROOT}/)?var/www)(.*/)?var(/.*)?")
 _READ_ONLY = re.compile(rf"({ROOT}/(usr/(local/)?)?)?(s?bin|doc|etc|games|include|info|lib\w*|man|share)(/.*)?")
 
 
@@ -29,6 +29,7 @@ _READ_ONLY = re.compile(rf"({ROOT}/(usr/(local/)?)?)?(s?bin|doc|etc|games|includ
 class StateFolder:
     place: str  # in the release
     paths: List[str]  # by which its programs know it
+    is_a_file: bool = False
 
     @property
     def in_data(self) -> str:
@@ -36,7 +37,7 @@ class StateFolder:
 
 
 def choose(folders: Folders, installed: Sequence[InstalledFolder]) -> list[StateFolder]:
-    """What lies under var, what all may write in, and what is installed empty outside the folders of fixed files."""
+    """What lies under any var, what all may write in, and what is empty outside the folders of fixed files."""
     top, target = folders.directory.prefix, folders.directory.library.target
     chosen: list[StateFolder] = []
     for each in installed:
@@ -46,7 +47,7 @@ def choose(folders: Folders, installed: Sequence[InstalledFolder]) -> list[State
             continue
         held = trees.listing(top / each.place).values() if (top / each.place).is_dir() else [top / each.place]
         if not any(elf.is_for(target, path) for path in held):  # a program works only from its release
-            chosen.append(StateFolder(each.place, each.paths))
+            chosen.append(StateFolder(each.place, each.paths, (top / each.place).is_file()))
     return chosen
 
 
@@ -90,8 +91,22 @@ def _replace_by_link(path: Path, target: Path) -> None:
 
 def for_the_compiler(chosen: Sequence[StateFolder]) -> str:
     """The macro by which paths.c knows them."""
-    rows = ([path, each.in_data] for each in chosen for path in each.paths)
+    rows = ([path, each.in_data, int(each.is_a_file)] for each in chosen for path in each.paths)
     return "-DSTATE_FOLDERS=" + "".join(f"{{{json.dumps(row, ensure_ascii=False)[1:-1]}}}," for row in rows)
+
+
+def notes_on_static_programs(
+    folders: Folders, chosen: Sequence[StateFolder], static_programs: Sequence[Path]
+) -> list[str]:
+    """A static program is not redirected. Return a note for each that names a state folder outside the prefix."""
+    paths = [path for each in chosen for path in each.paths if not path.startswith(folders.prefix)]
+    return [
+        f"{program.name} is static, and so looks for {path} on the board itself, and not in the data folder. "
+        "Make that folder on the board, or link the program dynamically."
+        for program in static_programs
+        for path in paths
+        if os.fsencode(path) in program.read_bytes()
+    ]
 
 
 def notes(folders: Folders, chosen: Sequence[StateFolder]) -> list[str]:

@@ -74,6 +74,11 @@ class Folders:
         return [self.prefix, LOCAL_PREFIX] if self.prefix.startswith("/usr/") else [LOCAL_PREFIX]
 
     @property
+    def installed_library_folders(self) -> list[str]:
+        triplet = self.directory.library.target.triplet
+        return [f"{prefix}/{name}" for prefix in self.install_prefixes for name in ("lib", f"lib/{triplet}")]
+
+    @property
     def calls(self) -> Path:
         """What the compilers have done for a Makefile's tests, which replay.sh repeats on a board."""
         return self.tree / "_calls"

@@ -6,7 +6,7 @@ import dataclasses
 import re
 from pathlib import Path
 
-from ...board_models import MODELS
+from ...board_models import MODELS, RASPBERRY_PI
 from ...errors import CrossfleetError
 from ...toolchain.target import Target
 from .. import record
@@ -14,8 +14,10 @@ from ..directory import BuildDirectory
 from ..supervisor import BESIDE_PROC, CPUINFO, Access, AccessKind, is_about_the_board
 
 _FIRMWARE = Path("/sys/firmware")
-_ASKS_AFTER_THE_CPU = re.compile(rb"(?i)processor|cores|features|flags|neon|vfp|asimd|sse|avx|architecture")
-_ASKS_AFTER_THE_MODEL = re.compile(rb"(?i)model(?!.name)|hardware|revision|serial|raspberry|bcm|tegra|jetson")
+_ASKS_AFTER_THE_CPU = re.compile(
+    rb"(?i)\b(grep|egrep|awk|sed|regex)\b.*(?<![\w$({])(processor|cores|features|flags|neon|vfp|asimd|sse|avx|architecture)"
+)
+_ASKS_AFTER_THE_MODEL = re.compile(rb"(?i)model(?!.name)|hardware|revision|serial|raspberry|\bpi\b|bcm|tegra|jetson")
 _NAME_LENGTH = 15  # of a process
 _COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")
 
@@ -29,6 +31,7 @@ def write(directory: BuildDirectory, view: Path) -> dict[Path, Path]:
     ).encode()
     if model.release_file:
         files[f"etc/{model.release_file}"] = f"{model.title}\n".encode()
+    files.update(_users(model.family))
     for name in ("etc", "firmware"):
         (view / name).mkdir()
     for name, data in files.items():
@@ -38,6 +41,17 @@ def write(directory: BuildDirectory, view: Path) -> dict[Path, Path]:
     # From 8.2 on, QEMU answers for /proc/cpuinfo by itself, unless that is a link.
     (view / "proc/cpuinfo").symlink_to(BESIDE_PROC / "cpuinfo.txt")
     return {BESIDE_PROC: view / "proc", _FIRMWARE: view / "firmware"}
+
+
+def _users(family: str) -> dict[str, bytes]:
+    """The builder's users and groups, with those to which an install rule for a Pi gives its files."""
+    users = {"pi": "pi:x:1000:1000::/home/pi:/bin/bash\n"}
+    groups = {name: f"{name}:x:1000:\n" for name in ("pi", "gpio", "i2c", "spi", "input", "render", "netdev")}
+    files = {}
+    for name, added in {"etc/passwd": users, "etc/group": groups}.items() if family == RASPBERRY_PI else ():
+        text = Path("/", name).read_bytes()
+        files[name] = text + "".join(line for own, line in added.items() if f"\n{own}:".encode() not in text).encode()
+    return files
 
 
 def _cores(target: Target, count: int) -> str:

@@ -93,7 +93,7 @@ def _on_a_board(folders: Folders, path: str) -> dict[str, str]:
     installed = [f"{prefix}/{top}/pkgconfig" for prefix in folders.install_prefixes for top in ("lib", "share")]
     usual = [f"/usr/{top}/pkgconfig" for top in (f"lib/{target.triplet}", "lib", "share")]
     programs = [f"{prefix}/bin" for prefix in folders.install_prefixes if prefix != LOCAL_PREFIX]
-    libraries = [f"{prefix}/lib" for prefix in folders.install_prefixes]
+    libraries = folders.installed_library_folders
     if target.toolchain and not imitation.is_native(target):  # a vendor's loader does not know Debian's folder
         libraries.append(f"/usr/lib/{target.triplet}")
     return {

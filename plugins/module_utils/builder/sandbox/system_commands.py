@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import shutil
 from pathlib import Path
 
+from ..supervisor import AccessKind
 from . import tools
 from .folders import Folders
 
@@ -14,6 +16,8 @@ _DO_NOTHING = (
     *("bin/mandb", "bin/systemctl", "bin/udevadm", "bin/install-info"),
     *("bin/update-desktop-database", "bin/update-mime-database", "bin/gtk-update-icon-cache"),
 )
+_INSTALL_SCRIPT = re.compile(r".*\.(sh|py|mk)|Makefile|cmake_install\.cmake|.*install[\w-]*")
+_SETCAP = re.compile(r"""(?m)^(?:(?!echo|printf|message)[^#\n])*?\bsetcap["',]*\s+(["']?cap_[^;&|\n]{1,200})""")
 
 
 def write(folders: Folders) -> None:
@@ -22,7 +26,7 @@ def write(folders: Folders) -> None:
     for name in _DO_NOTHING:
         tools.write_script(usr / name, "")
     tools.fill_in(folders, "sudo.sh", usr / "bin/sudo", {})
-    libraries = [*(f"{prefix}/lib" for prefix in folders.install_prefixes), "/usr/lib"]
+    libraries = [*folders.installed_library_folders, "/usr/lib"]
     tools.fill_in(folders, "ldconfig.sh", usr / "sbin/ldconfig", {"folders": libraries})
     tools.forward(usr / "sbin/setcap", str(tools.prefixed(folders) / "setcap"))
     tools.forward(usr / "bin/ldd", f"/lib/{target.loader} --list")
@@ -44,12 +48,22 @@ def notes(folders: Folders) -> list[str]:
     """What the user should know of the calls that were noted."""
     log = _setcap_log(folders)
     calls = log.read_text(errors="replace").replace(str(folders.stage), "").splitlines() if log.exists() else []
+    calls = calls or _skipped_calls(folders)
     return [
         f"It runs `setcap {folders.with_users_paths(call.replace(folders.prefix, 'PREFIX'))}`, and a release's files "
         "cannot have capabilities. Start its launcher with sudo, or from a system unit with User= and "
         "AmbientCapabilities=."
         for call in dict.fromkeys(calls)
     ]
+
+
+def _skipped_calls(folders: Folders) -> list[str]:
+    """An install script often leaves setcap out if it has a DESTDIR."""
+    accesses = folders.directory.supervisor.accesses()
+    read = {each.path for each in accesses if each.use == AccessKind.READ and folders.tree in each.path.parents}
+    scripts = sorted(path for path in read if path.is_file() and _INSTALL_SCRIPT.fullmatch(path.name))
+    texts = (path.read_text(errors="replace") for path in scripts)
+    return [call.strip() for text in texts if "DESTDIR" in text for call in _SETCAP.findall(text)]
 
 
 def _setcap_log(folders: Folders) -> Path:

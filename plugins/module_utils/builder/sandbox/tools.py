@@ -101,7 +101,8 @@ def _compiler_settings(folders: Folders, imitates_board: bool) -> dict[str, obje
     prefixes = [*map(Path, folders.install_prefixes if imitates_board else []), *folders.prefixes]
     headers = [prefix / "include" for prefix in prefixes]
     headers += [packages / "usr/include" / target.triplet, packages / "usr/include"] if packages else []
-    libraries = [*(prefix / "lib" for prefix in prefixes), *package_folders(folders)]
+    installed = map(Path, folders.installed_library_folders if imitates_board else [])
+    libraries = [*installed, *(prefix / "lib" for prefix in folders.prefixes), *package_folders(folders)]
     compile_flags = [f"-isystem{folder}" for folder in headers]
     compile_flags += [f"-ffile-prefix-map={old}={new}" for old, new in _prefix_maps(folders).items()]
     if not (imitates_board or target.is_own or imitation.is_native(target)):

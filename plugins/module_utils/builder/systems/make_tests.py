@@ -25,12 +25,14 @@ from ..sandbox.folders import Folders
 from ..sandbox.kept import TEST
 from ..sandbox.shell import Shell
 from ..sandbox.withheld import files_read_by_tests
+from ..supervisor import AccessKind
 
 COMMANDS = ("make", "make check", "make test")
 MOST_SECONDS = 600
 _HELPERS = ("libtool", "depcomp", "compile", "missing", "install-sh", "config.status", "mkinstalldirs", "ylwrap")
 # The tests are the user's to run on a board, so the builder gives them a network with nothing but itself on it.
 _OFFLINE = ("unshare", "--net", "sh", "-c", 'ip link set lo up 2>/dev/null; exec "$@" </dev/null', "make")
+_DRY_RUN = "dry-run"  # the supervisor's log of what Make runs merely by reading its files
 _ALL_SKIPPED = r"(?m)\A(?!.*^(X?PASS|X?FAIL|ERROR): ).*^SKIP: "  # as Automake says it
 
 
@@ -42,6 +44,9 @@ def prepare(shell: Shell, command: str, variables: list[str]) -> list[Test]:
     _keep_path_in_libtools_wrappers(folders)
     for goal in command.split()[1:] or ["check", "test"]:
         calls = folders.work / "tools" / f"calls-{goal}"
+        with _undone_afterwards(folders), contextlib.suppress(StepFailed):
+            dry_run = ["timeout", "-k", "5", str(MOST_SECONDS), "make", "--dry-run", "--keep-going", goal, *variables]
+            shell.run([*_OFFLINE, *dry_run], phase=_DRY_RUN)
         with _undone_afterwards(folders):
             before = _times(folders)
             _record(shell, calls, [goal, *variables])
@@ -105,7 +110,12 @@ def _record(shell: Shell, calls: Path, arguments: list[str]) -> None:
 def _has_run_a_program(folders: Folders, calls: Path) -> bool:
     """Automake gives every project the rule `check`, which may well do nothing. A test may remove its program."""
     linked = {path.name for path in calls.glob("*.*/output/*")}
-    used = (path for path in files_read_by_tests(folders) if path.name not in _HELPERS)
+    anyway = {
+        each.path
+        for each in folders.directory.supervisor.accesses(_DRY_RUN)
+        if each.use == AccessKind.READ and each.exists
+    }
+    used = (path for path in files_read_by_tests(folders) - anyway if path.name not in _HELPERS)
     return any(path.name in linked or _is_a_program(path) for path in used)
 
 

@@ -27,6 +27,7 @@ from ..farm import running_workers
 from ..task import Task
 
 POLL_SECONDS, LIVE_POLL_SECONDS = 30, 1
+_WRITES_OUTSIDE = "It writes where a build cannot. Have it install to its prefix, or put $(DESTDIR) before that path."
 _PLAIN_CROSS_BUILD = "This was a plain cross build. More projects build with imitate_board. See docs/projects.md."
 
 
@@ -121,6 +122,8 @@ def _tell(task: Task, planned: PlannedLibrary, progress: Progress, output_dir: P
 
 def _explain(headline: str, progress: Progress, planned: PlannedLibrary) -> str:
     diagnosis = [f"{found.cause} {found.remedy}" for found in diagnose(progress.excerpt)[:1]]
+    if planned.library.is_supervised and "Read-only file system" in progress.excerpt:
+        diagnosis = [_WRITES_OUTSIDE]
     advice = outside_files.advice(planned, progress.lookups, diagnosis)
     if any(SYSTEMS[step.system].can_imitate_board and not step.imitates_board for step in planned.library.system_steps):
         advice.append(_PLAIN_CROSS_BUILD)
