@@ -65,7 +65,7 @@
 
 - kind: not_position_independent
   cause: A shared library holds code that was compiled without -fPIC
-  remedy: Compile the static library with -fPIC, or link its shared form.
+  remedy: Compile the static library with -fPIC, or link its shared form. Link assembly that has absolute addresses into the program itself.
   signs:
     - unexpected reloc type 0x
     - recompile with -fPIC
