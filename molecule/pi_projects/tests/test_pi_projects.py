@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-import testinfra
 import yaml
 from support.apps import PRINT, write
 
@@ -125,10 +124,10 @@ def test_openssl_finds_the_certificates_of_the_package_on_a_board_that_has_none(
     assert deploy("pi3", files, packages="libssl-dev ca-certificates", checks="mine")["status"] == "passed"
 
 
-def test_a_project_that_installs_all_over_its_pi_works_and_keeps_its_state(scenario, tmp_path):
-    """The board has an old copy of its folder, from an install by hand."""
-    board = testinfra.get_host("ansible://pi3")
-    board.run_expect([0], "mkdir -p habits && printf '#!/bin/sh\\necho old\\n' >habits/step && chmod +x habits/step")
+def test_a_project_that_installs_all_over_its_pi_works_and_keeps_its_state(scenario, host, tmp_path):
+    """pi3 has an old copy of its folder, from an install by hand."""
+    board = host.backend.get_hostname()
+    host.run_expect([0], "mkdir -p habits && printf '#!/bin/sh\\necho old\\n' >habits/step && chmod +x habits/step")
     checks = [
         {"run": "habits", "expect": "saved 1 sounds 1 new beep"},
         {"run": "report", "expect": "kitchen /var/www/html nas:/home/pi/habits/logs welcome new."},
@@ -136,8 +135,8 @@ def test_a_project_that_installs_all_over_its_pi_works_and_keeps_its_state(scena
     ]
     app = {"path": PROJECTS / "habits", "programs": ["habits", "report", "pins"], "checks": checks}
     variables = {"crossfleet_apps": {"habits": app}, "crossfleet_stacks": "habits"}
-    found = scenario.site(tmp_path / "out", "--limit=pi3", **variables)["pi3"]
+    found = scenario.site(tmp_path / "out", f"--limit={board}", **variables)[board]
     assert found["status"] == "passed", found
-    board.run_expect([0], "crossfleet/habits/current/bin/habits")
+    host.run_expect([0], "crossfleet/habits/current/bin/habits")
     kept = "cd crossfleet/habits/data && cat share/habits/var/count && ls home/pi/habits/logs"
-    assert board.check_output(kept) == "1today"
+    assert host.check_output(kept) == "1today"
