@@ -29,13 +29,14 @@ show_read_only() {
 # An overlay is refused if the folder has mounts of its own, or holds another layer, as /var may hold the cache.
 cover etc installed/etc:etc: 2>/dev/null || show_read_only etc
 [ ! -d installed/var ] || { mkdir -p changes/new && cp -dR --preserve=mode installed/var changes/new; }
+rm -rf changes/new/var/www # which is among the mounts
 cover var "" 2>/dev/null || show_read_only var
 cover usr "installed/usr:$layers:"
 find / -mindepth 1 -maxdepth 1 -type l -lname '*usr/*' -exec cp -P -t root {} +
 
 while IFS= read -r source && IFS= read -r place; do
     if [ -d "$source" ]; then
-        [ -d "root$place" ] || mkdir -p "root$place"
+        [ -d "root$place" ] || mkdir -p "root$place" || [ "$place" != /var/www ] || continue
     elif [ ! -e "root$place" ]; then
         mkdir -p "root${place%/*}" && : >"root$place"
     fi

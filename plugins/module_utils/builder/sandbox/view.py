@@ -23,7 +23,7 @@ _HIDDEN = (
     *(f"{top}{kind}" for top in ("", "local/") for kind in ("lib/pkgconfig", "lib/cmake", "share/pkgconfig")),
     *("share/cmake", "local/share/cmake", "lib/*/pkgconfig", "lib/*/cmake"),
 )
-_EMPTY_FOLDERS = tuple(map(Path, ("/opt", "/srv", "/boot", "/home/pi")))  # as on a new board
+_EMPTY_FOLDERS = tuple(map(Path, ("/opt", "/srv", "/boot", "/home/pi", "/var/www")))  # as on a new board
 _ELF_HEADERS = {"arm": (r"\x01", r"\x28"), "aarch64": (r"\x02", r"\xb7")}
 
 

@@ -40,6 +40,8 @@
   remedy: Remount it for writing. A card that turns read-only by itself is failing; `dmesg` shows its errors.
   signs:
     - Read-only file system
+  unless:
+    - It writes where a build cannot
 
 - kind: wrong_clock
   cause: The machine's clock is wrong
