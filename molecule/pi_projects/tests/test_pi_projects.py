@@ -139,4 +139,4 @@ def test_a_project_that_installs_all_over_its_pi_works_and_keeps_its_state(scena
     assert found["status"] == "passed", found
     host.run_expect([0], "crossfleet/habits/current/bin/habits")
     kept = "cd crossfleet/habits/data && cat share/habits/var/count && ls home/pi/habits/logs"
-    assert host.check_output(kept) == "1today"
+    assert host.check_output(kept) == "1\ntoday"
