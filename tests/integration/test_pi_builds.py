@@ -201,3 +201,12 @@ def test_a_library_that_an_interpreter_may_load_needs_the_boards_c_library(app, 
     source = '#include <stdlib.h>\nconst char *pins(void) { return getenv("PINS"); }\n'
     built = app.build({"Makefile": rules, **LIBRARY, "lib/pins.c": source, "script": text})
     assert "libc.so.6" in needs(built)["libraries"]
+
+
+def test_a_generated_source_that_the_project_has_needs_no_generator(app):
+    lists = """project(mine C)
+        find_program(MAKER no-such-generator)
+        set(made ${CMAKE_SOURCE_DIR}/mine.c)
+        add_custom_command(OUTPUT ${made} COMMAND ${MAKER} mine.l DEPENDS mine.l)
+        add_executable(mine ${made})"""
+    assert app.build({"CMakeLists.txt": lists, "mine.l": "", "mine.c": PRINT.format('"kept"')}).prints() == "kept"

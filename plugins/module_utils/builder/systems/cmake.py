@@ -17,8 +17,11 @@ from . import make, ninja
 from .base import BuildSystem, Values, joined
 from .tests import for_a_board
 
-# Ninja must be told of each file that a command makes, and reads a command more strictly.
-_NEEDS_MAKE = re.compile(r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found)")
+# Ninja must be told of each file that a command makes, and reads a command more strictly. It also makes again what
+# a tarball has ready, with a generator that may be lacking.
+_NEEDS_MAKE = re.compile(
+    r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found|.*-NOTFOUND: .*)"
+)
 
 
 class CMakeSystem(BuildSystem):
