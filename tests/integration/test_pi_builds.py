@@ -210,3 +210,8 @@ def test_a_generated_source_that_the_project_has_needs_no_generator(app):
         add_custom_command(OUTPUT ${made} COMMAND ${MAKER} mine.l DEPENDS mine.l)
         add_executable(mine ${made})"""
     assert app.build({"CMakeLists.txt": lists, "mine.l": "", "mine.c": PRINT.format('"kept"')}).prints() == "kept"
+
+
+def test_a_configure_script_that_gives_up_on_the_prefix_with_no_error_is_run_without(app):
+    script = '#!/bin/sh\n[ $# = 0 ] || { echo "Unidentified argument $1" && exit; }\necho mine: >Makefile\n'
+    assert app.build({"configure": script, "mine.c": PRINT.format('"made"')}).prints() == "made"

@@ -13,7 +13,9 @@ from ..sandbox.shell import Shell
 from . import make, make_tests
 from .base import BuildSystem, Values, joined
 
-_NO_PREFIX_OPTION = re.compile(r"(?i)(.*(?:unknown|unrecogni[sz]ed|invalid|illegal).*--prefix)")
+_NO_PREFIX_OPTION = re.compile(
+    r"(?i)(.*(?:unknown|unidentified|unexpected|unsupported|unrecogni[sz]ed|invalid|illegal).*--prefix)"
+)
 
 
 class AutotoolsSystem(BuildSystem):
@@ -63,6 +65,7 @@ def _configure(shell: Shell, step: SystemStep) -> None:
     except StepFailed:
         if is_generated or not shell.printed(_NO_PREFIX_OPTION, start):
             raise
+    if not is_generated and shell.printed(_NO_PREFIX_OPTION, start):  # which may not even count as its failure
         print(f"{logs.RETRY_MARK}, without --prefix", flush=True)
         shell.run([*configure, *step.arguments])
 
