@@ -53,6 +53,7 @@ def test_a_program_with_a_fixed_address_runs_whichever_patchelf_the_builder_has(
 
 
 def test_a_crash_is_in_the_log_after_a_power_cut(vm):
+    vm.play("site")
     vm.beacon()
     vm.run("rm -rf crossfleet/beacon/logs /run/user/1000/crossfleet-beacon.service.crash")
     crash = "systemctl --user kill --kill-who=main --signal=SEGV crossfleet-beacon"
