@@ -9,6 +9,8 @@ command -v make >/dev/null || { echo "The check needs make. Install that on the 
 
 # configure has chosen the builder's.
 command -v gawk >/dev/null || ln -sf "$(command -v awk)" "$calls/bin/gawk"
-# With VERBOSE, Automake prints the logs of the tests that fail.
-export VERBOSE=1
-PATH=$calls/bin:$PATH exec make @ARGUMENTS@
+PATH=$calls/bin:$PATH make @ARGUMENTS@ || {
+    status=$?
+    find . -name test-suite.log -exec cat {} + # where Automake keeps what the failed tests have printed
+    exit "$status"
+}
