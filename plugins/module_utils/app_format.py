@@ -30,12 +30,24 @@ class Test:
     passes_with: List[str] = field(default_factory=list)
     fails_with: List[str] = field(default_factory=list)
     skips_with: List[str] = field(default_factory=list)
+    runner: str = ""  # "pytest", "cargo" or "go", if it is a program that runs many tests and tells of each
 
 
 @dataclass(frozen=True)
 class Suite:
     placeholder: str  # for the folder of the tests' files, in the tests and in those files
     tests: List[Test]
+
+
+@dataclass(frozen=True)
+class BoardsPython:
+    """What a release needs of the board's own Python."""
+
+    version: str  # such as 3.11
+    modules: Dict[str, str]  # that it must have, each with its Debian package
+    distributions: Dict[str, str]  # the version of each system package that the requirements were resolved with
+    packages: Dict[str, str]  # the Debian package of each of those
+    shipped: List[str]  # the distributions that the release has, and the system therefore must not
 
 
 def launched_program(launcher: str) -> str:

@@ -21,7 +21,7 @@ _TOOLS = re.compile(
     r"|adduser|cdbs|debconf|debhelper|debianutils|dh-.*|dpkg(-dev)?|init-system-helpers|passwd|quilt|systemd|ucf"
 )
 _PERL = re.compile(r"perl(-base|-modules-[\d.]+)?")
-_PYTHON = re.compile(r"python3(\.\d+)?(-minimal)?")
+PYTHON = re.compile(r"python3(\.\d+)?(-minimal)?")
 
 
 @dataclass(frozen=True)
@@ -77,21 +77,27 @@ def closure(packages: Sequence[Package], names: Iterable[str], stops: Callable[[
     return sorted(found.values(), key=lambda package: package.name)
 
 
-def for_building(packages: Sequence[Package], names: Sequence[str]) -> list[Package]:
-    """The packages that apt would install for these names, without those that the builder's own tools stand in for."""
-    answered = [_TOOLCHAIN, _TOOLS, _PERL, _PYTHON]
+def for_building(packages: Sequence[Package], names: Sequence[str], kept: str = "") -> list[Package]:
+    """The packages that apt would install for these names, without those that the builder's own tools stand in for.
+
+    Nothing stands in for a package that the pattern `kept` matches.
+    """
+    answered = [_TOOLCHAIN, _TOOLS, _PERL, PYTHON]
     # One of the builder's tools may be named only for the headers that it brings.
     wanted = [*names, *(package.name for package in packages if package.name.endswith("-dev"))]
 
+    def is_answered(name: str) -> bool:
+        return any(pattern.fullmatch(name) for pattern in answered) and not re.fullmatch(kept, name)
+
     def needed() -> list[Package]:
-        return closure(packages, wanted, lambda name: any(pattern.fullmatch(name) for pattern in answered))
+        return closure(packages, wanted, is_answered)
 
     # Only the board's own interpreter can load a module that is compiled for the board, or describe itself.
     compiled = [package for package in needed() if package.architecture != "all"]
     if any(name.startswith("perlapi-") for package in compiled for name in package.depends):
         answered.remove(_PERL)
     if any(package.name.startswith("python3") for package in compiled if not _is_standard_library(package.name)):
-        answered.remove(_PYTHON)
+        answered.remove(PYTHON)
     return [package for package in needed() if package.name not in _ONLY_FOR_THEIR_DEPENDENCIES]
 
 

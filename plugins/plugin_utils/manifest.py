@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal
 
+from ..module_utils.app_format import BoardsPython
 from ..module_utils.errors import CrossfleetError
 from ..module_utils.files import read_json, value_sha256, write_json
 from ..module_utils.security_updates import DebianPackage
@@ -71,6 +72,7 @@ class Needs:
     time_bits: int = 32  # the width of time_t, which matters only in a 32-bit system
     lock_policy: str = ""  # of the C++ library's shared_ptr: "atomic" or "mutex"
     family: str = ""  # with which the board's model must start, if the build has asked for the model
+    python: BoardsPython | None = None  # if it uses the board's own
 
 
 @dataclass(frozen=True)
@@ -194,6 +196,8 @@ def read_manifest(path: Path) -> Manifest:
         if found != FORMAT:
             raise CrossfleetError(f"{path} has format {found}, and this crossfleet reads {FORMAT}. Upgrade crossfleet.")
         value["archive"] = ReleaseArchive(**value["archive"])
+        if python := value["needs"].get("python"):
+            value["needs"]["python"] = BoardsPython(**python)
         value["needs"] = Needs(**value["needs"])
         value["checks"] = [Check.of(check) for check in value["checks"]]
         value["files"] = {name: Entry(**entry) for name, entry in value["files"].items()}

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Mapping, Sequence
 
 from ..errors import CrossfleetError
+from ..languages import GO, RUST, LanguageToolchain, builders_go, builders_rust
 from . import ccache, environment, supervisor
 from .farm import Compilers
 from .planned import Library
@@ -98,12 +99,30 @@ class BuildDirectory:
 
     @functools.cached_property
     def tool_folders(self) -> list[Path]:
-        return supervisor.tool_folders(self.library.target.folder(self.cache) / "toolchain")
+        languages = [toolchain.root for toolchain in self.builders_toolchains.values()]
+        return supervisor.tool_folders(self.library.target.folder(self.cache) / "toolchain", languages)
+
+    @functools.cached_property
+    def builders_toolchains(self) -> dict[str, LanguageToolchain]:
+        """Those of Rust and Go that the plan has found on the builder, and whose versions are in the key."""
+        options, found = self.library.options, {}
+        for language in (RUST, GO):
+            if version := options.get(f"{language}_version"):
+                toolchain = builders_go() if language == GO else builders_rust(channel=options["rust_channel"])
+                if not toolchain or toolchain.version != version:
+                    raise CrossfleetError(f"the builder's {version} has been replaced during the run. Run again")
+                found[language] = toolchain
+        return found
+
+    def needed(self, option: str) -> Path | None:
+        """The files of the library that an option names, if it names one."""
+        name = self.library.options.get(option)
+        return self.deps / name if name else None
 
     @property
     def own_rules(self) -> dict[Path, PathRule]:
         """What a supervised build may use, beside the system's folders."""
-        caches = [self.cache / name for name in ("bazel", "ccache", "distcc", "slots")]
+        caches = [self.cache / name for name in ("bazel", "ccache", "distcc", "go", "slots")]
         scratch = [*caches, self.log.parent, *(self.folder / name for name in _OUR_FOLDERS)]
         read_only = [*self.tool_folders, *(self.cache / name for name in ("bin", "store", "toolchains"))]
         return {

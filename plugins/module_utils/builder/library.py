@@ -15,7 +15,7 @@ from ..toolchain.own import OwnToolchain
 from . import ccache, environment, logs, record, slots, supervisor
 from .directory import BuildDirectory, StepFailed
 from .farm import Compilers
-from .planned import UNKEYED, Library, PackagesStep
+from .planned import UNKEYED, Library, PackagesStep, PythonStep, ToolsStep
 from .sandbox import identity
 from .steps import kinds, project
 from .store import Store, seal
@@ -94,7 +94,7 @@ def _unpack_bundle(directory: BuildDirectory, bundle: Path) -> None:
 
 def _unpack_source(directory: BuildDirectory) -> None:
     library = directory.library
-    if library.steps == [PackagesStep()]:  # which unpacks them one by one
+    if any(isinstance(step, (PackagesStep, ToolsStep, PythonStep)) for step in library.steps):  # which unpacks them
         directory.source.mkdir()
         return
     if (directory.bundle / "source").is_dir():

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import enum
 from dataclasses import dataclass, field
 from typing import Dict, List, Optional, Union
 
 from ..board_models import DEFAULT_MODELS, MODELS, BoardModel
 from ..origins.kinds import AnyOrigin
+from ..origins.python import PythonDistribution
 from ..toolchain.target import OwnFacts, Target
 
 UNKEYED = "unkeyed"  # the folder of a bundle that its digest leaves out, since it follows from the key
@@ -16,6 +18,7 @@ SYMBOLS = "symbols"  # a folder of an app's store entry, beside its files and it
 # The folder of an app's release that is for our own use, and the list there of what only the login may read.
 HIDDEN, PRIVATE = ".crossfleet", "private"
 INTERPRETED = "interpreted"  # there too: the list of the libraries that one of the board's interpreters loads
+BOARDS_PYTHON = "boards-python.json"  # there too: what it needs of the board's own Python, if it uses that
 
 
 @dataclass(frozen=True)
@@ -124,11 +127,45 @@ class PackagesStep:
 
 
 @dataclass(frozen=True)
+class ToolsStep:
+    """Unpacks Debian's packages of a language's tools."""
+
+
+class PythonUse(str, enum.Enum):
+    RELEASE = "release"  # with the standard library
+    BOARDS_PYTHON = "boards_python"  # in a release that carries no interpreter
+    TESTS = "tests"
+    COMPILING = "compiling"  # to build a wheel with the board's Python, and so with the standard library
+    PACKING = "packing"  # to build a wheel of pure Python with the builder's
+
+
+@dataclass(frozen=True)
+class PythonStep:
+    """Installs Python's distributions in one prefix."""
+
+    app: str
+    use: PythonUse
+    distributions: List[PythonDistribution]
+    board_libraries: List[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class RelocateStep:
     """Makes what was installed work from any folder."""
 
 
-Step = Union[CMakeStep, SConsStep, ScriptStep, RunStep, SystemStep, ProjectStep, PackagesStep, RelocateStep]
+Step = Union[
+    CMakeStep,
+    SConsStep,
+    ScriptStep,
+    RunStep,
+    SystemStep,
+    ProjectStep,
+    PackagesStep,
+    ToolsStep,
+    PythonStep,
+    RelocateStep,
+]
 
 
 @dataclass(frozen=True)
@@ -156,6 +193,10 @@ class Library:
     @property
     def title(self) -> str:
         return f"{self.name} for {'the builder' if self.for_host else self.target.name}"
+
+    @property
+    def project_step(self) -> ProjectStep | None:
+        return next((step for step in self.steps if isinstance(step, ProjectStep)), None)
 
     @property
     def system_steps(self) -> list[SystemStep]:

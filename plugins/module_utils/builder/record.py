@@ -26,6 +26,8 @@ _SETTINGS_OF_TOOLS = re.compile(
     r"~/\.(cache|ccache|cmake|gitconfig|autom4te\.cfg|bazelrc|bashrc|profile|curlrc|wgetrc|wget-hsts|netrc|terminfo"
     r"|pydistutils\.cfg|config/(ccache|git|curlrc|pip|fontconfig)|local/(lib/python[\d.]+|share/meson))(/.*)?"
     r"|~/\.(config|local|local/lib|local/share)"  # the folders on the way to those
+    r"|~/\.(cargo|rustup|config/go)(/.*)?|~/go(/.*)?"
+    r"|(.*/)?(__pycache__|[^/]+\.egg-info)(/.*)?"  # what Python has made of the user's files
 )
 
 
@@ -40,12 +42,23 @@ class Lookups:
 
 
 @dataclass(frozen=True)
+class Dependency:
+    """What a release has from a language's own registry, or from its toolchain."""
+
+    ecosystem: str  # as a package URL has it
+    name: str
+    version: str
+    sha256: str = ""
+
+
+@dataclass(frozen=True)
 class ProjectRecord:
     lookups: Lookups = field(default_factory=Lookups)
     notes: List[str] = field(default_factory=list)  # what the user should know
     shipped_by_name: List[str] = field(default_factory=list)  # the files that are shipped since a program names them
     packages: List[str] = field(default_factory=list)  # those from which the release has something
     family: str = ""  # of the boards for which it is built, if it has asked for the model
+    dependencies: List[Dependency] = field(default_factory=list)
 
     def write(self, folder: Path) -> None:
         write_json(folder / NAME, to_plain(self))

@@ -10,15 +10,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Dict, Generic, List, Optional, TypeVar
 
-from .. import security_updates
+from .. import languages, security_updates
 from ..errors import CrossfleetError
+from ..files import read_json
 from ..origins.debian_libraries import DebianLibraries, LockedPackage
 from ..origins.fetcher import Fetcher
+from ..plain import from_plain
 from ..toolchain import setup
 from ..toolchain.target import Target, ToolchainFacts
 from . import assembly, downloads, facts, farm, housekeeping, imitation, library, logs, record
 from .jobs import BackgroundJob, JobResult, wait_for_any
 from .planned import Library
+from .python import resolver
+from .python.resolution import Resolution
+from .sandbox import rust_and_go
 from .shared_store import SharedStore
 from .signatures import read_keys
 from .store import Store
@@ -77,6 +82,47 @@ class ChoosePackages(Request[List[LockedPackage]]):
         if self.offline_dir:
             return self.wanted.choose_offline(_absolute(self.offline_dir))
         return self.wanted.choose(self.fetcher.network, self.fetcher.folder)
+
+
+@dataclass(frozen=True)
+class ResolvePython(Request[Resolution]):
+    question: resolver.Question
+    bundle: Path  # of the project
+    fetcher: Fetcher
+
+    def answer(self, call: RequestContext) -> Resolution:
+        return resolver.resolve(self.question, self.bundle, self.fetcher)
+
+
+@dataclass(frozen=True)
+class ReadResolution(Request[Resolution]):
+    offline_dir: str
+    name: str
+
+    def answer(self, call: RequestContext) -> Resolution:
+        path = _absolute(self.offline_dir) / self.name
+        if not path.exists():
+            raise CrossfleetError(
+                f"the offline folder {path.parent} lacks its requirements. Run the gather playbook with this inventory "
+                "on a machine with a network, and copy its folder again"
+            )
+        return from_plain(Resolution, read_json(path))
+
+
+@dataclass(frozen=True)
+class FindToolchain(Request[str]):
+    """The reply is the version of the builder's own Rust or Go, or nothing if it has none for the target."""
+
+    language: str
+    target: Target
+    channel: str = ""
+
+    def answer(self, call: RequestContext) -> str:
+        triple = rust_and_go.rust_triple(self.target)
+        found = (
+            languages.builders_go() if self.language == languages.GO else languages.builders_rust(triple, self.channel)
+        )
+        return found.version if found else ""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterator, Mapping, NamedTuple
+from typing import Iterator, Mapping, NamedTuple, Sequence
 
 from ..board_models import MODELS
 from ..commands import capture
@@ -117,14 +117,15 @@ def is_about_the_board(path: Path) -> bool:
     return not _ABOUT_THE_BOARD.isdisjoint([path, *path.parents])
 
 
-def tool_folders(toolchain: Path) -> list[Path]:
-    """The builder's tools outside the system's folders: what is on its PATH, and a user's own toolchain."""
+def tool_folders(toolchain: Path, others: Sequence[Path] = ()) -> list[Path]:
+    """The builder's tools outside the system's folders: what is on its PATH, a user's own toolchain, and `others`."""
     on_the_path = [Path(folder) for folder in os.environ["PATH"].split(":") if os.path.isabs(folder)]
     on_the_path = [folder for folder in on_the_path if os.path.isdir(folder) and os.access(folder, os.R_OK)]
     searched = [folder for folder in on_the_path if folder.resolve().parent != Path("/usr")]
     linked = [Path(entry.path) for folder in searched for entry in os.scandir(folder) if entry.is_symlink()]
     folders = {*on_the_path, *(link.resolve().parent for link in linked if os.path.isfile(link))}
     found = {_installation(each) for folder in folders for each in (Path(os.path.normpath(folder)), folder.resolve())}
+    found.update(others)
     if toolchain.is_symlink():
         found.add(toolchain.resolve())
     rules = system_rules()

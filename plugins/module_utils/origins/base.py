@@ -40,6 +40,7 @@ class Origin(abc.ABC):
 
     # False where the files are made here, so that their checksums are not known beforehand.
     pinned_by_checksum: ClassVar[bool] = True
+    remedy: ClassVar[str] = ""  # if it cannot be had, and crossfleet_sources cannot replace it
 
     @abc.abstractmethod
     def pins(self) -> list[str]:

@@ -9,7 +9,7 @@ import tempfile
 import urllib.parse
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Callable, List
+from typing import Callable, ClassVar, List
 
 from .. import apt, debian_control, debian_mirrors, web
 from ..apt import AptRepository
@@ -46,6 +46,7 @@ class DebianLibraries(Origin):
     architecture: str
     repositories: List[AptRepository] = field(default_factory=list)
     with_dependencies: bool = True
+    kept: str = ""  # a pattern for the packages that are taken, though the builder has its own
 
     def pins(self) -> list[str]:
         asked = {"debian_libraries": self.debian_libraries, "suite": self.suite, "architecture": self.architecture}
@@ -77,6 +78,10 @@ class DebianLibraries(Origin):
         except CrossfleetError as error:
             raise CrossfleetError(f"{web.without_password(str(error)).rstrip('.')}. {REMEDY}") from None
 
+    def todays_files(self, network: Network, sources: Path) -> list[Path]:
+        """For a tool that leaves no trace in what is built, and so need not be locked."""
+        return [sources / package.sha256 for package in self.choose(network, sources)]
+
     def _choose(self, network: Network, sources: Path) -> list[LockedPackage]:
         mirror = apt.debian_mirror(network.debian_mirror)
         sources.mkdir(parents=True, exist_ok=True)
@@ -86,7 +91,7 @@ class DebianLibraries(Origin):
             options = stack.enter_context(signed)
             chosen = _to_install(options, self.debian_libraries)
             if self.with_dependencies:
-                chosen = debian_control.for_building(chosen, self.debian_libraries)
+                chosen = debian_control.for_building(chosen, self.debian_libraries, self.kept)
             else:
                 chosen = sorted(
                     (each for each in chosen if each.name in self.debian_libraries), key=lambda each: each.name
@@ -113,6 +118,8 @@ class DebianLibraries(Origin):
 @dataclass(frozen=True)
 class LockedPackages(Origin):
     """An app's packages, as its lock file has them."""
+
+    remedy: ClassVar[str] = REMEDY
 
     locked_packages: List[LockedPackage]
     suite: str

@@ -10,7 +10,6 @@ from typing import Sequence
 from .. import archives, web
 from ..errors import CrossfleetError
 from ..files import file_sha256
-from . import debian_libraries
 from .base import Network, Origin, Route, cache_downloads
 
 
@@ -56,8 +55,7 @@ class Fetcher:
                     return self.download(origin, route)
                 except CrossfleetError as error:
                     tried.append(f"  {route.description}: {error}")
-        if isinstance(origins[0], debian_libraries.LockedPackages):
-            remedy = debian_libraries.REMEDY
+        remedy = origins[0].remedy or remedy
         remedy = remedy or f"Check the network, or give another origin or a local copy in crossfleet_sources.{library}."
         raise CrossfleetError("\n".join([f"No origin gave the source of {library}. Tried:", *tried, remedy]))
 

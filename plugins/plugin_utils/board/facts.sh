@@ -40,6 +40,12 @@ describe_system() {
     section system
     grep -ahsE '^(Features|CPU architecture|model name|Processor|MemTotal)' /proc/cpuinfo /proc/meminfo
 
+    section python
+    for python in /usr/bin/python3.*; do
+        # shellcheck disable=SC3013
+        [ ! "$python" -ef /usr/bin/python3 ] || echo "${python#*python}"
+    done
+
     for tree in /proc/device-tree /sys/firmware/devicetree/base; do
         [ -r "$tree/model" ] || continue
         section model

@@ -177,3 +177,11 @@ remember() {
     hold_lock
     ! has_free_space "$root" || printf '%s\n' "$2" | put "$root/$1/passed.json"
 }
+
+# describe_python SCRIPT MODULE...: what the board's own Python prints, if it has one.
+describe_python() (
+    script=$1
+    shift
+    section python
+    [ ! -x /usr/bin/python3 ] || /usr/bin/python3 -IBc "$script" "$@" </dev/null || :
+)

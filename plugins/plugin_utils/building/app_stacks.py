@@ -33,7 +33,7 @@ def extended(catalog: Catalog, projects: Mapping[str, Project]) -> Catalog:
         stacks[name] = _stack(name, project.app, under)
         builds[f"{name}_app"] = _build(name, project, under)
         if project.app.packages:
-            builds[packages_of(name)] = _packages(project.app)
+            builds[packages_of(name)] = packages_build(wanted_packages(project.app))
     return dataclasses.replace(catalog, stacks=stacks, builds=builds)
 
 
@@ -96,11 +96,15 @@ def _build(name: str, project: Project, under: StackDefinition | None) -> BuildD
         is_own=True,
         is_supervised=True,
         left_out=project.left_out,
+        languages=project.languages,
     )
 
 
-def _packages(app: App) -> BuildDefinition:
-    repositories = [each.for_apt() for each in app.repositories]
-    origin = DebianLibraries(app.packages, app.suite or "", "", repositories)  # the target fills in what is empty
+def wanted_packages(app: App) -> DebianLibraries:
+    """The target fills in what is empty."""
+    return DebianLibraries(app.packages, app.suite or "", "", [each.for_apt() for each in app.repositories])
+
+
+def packages_build(origin: DebianLibraries) -> BuildDefinition:
     source = SourceDefinition("debian", _NO_LICENSE, ["usr/share/doc/*/copyright"], [origin])
     return BuildDefinition([PackagesStep()], source=source, disk_mb=1000, is_own=True)

@@ -11,6 +11,8 @@ from ...module_utils.builder.systems.table import SYSTEMS
 from ...module_utils.origins.kinds import AnyOrigin
 from ..schema import COLLECTION, recipes, sources
 from ..schema.build_options import model_of
+from .python_projects import PythonProject
+from .rust_and_go_projects import GoProject, RustProject
 
 # The scripts and other files of the builds that have no role.
 RECIPES = COLLECTION / "recipes"
@@ -65,6 +67,16 @@ class SourceDefinition:
 
 
 @dataclass(frozen=True)
+class Languages:
+    """What an app's project needs beside C and C++."""
+
+    python: PythonProject | None = None
+    rust: RustProject | None = None
+    go: GoProject | None = None
+    other_systems: list[str] = field(default_factory=list)  # whose files it has too, and which the user may have meant
+
+
+@dataclass(frozen=True)
 class BuildDefinition:
     """The fields that have no comment are those of a recipe."""
 
@@ -89,6 +101,8 @@ class BuildDefinition:
     is_own: bool = False  # whether the user wrote it. Then it is not shared, and is tuned only if it asks
     is_supervised: bool = False  # whether its commands are the user's
     left_out: list[str] = field(default_factory=list)  # of an app's files, as ignored by git or made by a tool
+    languages: Languages = field(default_factory=Languages)
+    lock_section: str = ""  # of its Debian packages, if they are not the app's own
 
     @property
     def has_batches(self) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from ...module_utils import archives, trees
-from ...module_utils.builder.planned import BATCHES, REPOSITORIES, UNKEYED, Library, ProjectStep
+from ...module_utils.builder.planned import BATCHES, REPOSITORIES, UNKEYED, Library, ProjectInputs
 from ...module_utils.errors import CrossfleetError
 from ..board.program import RELOCATION
 from . import git_replica
@@ -67,15 +68,17 @@ def digest(bundle: Bundle) -> str:
 
 
 def pack(bundle: Bundle, library: Library, scratch: Path) -> Path:
-    entries = contents(bundle)
     if (recorded := RECORDED_BATCHES / f"{library.entry}.json").exists():
-        entries[f"{UNKEYED}/{BATCHES}"] = recorded
-    for step in library.steps:
-        if isinstance(step, ProjectStep) and bundle.top:
-            for number, (name, state) in enumerate(step.inputs.repositories.items()):
-                git_replica.write_replica(bundle.top / name, state, scratch / UNKEYED / REPOSITORIES / str(number))
-    entries |= trees.listing(scratch)
-    archives.pack(entries, scratch / "bundle.tar.gz", level=1)
+        (scratch / UNKEYED).mkdir()
+        shutil.copyfile(recorded, scratch / UNKEYED / BATCHES)
+    return pack_project(bundle, library.project_step.inputs if library.project_step else ProjectInputs(), scratch)
+
+
+def pack_project(bundle: Bundle, inputs: ProjectInputs, scratch: Path) -> Path:
+    """Pack a bundle, with its repositories and all that `scratch` holds."""
+    for number, (name, state) in enumerate(inputs.repositories.items()):
+        git_replica.write_replica(Path(str(bundle.top), name), state, scratch / UNKEYED / REPOSITORIES / str(number))
+    archives.pack(contents(bundle) | trees.listing(scratch), scratch / "bundle.tar.gz", level=1)
     return scratch / "bundle.tar.gz"
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import graphlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.toolchain.target import Target
@@ -16,6 +16,7 @@ class Catalog:
     stacks: dict[str, StackDefinition]
     builds: dict[str, BuildDefinition]
     targets: dict[str, Target]
+    by_target: dict[str, dict[str, BuildDefinition]] = field(default_factory=dict)  # these add to `builds`, or replace
 
     def in_build_order(self, names: list[str]) -> list[str]:
         """The named libraries and all that they need, each after what it needs."""

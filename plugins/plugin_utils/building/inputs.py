@@ -60,17 +60,20 @@ def gather(
 
 
 def packages(wants: list[Want], known: Catalog, builder: Builder) -> list[PackageRequest]:
-    """What must be locked: each target's runtime, and the packages of each app on each of its targets."""
+    """What must be locked: each target's runtime, and the packages and tools of each app on each of its targets."""
     found = []
     for name, target in known.targets.items():
         if wanted := runtime.wanted(target, builder.toolchains[name]):
             found.append(PackageRequest(runtime.SECTION, runtime.LIBRARY, name, wanted))
     for want in wants:
-        name, target = app_stacks.packages_of(want.name), known.targets[want.target]
-        for origin in known.builds[name].source.origins if name in known.builds else []:
-            if isinstance(origin, DebianLibraries):
-                wanted = origins.for_target(name, origin, target, builder.toolchains[want.target])
-                found.append(PackageRequest(want.name, name, want.target, wanted))
+        target = known.targets[want.target]
+        own = libraries.for_target(known, {}, target)
+        for name in own.in_build_order([f"{want.name}_app"]) if f"{want.name}_app" in own.builds else []:
+            build = own.builds[name]
+            for origin in build.source.origins:
+                if isinstance(origin, DebianLibraries):
+                    wanted = origins.for_target(name, origin, target, builder.toolchains[want.target])
+                    found.append(PackageRequest(build.lock_section or want.name, name, want.target, wanted))
     return found
 
 

@@ -41,6 +41,7 @@ class PlannedLibrary:
     purl: str = ""  # its package URL, from its recipe
     cpe: str = ""  # its name in the database of vulnerabilities, from its recipe
     left_out: list[str] = field(default_factory=list)  # of an app's files, as ignored by git or made by a tool
+    other_systems: list[str] = field(default_factory=list)  # that might build an app's project too
 
     @property
     def name(self) -> str:
@@ -73,7 +74,7 @@ def plan(inputs: Inputs, names: list[str], target: Target) -> dict[str, PlannedL
 
 def for_target(catalog: Catalog, sources: Mapping[str, SourceOverride], target: Target) -> Catalog:
     """The catalog in which a library with no origin for the target, and no source from the user, is its fallback."""
-    builds = dict(catalog.builds)
+    builds = catalog.builds | catalog.by_target.get(target.name, {})
     for name, build in catalog.builds.items():
         fits = any(origins.architecture_of(each) in (None, target.architecture) for each in build.source.origins)
         if build.fallback and not fits and not _override(sources, name, target):
@@ -149,6 +150,7 @@ def _plan_one(inputs: Inputs, name: str, target: Target, earlier: Mapping[str, P
         purl=build.source.purl,
         cpe=build.source.cpe,
         left_out=build.left_out,
+        other_systems=build.languages.other_systems,
     )
 
 

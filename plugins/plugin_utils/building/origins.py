@@ -61,18 +61,25 @@ def _is_new_enough(own: OwnFacts, needs: dict[str, str]) -> bool:
 
 
 def for_target(library: str, origin: DebianLibraries, target: Target, toolchain: ToolchainFacts) -> DebianLibraries:
-    sysroots_suite = target.sysroot.suite if isinstance(target.sysroot, DebianSuite) else ""
-    suite = origin.suite or sysroots_suite or _newest_suite(target, toolchain)
+    if origin.architecture:
+        return origin
+    suite = origin.suite or usual_suite(target, toolchain)
     abi.check_packages(library, suite, target, toolchain.abi(target))
     return dataclasses.replace(origin, suite=suite, architecture=target.architecture)
 
 
-def _newest_suite(target: Target, toolchain: ToolchainFacts) -> str:
+def usual_suite(target: Target, toolchain: ToolchainFacts) -> str:
     """The newest suite whose packages link with the toolchain's C library, and have its width of time_t."""
+    if isinstance(target.sysroot, DebianSuite):
+        return target.sysroot.suite
     if target.machine == "arm" and toolchain.abi(target).time_bits == 64:
         return "trixie"
+    return "bookworm" if glibc_of(toolchain) >= [2, 36] else "bullseye"
+
+
+def glibc_of(toolchain: ToolchainFacts) -> list[int]:
     glibc = toolchain.own.glibc if toolchain.own else toolchain.runtime.get("libc6", "2.36")
-    return "bookworm" if _numbers(glibc.partition("-")[0]) >= [2, 36] else "bullseye"
+    return _numbers(glibc.partition("-")[0])
 
 
 def _numbers(version: str) -> list[int]:

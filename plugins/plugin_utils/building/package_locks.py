@@ -1,16 +1,23 @@
-"""The lock file, which holds each app's packages, and the carried runtime's, to their versions and hashes."""
+"""The lock file, which holds each app's packages, the carried runtime and Debian's tools to their versions and hashes.
+
+Format 2 adds `python`. A file that has no such part is written as format 1, which every release reads.
+"""
 
 from __future__ import annotations
 
+import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
 from ...module_utils import web
+from ...module_utils.builder.python.resolution import Resolution
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import read_json, write_json
 from ...module_utils.origins.debian_libraries import DebianLibraries, LockedPackage, LockedPackages, with_versions_kept
-from ..schema.base import Model, parse
+from ...module_utils.origins.python import Supply
+from ...module_utils.plain import from_plain
+from ..schema.base import Field, Model, parse
 from ..schema.values import DebianName, Sha1, Sha256, rule
 from . import runtime
 
@@ -35,9 +42,38 @@ class _Section(Model):
     packages: list[_Package]
 
 
+class _Distribution(Model):
+    name: Annotated[str, rule(r"[a-z0-9][a-z0-9.+-]*", "Give a distribution's name.")]
+    version: Annotated[str, rule(r"[\w.!+-]*", "Give a version.")]
+    supply: Supply
+    url: str = ""
+    sha256: Sha256 | Literal[""] = ""
+    commit: Sha1 | Literal[""] = ""
+    path: str = ""
+    package: str = ""
+    modules: list[str] = Field([])
+
+
+class _Build(Model):
+    compiles: bool
+    needs: list[_Distribution]
+
+
+class _PythonSection(Model):
+    """One app's distributions for one suite and architecture."""
+
+    asked: str  # a hash of its requirements
+    python: str
+    release: list[_Distribution]
+    tests: list[_Distribution] = Field([])
+    builds: dict[str, _Build] = Field({})
+    builder: str = ""
+
+
 class _Content(Model):
-    format: Literal[1]
+    format: Literal[1, 2]
     apps: dict[str, dict[str, _Section]]
+    python: dict[str, dict[str, _PythonSection]] = Field({})
 
 
 @dataclass(frozen=True)
@@ -49,14 +85,17 @@ class PackageRequest:
 
     @property
     def title(self) -> str:
-        return "the carried runtime" if self.section == runtime.SECTION else f"the packages of {self.section}"
+        if self.section == runtime.SECTION:
+            return "the carried runtime"
+        return f"the packages of {self.section.lstrip('_')}"
 
 
 class LockFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.has_changed = False
-        self._apps = _read(path).apps if path.exists() else {}
+        content = _read(path) if path.exists() else _Content(format=1, apps={})
+        self._apps, self._python = content.apps, dict(content.python)
 
     def find(self, app: str, wanted: DebianLibraries) -> LockedPackages | None:
         """The packages that were locked for this very request, if any were."""
@@ -76,9 +115,26 @@ class LockFile:
         if new != old:
             self.has_changed = True
 
+    def find_python(self, app: str, wanted: DebianLibraries) -> tuple[str, Resolution]:
+        """The hash of what was asked for, and what was chosen. Both are empty if nothing is locked."""
+        section = self._python.get(app, {}).get(_title(wanted))
+        if not section:
+            return "", Resolution()
+        return section.asked, from_plain(Resolution, section.model_dump(exclude={"asked"}))
+
+    def python_suites(self, app: str, architecture: str) -> list[str]:
+        return [title.split()[0] for title in self._python.get(app, {}) if title.split()[1:] == [architecture]]
+
+    def lock_python(self, app: str, wanted: DebianLibraries, asked: str, resolution: Resolution) -> None:
+        new = parse(_PythonSection, {"asked": asked, **dataclasses.asdict(resolution)}, "What pip has chosen")
+        self.has_changed |= new != self._python.get(app, {}).get(_title(wanted))
+        self._python.setdefault(app, {})[_title(wanted)] = new
+
     def write(self) -> None:
         apps = {app: dict(sorted(sections.items())) for app, sections in sorted(self._apps.items())}
-        write_json(self.path, _Content(format=1, apps=apps).model_dump(exclude_defaults=True))
+        python = {app: dict(sorted(sections.items())) for app, sections in sorted(self._python.items())}
+        content = _Content(format=2 if python else 1, apps=apps, python=python)
+        write_json(self.path, content.model_dump(mode="json", exclude_defaults=True))
 
 
 def _read(path: Path) -> _Content:

@@ -9,7 +9,6 @@ from pathlib import Path
 from ...module_utils.builder.facts import Builder
 from ...module_utils.builder.farm import Worker
 from ...module_utils.builder.requests import Sharing
-from ...module_utils.origins.debian_libraries import LockedPackage
 from ...module_utils.origins.fetcher import Fetcher
 from ...module_utils.toolchain.target import Target
 from ..output.builds import Provenance
@@ -55,7 +54,7 @@ class Plan:
     sdks: list[Sdk]
     provenance: dict[str, Provenance] = field(default_factory=dict)  # by the stack
     pins: list[str] = field(default_factory=list)  # the names by which boards ask for builds
-    choices: dict[str, list[LockedPackage]] = field(default_factory=dict)  # by their files in an offline folder
+    choices: dict[str, object] = field(default_factory=dict)  # what is locked, by its file in an offline folder
 
     def with_entries(self, entries: list[str]) -> list[PlannedLibrary]:
         return [library for library in self.libraries if library.entry in entries]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +11,10 @@ from ...module_utils.builder.planned import ProjectInputs
 from ...module_utils.builder.systems import table
 from ...module_utils.builder.systems.base import BuildSystem
 from ...module_utils.errors import CrossfleetError
+from ...module_utils.languages import PYTHON
 from ..schema.apps import App
-from . import checkouts, project_inputs
-from .builds import Bundle
+from . import checkouts, project_inputs, python_projects, rust_and_go_projects
+from .builds import Bundle, Languages
 from .project_inputs import from_project
 
 
@@ -24,6 +25,7 @@ class Project:
     bundle: Bundle
     inputs: ProjectInputs
     left_out: list[str]  # as ignored by git or made by a tool
+    languages: Languages
 
 
 def read(name: str, app: App, output_dir: Path, lock_file: Path, of_ansible: Collection[Path] = ()) -> Project:
@@ -39,9 +41,25 @@ def read(name: str, app: App, output_dir: Path, lock_file: Path, of_ansible: Col
         )
         _check_inputs(bundle, folder, system)
         inputs = project_inputs.describe(bundle, found, of_ansible, with_times=system.goes_by_file_times)
+        languages = _languages(app, system, found.entries, inputs.project)
     except CrossfleetError as error:
         raise CrossfleetError(f"crossfleet_apps.{name}: {error}") from None
-    return Project(app, system, bundle, inputs, project_inputs.left_out(bundle, found))
+    return Project(app, system, bundle, inputs, project_inputs.left_out(bundle, found), languages)
+
+
+def _languages(app: App, system: BuildSystem, entries: Mapping[str, Path], project: str) -> Languages:
+    own = {name: path for name, path in entries.items() if name.startswith("source/") and path.is_file()}
+    files = {name.removeprefix("source/"): path for name, path in own.items()}
+    python = None
+    if system.language == PYTHON:
+        python = python_projects.read(app, {os.path.relpath(name, project): path for name, path in files.items()})
+    builds_with_others = not python or python.wish.is_package
+    rust = rust_and_go_projects.read_rust(app, system, files, project) if builds_with_others else None
+    at_its_top = [other for other in table.SYSTEMS.values() if other.language and other is not system]
+    others = [
+        it.name for it in at_its_top if any(os.path.normpath(f"{project}/{each}") in files for each in it.build_files)
+    ]
+    return Languages(python, rust, rust_and_go_projects.read_go(system, files, project), [] if app.build else others)
 
 
 def find_system(name: str, app: App, output_dir: Path) -> BuildSystem | None:
@@ -58,7 +76,7 @@ def builder_packages(name: str, app: App, output_dir: Path) -> list[str]:
     """The Debian packages that an app's build needs."""
     system = find_system(name, app, output_dir)
     emulator = ["qemu-user"] if imitates_board(name, app, output_dir) or app.packages else []
-    for_certificates = ["openssl"] if app.packages else []
+    for_certificates = ["openssl"] if app.packages or (system and system.language == PYTHON) else []
     return ["patchelf", *(system.builder_packages if system else []), *emulator, *for_certificates]
 
 
@@ -67,11 +85,11 @@ def _build_system(app: App, folder: Path) -> BuildSystem:
         raise CrossfleetError(f"{folder} is no folder. Set path to the folder that holds the project.")
     systems = [table.SYSTEMS[app.build]] if app.build else list(table.SYSTEMS.values())
     for system in systems:
-        if system.is_in(folder) or (app.build and not system.build_files):
+        if system.is_in(folder) or (app.build and not system.needs_build_file):
             return system
     names = [name for system in systems for name in system.build_files]
     below = [path.parent for name in names for path in folder.glob(f"*/{name}")]
-    remedy = "Name a folder that has one or, for ready programs and scripts, set build: none."
+    remedy = "Name a folder that has one or, for ready programs and scripts, set build: none, or build: python."
     if below and app.path:
         remedy = f"There is one in {below[0]}; set path to that."
     raise CrossfleetError(
@@ -82,6 +100,10 @@ def _build_system(app: App, folder: Path) -> BuildSystem:
 def _check_keys(app: App, system: BuildSystem) -> None:
     if refusal := system.refusal([key for key, value in app if value]):
         raise CrossfleetError(refusal)
+    if (app.board_python or app.python_indexes) and system.language != PYTHON:
+        raise CrossfleetError(
+            f"board_python and python_indexes are for Python, and it is built with {system.name}. Set build: python."
+        )
     for check in app.checks:
         if check.test_command not in ("", *system.test_commands):
             own = f", or {system.test_commands[0]}," if system.test_commands else ""

@@ -11,6 +11,8 @@ from ...module_utils import trees
 from ...module_utils.errors import CrossfleetError
 from . import git
 
+_MARKS_OF_TOOLS = ("CMakeCache.txt", "meson-private", "pyvenv.cfg", "CACHEDIR.TAG")  # Cargo and pytest write the last
+
 
 class SourceFiles:
     def __init__(
@@ -122,8 +124,8 @@ def _is_made_by_a_tool(path: Path) -> bool:
     if path.is_symlink():
         return path.name.startswith("bazel-")
     if path.is_dir():
-        is_marked = any(os.path.exists(path / name) for name in ("CMakeCache.txt", "meson-private", "pyvenv.cfg"))
-        return is_marked and not os.path.exists(path / "CMakeLists.txt")
+        is_marked = any(os.path.exists(path / name) for name in _MARKS_OF_TOOLS)
+        return (is_marked or path.name == "__pycache__") and not os.path.exists(path / "CMakeLists.txt")
     if path.suffix != ".d" or not path.is_file():
         return False
     with path.open("rb") as stream:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import dataclasses
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from ...module_utils.errors import CrossfleetError
 from ..building import armv6
 from ..building.progress import Goal, Want
 from ..fleet.errors import BoardError, Unreachable
+from ..fleet.probe import Probe
 from ..output import saved
 from ..schema.base import MAX_FAULTS, Field, Model
 from ..schema.values import Name, Text
@@ -60,7 +62,11 @@ def for_boards(task: Task, job: BuildJob, names: list[str]) -> BuildJob:
     profiles = [each.profile for each in known if each.profile.target and not each.refusal]
     wants = [Want(stack, profile.target) for profile in profiles for stack in profile.stacks]
     pins = {name for each in known for name in each.profile.pins.values()}
-    return dataclasses.replace(job, wants=list(dict.fromkeys(wants)), pins=sorted(pins))
+    pythons = collections.defaultdict(list)
+    for profile in profiles:
+        for stack in profile.stacks:
+            pythons[stack, profile.target].append(profile.found.python if isinstance(profile.found, Probe) else "")
+    return dataclasses.replace(job, wants=list(dict.fromkeys(wants)), pins=sorted(pins), pythons=dict(pythons))
 
 
 def require_every_board(task: Task, args: RoleArguments) -> TaskResult:

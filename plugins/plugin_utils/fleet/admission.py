@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ...module_utils.board_models import NVIDIA, RASPBERRY_PI
 from ..manifest import Needs
+from . import boards_python
 from .board import Board, Call, Reply
 from .distribution import Distribution
 from .errors import Refused
@@ -104,13 +105,23 @@ def libraries_call(needs: Needs) -> Call:
     return Call.of("describe_libraries", TRIPLETS[needs.machine, needs.float_abi], pattern, *needs.libraries)
 
 
+def questions(needs: Needs) -> list[Call]:
+    """What `admit_libraries` will ask."""
+    python = [boards_python.call(needs.python)] if needs.python else []
+    return [*python, *([libraries_call(needs)] if needs.libraries else [])]
+
+
 def admit_libraries(board: Board, needs: Needs) -> None:
-    """Ask the board for just the libraries that the release does not bring along. Most bring all."""
-    if not needs.libraries:
-        return
-    reply = board.ask(libraries_call(needs))
-    found = {name: reply.text(f"library {name}").split("\0") for name in needs.libraries if f"library {name}" in reply}
-    if reasons := [*library_refusals(needs, found), *layout_refusals(needs, reply)]:
+    """Ask the board for just the libraries and modules that the release does not bring along. Most bring all."""
+    reasons = (
+        list(boards_python.refusals(needs.python, board.ask(boards_python.call(needs.python)))) if needs.python else []
+    )
+    if needs.libraries:
+        reply = board.ask(libraries_call(needs))
+        present = [name for name in needs.libraries if f"library {name}" in reply]
+        found = {name: reply.text(f"library {name}").split("\0") for name in present}
+        reasons += [*library_refusals(needs, found), *layout_refusals(needs, reply)]
+    if reasons:
         raise Refused(" ".join(reasons))
 
 

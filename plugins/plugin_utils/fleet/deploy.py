@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..output.history import Move
 from ..output.results import BoardResult, CheckResult
-from .admission import admit, admit_libraries, libraries_call
+from .admission import admit, admit_libraries, questions
 from .board import Call
 from .checks import CheckOptions, known_results, skipped_results
 from .client import carry_out
@@ -105,7 +105,7 @@ def forecast(profile: Profile, distributions: list[Distribution]) -> str:
 
 
 def _questions(profile: Profile, distributions: list[Distribution]) -> list[Call]:
-    libraries = [libraries_call(each.manifest.needs) for each in distributions if each.manifest.needs.libraries]
+    libraries = [call for each in distributions for call in questions(each.manifest.needs)]
     return list(dict.fromkeys([*libraries, *questions_for(distributions, profile.probe().stacks)]))
 
 

@@ -18,11 +18,12 @@ from ...module_utils.verdicts import Verdict
 from ..board.program import without_comments
 from ..diagnosis.excerpt import excerpt
 from ..output.results import CheckResult
+from . import language_tests
+from .language_tests import MESSAGE
 from .suite import Execute
 from .tally import Tally
 
 EMULATION_FACTOR = 10  # by which a test's own time limit grows on an emulated board
-MESSAGE = 4000  # characters from the end of a test's output
 _TIMED_OUT = 124
 
 
@@ -32,16 +33,20 @@ def run_project_tests(suite: Suite, execute: Execute, retries: int, expected_fai
     last, log = _run(suite, enabled, execute)
     first = dict(last)
     for _ in range(retries):
-        failed = [number for number, outcome in last.items() if not Verdict(outcome.verdict).acceptable]
+        failed = [number for number, own in last.items() if not all(Verdict(it.verdict).acceptable for it in own)]
         last |= _run(suite, failed, execute)[0] if failed else {}
-    flaky = [first[number] for number in first if _was_flaky(first[number], last[number])]
+    flaky = [outcome for number in first for outcome in _flaky(first[number], last[number])]
     disabled, not_run = len(suite.tests) - len(enabled), len(enabled) - len(last)
-    result = Tally(list(last.values()), flaky, disabled=disabled, not_run=not_run).result(expected_failures)
+    result = Tally(
+        [outcome for own in last.values() for outcome in own], flaky, disabled=disabled, not_run=not_run
+    ).result(expected_failures)
     return dataclasses.replace(result, log=log)
 
 
-def _was_flaky(first: Outcome, last: Outcome) -> bool:
-    return first.verdict != Verdict.PASSED and last.verdict == Verdict.PASSED
+def _flaky(first: list[Outcome], last: list[Outcome]) -> list[Outcome]:
+    """A test program's own failure has no outcome at all once it has passed."""
+    unpassed = {outcome.name for outcome in last if outcome.verdict != Verdict.PASSED}
+    return [outcome for outcome in first if outcome.verdict != Verdict.PASSED and outcome.name not in unpassed]
 
 
 def read_suite(archive: Path) -> Suite:
@@ -60,11 +65,12 @@ def script(suite: Suite, *, emulated: bool) -> str:
     for number, test in enumerate(suite.tests):
         variables = [f"{name}={value}" for name, value in test.environment.items()]
         words = " ".join(map(quoted, [test.folder, *variables, *test.command]))
-        lines.append(f"test_{number}() {{ one {test.seconds * time_factor} {words}; }}")
+        kept = "16M" if test.runner else "32K"
+        lines.append(f"test_{number}() {{ one {kept} {test.seconds * time_factor} {words}; }}")
     return "\n".join([*lines, 'run_tests "$@"\n'])
 
 
-def _run(suite: Suite, numbers: list[int], execute: Execute) -> tuple[dict[int, Outcome], str]:
+def _run(suite: Suite, numbers: list[int], execute: Execute) -> tuple[dict[int, list[Outcome]], str]:
     """The outcomes of those that began, and an excerpt of the log."""
     mark = uuid.uuid4().hex
     log = execute([mark, *map(str, numbers)]).log
@@ -75,8 +81,13 @@ def _run(suite: Suite, numbers: list[int], execute: Execute) -> tuple[dict[int, 
         output, _, status = rest.partition(f"\n{mark} ended ")
         if head in began:
             code = re.match(r"[0-9]{1,3}", status)
-            outcomes[began[head]] = judge(suite.tests[began[head]], int(code[0]) if code else None, output)
-    return outcomes, excerpt(log).replace(mark, "test")
+            outcomes[began[head]] = _outcomes(suite.tests[began[head]], int(code[0]) if code else None, output)
+    return outcomes, re.sub(r"(?m)^crossfleet-test .*\n", "", excerpt(log).replace(mark, "test"))
+
+
+def _outcomes(test: Test, status: int | None, output: str) -> list[Outcome]:
+    whole = judge(test, status, output)
+    return language_tests.outcomes(test.name, test.runner, whole, status, output) if test.runner else [whole]
 
 
 def judge(test: Test, status: int | None, output: str) -> Outcome:

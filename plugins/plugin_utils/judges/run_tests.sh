@@ -4,13 +4,13 @@
 mark=$1 tests=${0%/*}/tests
 shift
 
-# one SECONDS FOLDER [NAME=VALUE...] COMMAND...: the start and the end of a long output are kept.
+# one BYTES SECONDS FOLDER [NAME=VALUE...] COMMAND...: the start and the end of a long output are kept.
 one() {
-    seconds=$1 folder=$2
-    shift 2
+    bytes=$1 seconds=$2 folder=$3
+    shift 3
     (mkdir -p "$folder" && cd "$folder" && exec timeout -k 5 "$seconds" env "$@") </dev/null >"$tests.log" 2>&1
     status=$?
-    { head -c 32K && tail -c 32K; } <"$tests.log"
+    { head -c "$bytes" && tail -c "$bytes"; } <"$tests.log"
     return "$status"
 }
 

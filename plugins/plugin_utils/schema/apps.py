@@ -15,7 +15,7 @@ from .base import parse
 from .build_options import Imitation, Options, TargetNames
 from .checks import AppCheck
 from .releases import BuildName
-from .repositories import Repository
+from .repositories import IndexUrl, Repository
 from .services import BoardApp, Checks
 from .values import (
     AS_WORDS,
@@ -26,6 +26,7 @@ from .values import (
     Many,
     Name,
     Names,
+    Switch,
     Trimmed,
     optional_choice,
     rule,
@@ -43,6 +44,12 @@ def _first_word(typed: object) -> str | None:
 
 
 FileNames = Annotated[list[Annotated[str, rule(r"\w[\w.+-]*", "Give a file's plain name.")]], AS_WORDS]
+ProgramNames = Annotated[
+    list[
+        Annotated[str, rule(r"(\w[\w.+-]*/)*\w[\w.+-]*", "Give a program's name, or a script's path in the project.")]
+    ],
+    AS_WORDS,
+]
 Packages = Annotated[list[DebianName], AS_WORDS, AfterValidator(lambda names: sorted(set(names)))]
 Paths = Annotated[list[Trimmed], ONE_OR_MANY, AfterValidator(lambda paths: list(filter(None, paths)))]
 
@@ -67,6 +74,10 @@ class App(BoardApp):
         None, description="The Debian release of those packages. By default, the newest that suits the toolchain."
     )
     repositories: Many[Repository] = Field([], description="The apt repositories beside Debian's that have them.")
+    board_python: Switch = Field(
+        False, description="Whether a Python app uses the board's own Python and its system packages, and carries none."
+    )
+    python_indexes: Many[IndexUrl] = Field([], description="The indexes of Python packages beside the builder's own.")
     options: Options = Field({}, description="The build system's variables or flags, by name.")
     imitate_board: Imitation = Field(
         True,
@@ -74,7 +85,7 @@ class App(BoardApp):
         "With `false`, it is a plain cross build.",
     )
     targets: TargetNames = Field([], description="What to build, if not all.")
-    programs: FileNames = Field([], description="The programs to ship, the main one first.")
+    programs: ProgramNames = Field([], description="The programs to ship, the main one first. For Python, scripts too.")
     board_libraries: FileNames = Field([], description="Libraries never to ship, by their sonames.")
     files: Paths = Field([], description="Files and folders to ship. A relative path starts at the project.")
     inputs: Paths = Field(

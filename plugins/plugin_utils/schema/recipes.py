@@ -74,7 +74,8 @@ class SystemSettings(Model):
 
 
 # CMake's step is the collection's own, which has unity batches and serves a tool for the builder too.
-_SYSTEMS = [name for name in table.SYSTEMS if name != "cmake"]
+# Python, Rust and Go have their own ways to name a library.
+_SYSTEMS = [name for name, system in table.SYSTEMS.items() if name != "cmake" and not system.language]
 _SYSTEM_FIELDS: dict[str, Any] = {
     name: (SystemSettings | None, Field(None, description=f"Build and install as for an app with `build: {name}`."))
     for name in _SYSTEMS

@@ -1,13 +1,14 @@
-"""An app's `repositories`: apt repositories beside Debian's."""
+"""An app's `repositories`, which are apt's, and its `python_indexes`."""
 
 from __future__ import annotations
 
 import base64
+import urllib.parse
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from ...module_utils import apt
+from ...module_utils import apt, web
 from .base import Model
 from .values import AS_WORDS, Trimmed, existing_file, rule
 
@@ -34,6 +35,18 @@ def _url(text: str) -> str:
     if not text.startswith(("http://", "https://", "file:/")) or len(text.split()) > 1:
         raise ValueError("give only the address, starting with http://, https:// or file:/.")
     return text.rstrip("/")
+
+
+def _index_url(text: str) -> str:
+    url = _url(text)
+    if not (url.startswith("file:") or web.is_protected(url)):
+        raise ValueError("over plain HTTP anyone on the network could replace a package. Use https, or an SSH tunnel.")
+    if "@" in urllib.parse.urlsplit(url).path or set(url) & set("?#"):
+        raise ValueError("it has a ?, a #, or an @ after a /. In a password, write / ? and # as %2F, %3F and %23.")
+    return url
+
+
+IndexUrl = Annotated[Trimmed, AfterValidator(_index_url)]
 
 
 class Repository(Model):

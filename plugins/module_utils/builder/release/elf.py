@@ -24,6 +24,7 @@ class Elf:
     build_id: str
     has_symbols: bool
     has_debug_info: bool
+    has_runpath: bool = False  # which keeps the loader from searching the program's folders for it
 
     @property
     def is_program(self) -> bool:
@@ -32,12 +33,21 @@ class Elf:
 
 def is_for(target: Target, path: Path) -> bool:
     """Whether a file is one of the target's programs or shared libraries, or a link to one."""
+    return _machine(path) == _MACHINES[target.machine]
+
+
+def is_binary(path: Path) -> bool:
+    """Whether it is a program or a shared library, for any machine."""
+    return bool(_machine(path))
+
+
+def _machine(path: Path) -> bytes:
     if not path.is_file():
-        return False
+        return b""
     with path.open("rb") as stream:
         header = stream.read(20)
     is_elf = len(header) == 20 and header.startswith(b"\x7fELF")
-    return is_elf and header[16] in (FIXED_ADDRESS, MOVABLE) and header[18:] == _MACHINES[target.machine]
+    return header[18:] if is_elf and header[16] in (FIXED_ADDRESS, MOVABLE) else b""
 
 
 def read(path: Path) -> Elf:
@@ -63,4 +73,5 @@ def read(path: Path) -> Elf:
         build_id="".join(build_id_rows).replace(" ", ""),
         has_symbols=" .symtab " in text,
         has_debug_info=" .debug_info " in text,
+        has_runpath="(RUNPATH)" in text,
     )

@@ -11,7 +11,9 @@ from typing import Iterable
 from ... import trees
 from ...app_format import TESTS, Test
 from ..planned import HIDDEN, INTERPRETED, PRIVATE, SYMBOLS, ProjectStep
+from ..python import layout
 from ..record import Lookups, ProjectRecord
+from ..sandbox import rust_and_go
 from ..sandbox.folders import Folders
 from ..sandbox.withheld import Withheld
 from ..systems.table import SYSTEMS
@@ -62,10 +64,11 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     static = [path for path, binary in libraries.binaries.items() if binary.facts.is_static_program]
     notes += state.notes_on_static_programs(folders, kept, static)
 
-    loaded = interpreted.find(folders, libraries)
+    carries_python = bool(system.interpreters) and not (top / layout.INTERPRETER).is_symlink()
+    loaded = [] if carries_python else interpreted.find(folders, libraries)
     on_the_boards_runtime = interpreted.with_their_needs(loaded, libraries)
     helpers = [linking.build_helper(folders, linking.CRASH)]
-    if kept or (top / installed.ROOT).exists():
+    if kept or carries_python or (top / installed.ROOT).exists():
         helpers.append(linking.build_helper(folders, linking.PATHS, state.for_the_compiler(kept), program_folders))
     finished: set[Path] = set()
     while new := [path for path in libraries.binaries if path not in finished]:  # a program may name a plugin
@@ -77,6 +80,8 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     scripts.mend_line_ends(top)
     duplicates.link(top)
     interpreted.link_by_name(top, loaded)
+    system.finish(folders)
+    on_the_boards_runtime += interpreted.listed(top)
 
     _write_lists(folders, libraries, chosen.values(), on_the_boards_runtime)
     if found_tests:
@@ -85,7 +90,8 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
         shutil.copy(directory.deps / step.runner / "bin/crossfleet-model", top / "bin")
     notes += uninstalled.withheld.notes()
     packages = shipped_packages.find(folders, libraries, step.packages)
-    return ProjectRecord(Lookups(named=sorted(uninstalled.lacking)), notes, sorted(uninstalled.shipped), packages)
+    lookups, dependencies = Lookups(named=sorted(uninstalled.lacking)), rust_and_go.dependencies(folders)
+    return ProjectRecord(lookups, notes, sorted(uninstalled.shipped), packages, dependencies=dependencies)
 
 
 def _take_files(folders: Folders) -> list[str]:
@@ -157,6 +163,7 @@ def _write_lists(
     }
     (top / HIDDEN).mkdir(exist_ok=True)
     for name, paths in lists.items():
+        (top / HIDDEN / name).unlink(missing_ok=True)  # it may be a link to a file of the store
         (top / HIDDEN / name).write_bytes(b"".join(os.fsencode(path) + b"\0" for path in paths))
     names = [_name(top, path) for path in launched if programs.is_script(path)]
     (top / HIDDEN / "scripts").write_text("".join(f"{name}\n" for name in names))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Collection, Iterator
 
 from ... import trees
-from ..planned import HIDDEN
+from ..planned import HIDDEN, INTERPRETED
 from ..sandbox.folders import Folders
 from .installed import ROOT
 from .libraries import Binary, Libraries
@@ -98,6 +98,12 @@ def list_module_folders(top: Path) -> None:
     if lines:
         (top / HIDDEN).mkdir(exist_ok=True)
         (top / HIDDEN / "modules").write_text("".join(lines))
+
+
+def listed(top: Path) -> list[Path]:
+    """Those that came into a release ready for use, with a list of their own."""
+    path = top / HIDDEN / INTERPRETED
+    return [top / os.fsdecode(name) for name in path.read_bytes().split(b"\0")[:-1]] if path.exists() else []
 
 
 def link_by_name(top: Path, loaded: Collection[Binary]) -> None:

@@ -42,7 +42,7 @@ class Libraries:
         self.binaries: dict[Path, Binary] = {}
         self._folders = folders
         self._top = top
-        self._left_to_the_board = left_to_the_board
+        self.left_to_the_board = left_to_the_board
         self._target = folders.directory.library.target
 
     def add_all(self, originals: Mapping[Path, Path] | None = None) -> None:
@@ -69,7 +69,7 @@ class Libraries:
 
     def _wanted(self, binary: Binary) -> list[str]:
         names = (name for name in binary.facts.needed if not RUNTIME.fullmatch(name))
-        return [name for name in names if Path(name).name not in self._left_to_the_board]
+        return [name for name in names if Path(name).name not in self.left_to_the_board]
 
     def _take_needs(self, binary: Binary) -> None:
         folders = list(self._search_path(binary))

@@ -71,7 +71,7 @@ def finish(
         if binary.facts.has_debug_info or (binary.facts.has_symbols and binary.facts.is_program):
             capture([tools.real(folders, "strip"), "--strip-unneeded", binary.path])
         if binary.facts.needed:
-            _relink(folders, binary, helpers, binary.path in interpreted)
+            relink(folders, binary, helpers, binary.path in interpreted)
 
 
 def _keep_symbols(folders: Folders, binary: Binary, libraries: Libraries) -> None:
@@ -105,7 +105,7 @@ def _set_build_id(path: Path, old: str, new: str) -> None:
         path.write_bytes(path.read_bytes().replace(bytes.fromhex(old), bytes.fromhex(new), 1))
 
 
-def _relink(folders: Folders, binary: Binary, helpers: Sequence[str], is_interpreted: bool) -> None:
+def relink(folders: Folders, binary: Binary, helpers: Sequence[str], is_interpreted: bool) -> None:
     facts, release = binary.facts, folders.directory.prefix
     is_program = facts.has_loader and facts.is_program
     changes = [["--replace-needed", name, Path(name).name] for name in facts.needed if "/" in name]

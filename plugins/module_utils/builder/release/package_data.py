@@ -38,9 +38,7 @@ def take(
     owners = {root.resolve() / name: package for package, each in unpacked.items() for name in each.files}
     answering = {name: [each.name for each in every if name in (each.name, *each.provides)] for name in named}
     for_running = [package for name in named for package in answering[name] if not package.endswith("-dev")]
-    for name in (name for package in for_running for name in unpacked[package].files):
-        if (soname := _soname(folders, root, name)) and soname not in left_to_the_board:
-            libraries.add_by_name(soname)
+    add_libraries(folders, libraries, [name for package in for_running for name in unpacked[package].files])
 
     # Until nothing is added, since a plugin may need further libraries, and those have data of their own.
     words: set[str] = set()
@@ -63,6 +61,14 @@ def take(
         if owners.get(binary.origin.resolve()) in with_data:
             _link_in_debian_library_folder(folders, binary)
     return package_notes.of_named(folders, libraries, answering, left_to_the_board)
+
+
+def add_libraries(folders: Folders, libraries: Libraries, files: Iterable[str]) -> None:
+    """Ship those of the packages' files that are shared libraries, whether or not anything links them."""
+    for name in files:
+        soname = _soname(folders, Path(str(folders.packages)), name)
+        if soname and soname not in libraries.left_to_the_board:
+            libraries.add_by_name(soname)
 
 
 def _soname(folders: Folders, root: Path, name: str) -> str:

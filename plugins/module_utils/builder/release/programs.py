@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import re
 import shutil
@@ -29,13 +30,22 @@ def place(folders: Folders, step: ProjectStep, of_tests: Collection[Path]) -> di
     top = folders.directory.prefix
     for folder in ("bin", "lib", "libexec"):
         (top / folder).mkdir(exist_ok=True)
+    system = SYSTEMS[step.build.system]
+    step = dataclasses.replace(step, programs=[Path(name).name for name in step.programs])
     installed = _installed(folders)
     compiled = {name: path for name, path in installed.items() if not is_script(path)}
-    built = _built(folders, of_tests if not step.programs else ()) if step.programs or not compiled else {}
-    chosen = _choose(step, installed, built)
-    main = _main(step, chosen, are_wanted=bool(compiled) or not built or not SYSTEMS[step.build.system].builds_helpers)
+    may_have_others = (step.programs or not compiled) and not system.installs_all_programs
+    built = _built(folders, of_tests if not step.programs else ()) if may_have_others else {}
+    interpreters = {name: path for name, path in installed.items() if name in system.interpreters}
+    own = {name: path for name, path in installed.items() if name not in interpreters or name in step.programs}
+    if not (own or built or system.ships_its_folder):
+        _refuse_another_machines(folders)
+    chosen = _choose(step, own, built)
+    main = _main(step, chosen, are_wanted=bool(compiled) or not built or not system.builds_helpers)
     # Another script stays where it is, since it may be one that is sourced.
-    launched = {name: path for name, path in chosen.items() if name in (main, *step.programs) or not is_script(path)}
+    wanted = chosen if system.installs_all_programs else (main, *step.programs)
+    launched = {name: path for name, path in chosen.items() if name in wanted or not is_script(path)}
+    launched.update(interpreters)
 
     programs = _take_each_once(top, launched, installed)
     for name in {*compiled, *programs} & set(installed):
@@ -83,6 +93,16 @@ def _built(folders: Folders, left_out: Collection[Path]) -> dict[str, Path]:
     paths = sorted((path for path in folders.made() if _is_plain_name(path)), key=lambda path: -len(path.parts))
     found = {path.name: path for path in paths if _is_compiled_program(folders, path)}
     return dict(sorted(({name: path for name, path in found.items() if path not in left_out} or found).items()))
+
+
+def _refuse_another_machines(folders: Folders) -> None:
+    target = folders.directory.library.target
+    for path in (*folders.directory.prefix.glob("bin/*"), *folders.made()):
+        if elf.is_binary(path) and not elf.is_for(target, path) and elf.read(path).is_program:
+            raise CrossfleetError(
+                f"it made {path.name} for another machine than {target.architecture}, and no program for this target. "
+                "Have it call gcc, cargo or go by their plain names, and choose no machine itself, as with GOARCH"
+            )
 
 
 def _choose(step: ProjectStep, installed: dict[str, Path], built: dict[str, Path]) -> dict[str, Path]:

@@ -97,10 +97,13 @@ class Folders:
         return [*self.named_inputs, *(self.top / name for name in self.inputs.linked)]
 
     @property
+    def staged_prefix(self) -> Path:
+        return self.stage / self.prefix.lstrip("/")
+
+    @property
     def packages(self) -> Path | None:
         """The root of the app's Debian packages."""
-        name = self.directory.library.options.get("packages")
-        return self.directory.deps / name if name else None
+        return self.directory.needed("packages")
 
     @property
     def prefixes(self) -> list[Path]:
@@ -157,7 +160,7 @@ def arrange(folders: Folders) -> None:
     directory.build.symlink_to(folders.build)
 
     for number, name in enumerate(folders.inputs.repositories):
-        _add_repository(directory.bundle / UNKEYED / REPOSITORIES / str(number), folders.top / name)
+        add_repository(directory.bundle / UNKEYED / REPOSITORIES / str(number), folders.top / name)
     for path in folders.source.iterdir():
         if not os.path.lexists(folders.build.parent / path.name):
             (folders.build.parent / path.name).symlink_to(path)
@@ -168,7 +171,7 @@ def arrange(folders: Folders) -> None:
     (folders.home / "bin").mkdir(exist_ok=True)  # where a Makefile may install
 
 
-def _add_repository(replica: Path, top: Path) -> None:
+def add_repository(replica: Path, top: Path) -> None:
     """Put a repository's replica in place.
 
     It names its work tree, so that git gives the same answers from the build folder.

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Mapping, Sequence
 
 from .. import ccache, imitation, logs
-from . import packages, system_commands, tools, view
+from . import packages, rust_and_go, system_commands, tools, view
 from .folders import LOCAL_PREFIX, Folders
 from .kept import FINISH, KeptBuild
 
@@ -67,6 +67,7 @@ def with_compilers(folders: Folders, imitates_board: bool, calls_plain_gcc: bool
     variables = dict(without_compilers(folders).variables)
     del variables["PREFIX"]  # a Makefile would take it
     tools.write(folders, imitates_board)
+    rust_and_go.write(folders)
     system_commands.write_setcap(folders)
     tools.forward(tools.prefixed(folders) / "ccache", str(ccache.launcher(folders.directory.cache)))
     variables["CMAKE_PREFIX_PATH"] = _joined(folders.prefixes)

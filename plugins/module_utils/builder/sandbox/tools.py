@@ -104,7 +104,7 @@ def _compiler_settings(folders: Folders, imitates_board: bool) -> dict[str, obje
     installed = map(Path, folders.installed_library_folders if imitates_board else [])
     libraries = [*installed, *(prefix / "lib" for prefix in folders.prefixes), *package_folders(folders)]
     compile_flags = [f"-isystem{folder}" for folder in headers]
-    compile_flags += [f"-ffile-prefix-map={old}={new}" for old, new in _prefix_maps(folders).items()]
+    compile_flags += [f"-ffile-prefix-map={old}={new}" for old, new in prefix_maps(folders).items()]
     if not (imitates_board or target.is_own or imitation.is_native(target)):
         compile_flags.append(f"--sysroot={_empty_root(folders)}")
     link_flags = [*target.link_flags.split(), "-Wl,--build-id"]
@@ -123,7 +123,7 @@ def _compiler_settings(folders: Folders, imitates_board: bool) -> dict[str, obje
     }
 
 
-def _prefix_maps(folders: Folders) -> dict[Path, str]:
+def prefix_maps(folders: Folders) -> dict[Path, str]:
     """What a folder is called in __FILE__ and in debug symbols. Of several that match, GCC takes the last."""
     source = folders.source
     # GCC compares text, so the project's own map would match a folder beside it that has a longer name.

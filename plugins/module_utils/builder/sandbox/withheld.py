@@ -18,6 +18,7 @@ HIDDEN_FILE = "hidden"
 PRIVATE_KEY = "a private key"
 VAULT = "a vault, or its password"
 INVENTORY = "Ansible's"
+LOGIN = "an index's password"
 SOURCE_CODE = "source code"
 _SAMPLE_BYTES = 1 << 20
 _BY_NAME = {
@@ -28,6 +29,7 @@ _BY_NAME = {
 _BY_TEXT = {
     PRIVATE_KEY: re.compile(rb"PRIVATE KEY( BLOCK)?-----(\r?\n|\\[nr])|AGE-SECRET-KEY-1\w{40}|^PuTTY-User-Key-File-"),
     VAULT: re.compile(rb"\$ANSIBLE_VAULT;\d"),
+    LOGIN: re.compile(rb"""(?m)^\s*(-i|--(extra-)?index-url|(index-)?url *=)[ ="']+https?://[^/\s]+@"""),
     INVENTORY: re.compile(rb"""\b(ansible_(host|user|\w*pass(word)?)|crossfleet_(apps|stacks))["']? *[:=]"""),
 }
 _SOURCE_CODE = re.compile(

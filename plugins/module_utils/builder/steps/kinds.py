@@ -9,18 +9,28 @@ from ..planned import (
     CMakeStep,
     PackagesStep,
     ProjectStep,
+    PythonStep,
     RelocateStep,
     RunStep,
     SConsStep,
     ScriptStep,
     Step,
     SystemStep,
+    ToolsStep,
 )
 from ..sandbox import packages
-from . import cmake, project, relocation, scons
+from . import cmake, project, python, relocation, scons
 
 _BASH = ("bash", "-e", "-o", "pipefail", "-c")
-_TITLES = {CMakeStep: "cmake", SConsStep: "scons", RunStep: "run", PackagesStep: "packages", RelocateStep: "relocate"}
+_TITLES = {
+    CMakeStep: "cmake",
+    SConsStep: "scons",
+    RunStep: "run",
+    PackagesStep: "packages",
+    ToolsStep: "tools",
+    PythonStep: "python",
+    RelocateStep: "relocate",
+}
 
 
 def title(step: Step) -> str:
@@ -56,5 +66,9 @@ def run(step: Step, directory: BuildDirectory) -> None:
         project.build_library(directory, step)
     elif isinstance(step, PackagesStep):
         packages.unpack(directory)
+    elif isinstance(step, ToolsStep):
+        python.unpack_tools(directory)
+    elif isinstance(step, PythonStep):
+        python.install(directory, step)
     else:
         relocation.relocate(directory.prefix, directory.deps)

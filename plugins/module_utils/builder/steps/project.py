@@ -8,7 +8,7 @@ import re
 from ...errors import CrossfleetError
 from .. import environment
 from ..directory import BuildDirectory
-from ..planned import ProjectStep, SystemStep, placeholder_prefix
+from ..planned import ProjectStep, PythonStep, SystemStep, placeholder_prefix
 from ..record import ProjectRecord
 from ..release import installed
 from ..release.gather import gather
@@ -22,6 +22,8 @@ def folders_of(directory: BuildDirectory) -> Folders:
     for step in directory.library.steps:
         if isinstance(step, ProjectStep):
             return Folders(directory, placeholder_prefix(step.app), step.inputs)
+        if isinstance(step, PythonStep):
+            return Folders(directory, placeholder_prefix(step.app))
     return Folders(directory, str(directory.prefix))
 
 

@@ -27,6 +27,10 @@ class BuildSystem(abc.ABC):
     goes_by_file_times: ClassVar[bool] = False  # whether it skips a file that is newer than what it is made from
     builds_helpers: ClassVar[bool] = False  # whether programs that it does not install are often not for the board
     ships_its_folder: ClassVar[bool] = False  # whether it installs the project as it is
+    language: ClassVar[str] = ""  # whose own tools it needs
+    installs_all_programs: ClassVar[bool] = False  # whether it installs just the programs that are to have launchers
+    interpreters: ClassVar[Sequence[str]] = ()  # which it installs beside the project's programs
+    needs_build_file: ClassVar[bool] = True  # even if the app names it
 
     def is_in(self, folder: Path) -> bool:
         return any((folder / name).is_file() for name in self.build_files)
@@ -66,6 +70,10 @@ class BuildSystem(abc.ABC):
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         """The tests of a project that has been built. Only a build system that has `test_commands` is asked."""
         return []
+
+    def finish(self, folders: Folders) -> None:
+        """Add to a release what must lie there unchanged, once all else has been laid out and linked."""
+        return
 
 
 def joined(values: Values, separator: str, yes: str, no: str) -> str:

@@ -16,6 +16,7 @@ class ReadyMadeSystem(BuildSystem):
     name = "none"
     can_imitate_board = False
     ships_its_folder = True
+    needs_build_file = False
 
     def refusal(self, keys: Sequence[str]) -> str:
         if "options" in keys or "targets" in keys:
@@ -28,7 +29,7 @@ class ReadyMadeSystem(BuildSystem):
     def build(self, shell: Shell, step: SystemStep) -> None:
         """A library, or a folder that has a bin, is laid out as a prefix. Any other folder is a bin."""
         folders = shell.folders
-        prefix = folders.stage / folders.prefix.lstrip("/")
+        prefix = folders.staged_prefix
         is_library = folders.prefix == str(folders.directory.prefix)
         withheld = Withheld(folders)
         into = prefix if is_library or (folders.source / "bin").is_dir() else prefix / "bin"

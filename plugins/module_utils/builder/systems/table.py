@@ -8,15 +8,28 @@ from typing import Dict
 from .autotools import AutotoolsSystem
 from .base import BuildSystem
 from .bazel import BazelSystem
+from .cargo import CargoSystem
 from .cmake import CMakeSystem
+from .go import GoSystem
 from .make import MakeSystem
 from .meson import MesonSystem
+from .python import PythonSystem
 from .ready_made import ReadyMadeSystem
 
 # Of several whose files a project has, the first counts: a Makefile is often only a front for one of the others.
 SYSTEMS: Dict[str, BuildSystem] = {
     each.name: each
-    for each in (CMakeSystem(), BazelSystem(), MesonSystem(), AutotoolsSystem(), MakeSystem(), ReadyMadeSystem())
+    for each in (
+        CMakeSystem(),
+        BazelSystem(),
+        MesonSystem(),
+        AutotoolsSystem(),
+        MakeSystem(),
+        PythonSystem(),
+        CargoSystem(),
+        GoSystem(),
+        ReadyMadeSystem(),
+    )
 }
 
 

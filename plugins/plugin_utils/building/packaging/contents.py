@@ -25,7 +25,7 @@ def shipped_packages(planned: PlannedDistribution, records: Mapping[str, Project
         ShippedPackage(package, origin.suite)
         for each in planned.libraries
         for origin in each.library.origins
-        if isinstance(origin, LockedPackages)
+        if isinstance(origin, LockedPackages) and not each.library.for_host
         for package in origin.locked_packages
         if each.name == runtime.LIBRARY or package.name in taken
     ]

@@ -5,15 +5,18 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import io
+import json
 import os
 import re
 import tarfile
 from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
 
-from ....module_utils.builder.planned import HIDDEN, INTERPRETED
+from ....module_utils.app_format import BoardsPython
+from ....module_utils.builder.planned import BOARDS_PYTHON, HIDDEN, INTERPRETED
 from ....module_utils.errors import CrossfleetError
 from ....module_utils.files import file_sha256, locked
+from ....module_utils.plain import from_plain
 from ...manifest import Entry, Manifest, ReleaseArchive, read_manifest, release_hash
 from ...output import builds
 from ...output.folder import DistributionFiles, OutputFolder
@@ -64,6 +67,7 @@ def describe(
     files: dict[str, Entry] = {}
     binaries = {}
     interpreted = []
+    python = None
     with tarfile.open(archive, "r|gz") as tar:
         for member in tar:
             path = member.name.partition("/")[2]
@@ -77,6 +81,8 @@ def describe(
                     binaries[path] = binary
                 if path == f"{HIDDEN}/{INTERPRETED}":
                     interpreted = os.fsdecode(data).split("\0")
+                if path == f"{HIDDEN}/{BOARDS_PYTHON}":
+                    python = from_plain(BoardsPython, json.loads(data))
             elif path:
                 files[path] = Entry("dir")
     shipped = {PurePosixPath(path).name for path in files}
@@ -87,7 +93,7 @@ def describe(
         release=release_hash(files, planned.checks),
         inputs=planned.inputs,
         archive=ReleaseArchive(name, planned.layout.folder, file_sha256(archive), archive.stat().st_size),
-        needs=dataclasses.replace(needs, family=family),
+        needs=dataclasses.replace(needs, family=family, python=python),
         checks=planned.checks,
         files=files,
         service=planned.service,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import uuid
+from collections.abc import Collection
 from datetime import UTC, datetime
 
 from cyclonedx.model import HashAlgorithm, HashType, Property
@@ -14,6 +15,7 @@ from cyclonedx.output.json import JsonV1Dot6
 from packageurl import PackageURL
 
 from ....module_utils.archives import EPOCH
+from ....module_utils.builder.record import Dependency
 from ....module_utils.origins.debian import DebianSource
 from ....module_utils.origins.debian_libraries import LockedPackages
 from ....module_utils.origins.upstream import Wheel
@@ -31,7 +33,12 @@ _RUNTIME = {  # each one's source package, product and licence
 }
 
 
-def render(planned: PlannedDistribution, manifest: Manifest, packages: list[ShippedPackage]) -> str:
+def render(
+    planned: PlannedDistribution,
+    manifest: Manifest,
+    packages: list[ShippedPackage],
+    dependencies: Collection[Dependency] = (),
+) -> str:
     """The same distribution gives the same text: the time is fixed and the serial number is the archive's hash."""
     whole = Component(
         name=planned.name,
@@ -46,6 +53,7 @@ def render(planned: PlannedDistribution, manifest: Manifest, packages: list[Ship
     parts = {name: _library(library, suite, planned.target.architecture) for name, library in libraries.items()}
     others = [_package(each) for each in packages]
     others += [_of_a_toolchain(name, version, suite) for name, version in planned.runtime.items()]
+    others += [_dependency(each) for each in dict.fromkeys(dependencies)]
     every = [*parts.values(), *others]
 
     bom = Bom(
@@ -126,6 +134,13 @@ def _package(shipped: ShippedPackage) -> Component:
     if package.name in _RUNTIME:
         component.licenses.add(LicenseExpression(_RUNTIME[package.name][2]))
     return component
+
+
+def _dependency(dependency: Dependency) -> Component:
+    namespace, _, name = dependency.name.rpartition("/")
+    purl = PackageURL(dependency.ecosystem, namespace or None, name, dependency.version)
+    hashes = [HashType(alg=HashAlgorithm.SHA_256, content=dependency.sha256)] if dependency.sha256 else []
+    return Component(name=dependency.name, bom_ref=str(purl), version=dependency.version, purl=purl, hashes=hashes)
 
 
 def _of_a_toolchain(name: str, version: str, suite: str) -> Component:

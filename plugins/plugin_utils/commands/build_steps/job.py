@@ -20,6 +20,7 @@ class BuildJob:
     output_dir: Path
     pins: list[str] = field(default_factory=list)  # the names by which boards ask for builds, which must be kept
     is_for_every_board: bool = False  # of the inventory
+    pythons: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # the boards' own, by stack and target
 
     @property
     def catalog(self) -> Catalog:

@@ -28,6 +28,10 @@ from ..task import Task
 
 POLL_SECONDS, LIVE_POLL_SECONDS = 30, 1
 _WRITES_OUTSIDE = "It writes where a build cannot. Have it install to its prefix, or put $(DESTDIR) before that path."
+_FROM_SOURCE = (
+    "No wheel and no package of Debian's fits the version that is asked for, so it was built from source. "
+    "Give the app the packages that this needs, or allow another version. See docs/python.md."
+)
 _PLAIN_CROSS_BUILD = "This was a plain cross build. More projects build with imitate_board. See docs/projects.md."
 
 
@@ -127,6 +131,12 @@ def _explain(headline: str, progress: Progress, planned: PlannedLibrary) -> str:
     advice = outside_files.advice(planned, progress.lookups, diagnosis)
     if any(SYSTEMS[step.system].can_imitate_board and not step.imitates_board for step in planned.library.system_steps):
         advice.append(_PLAIN_CROSS_BUILD)
+    advice += [
+        f"It has the files of a {name} project too. To build it as that, set build: {name}."
+        for name in planned.other_systems
+    ]
+    if any(step.system == "python" for step in planned.library.system_steps) and not planned.library.project_step:
+        advice.append(_FROM_SOURCE)
     lines = [headline, progress.excerpt, *advice, f"The full log is {progress.log} on the builder."]
     return "\n".join(filter(None, lines))
 

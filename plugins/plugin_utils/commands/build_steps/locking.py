@@ -7,7 +7,6 @@ from ....module_utils.errors import some_of
 from ....module_utils.origins.debian_libraries import LockedPackages
 from ...building.package_locks import LockFile, PackageRequest
 from ...building.progress import BuildSettings
-from ...schema.variables import BuildVariables
 from ..task import Task
 
 _DAY = 24 * 3600
@@ -17,14 +16,11 @@ LockedByLibrary = dict[tuple[str, str], LockedPackages]
 
 
 def lock(
-    task: Task, requests: list[PackageRequest], variables: BuildVariables, settings: BuildSettings
-) -> tuple[LockedByLibrary, bool]:
-    """The locked packages, and whether the lock file has changed."""
-    if not requests:
-        return {}, False
-    lock_file = LockFile(variables.lock_path)
-    update = variables.update_packages
-    due = [each for each in requests if update or not lock_file.find(each.section, each.wanted)]
+    task: Task, requests: list[PackageRequest], lock_file: LockFile, settings: BuildSettings, *, update: bool
+) -> LockedByLibrary:
+    """The locked packages. The file is written if it has changed, here or before."""
+    unlocked = [each for each in requests if update or not lock_file.find(each.section, each.wanted)]
+    due = list({(each.section, each.wanted.choice_file): each for each in unlocked}.values())
     for each in due:
         if task.check_mode:
             task.show(f"Would lock {each.title} in {lock_file.path}")
@@ -35,9 +31,9 @@ def lock(
         _write(task, lock_file)
     found = {(each.library, each.target): lock_file.find(each.section, each.wanted) for each in requests}
     locked = {key: packages for key, packages in found.items() if packages}
-    if not (task.check_mode or settings.offline_dir):
+    if locked and not (task.check_mode or settings.offline_dir):
         _warn_of_updates(task, list(locked.values()), lock_file, settings, has_chosen=bool(due))
-    return locked, lock_file.has_changed
+    return locked
 
 
 def _write(task: Task, lock_file: LockFile) -> None:

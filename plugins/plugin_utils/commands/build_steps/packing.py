@@ -58,6 +58,7 @@ def _write_distribution(
     files = distribution.files_of(plan.settings.output_dir, planned)
     _pack_on_builder(task, {_ARCHIVE: planned.layout, **_beside_the_archive(planned)}, plan)
     packages = contents.shipped_packages(planned, records)
+    dependencies = [each for record in records.values() for each in record.dependencies]
     family = projects.family_of(planned.stack, records)
     provenance = plan.provenance[planned.stack]
     with distribution.lock(plan.settings.output_dir):
@@ -65,7 +66,7 @@ def _write_distribution(
         with replacing(files.archive) as archive, replacing(files.sbom) as sbom_file:
             task.connection.receive(_ARCHIVE, archive)
             manifest = distribution.describe(archive, files.archive.name, planned, packages, family)
-            sbom_file.write_text(sbom.render(planned, manifest, packages), encoding="utf-8")
+            sbom_file.write_text(sbom.render(planned, manifest, packages, dependencies), encoding="utf-8")
         if planned.app:
             _receive_symbols_and_tests(task, planned, files, manifest.release)
         manifest.write(files.manifest)

@@ -12,7 +12,7 @@ from ....module_utils.origins.debian_libraries import LockedPackage
 from ....module_utils.origins.fetcher import Fetcher
 from ...building import inputs, libraries, model_stacks, plan, provenance
 from ...building.catalog import Catalog
-from ...building.package_locks import PackageRequest
+from ...building.package_locks import LockFile, PackageRequest
 from ...building.packaging import distribution, projects
 from ...building.progress import BuildSettings, Goal, Plan
 from ...output.builds import Provenance
@@ -21,6 +21,7 @@ from ...schema.variables import CacheDir
 from ..task import Task
 from . import built, locking
 from .job import BuildJob
+from .languages import LanguagePlanner
 
 
 def make_plan(task: Task, job: BuildJob) -> tuple[Plan, bool]:
@@ -32,22 +33,21 @@ def make_plan(task: Task, job: BuildJob) -> tuple[Plan, bool]:
     used = list(catalog.targets.values())
     builder = task.connection.ask(Describe(job.variables.cache_dir, [], used))
     parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")  # again, now that its links are resolved
-    gathered = inputs.gather(job.goal, job.wants, job.variables, catalog, builder)
 
     empty = Plan(_settings(job, builder), builder, used, [], [], [], [])
-    match job.goal:
-        case Goal.DISTRIBUTIONS:
-            return _for_distributions(task, job, empty, gathered)
-        case Goal.SDKS:
-            return _for_sdks(job, empty, gathered), False
-        case Goal.LIBRARY:
-            return _for_library(job, empty, gathered), False
+    if job.goal == Goal.DISTRIBUTIONS:
+        return _for_distributions(task, job, empty, catalog)
+    gathered = inputs.gather(job.goal, job.wants, job.variables, catalog, builder)
+    return (_for_sdks if job.goal == Goal.SDKS else _for_library)(job, empty, gathered), False
 
 
-def _for_distributions(task: Task, job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> tuple[Plan, bool]:
-    catalog = gathered.catalog
+def _for_distributions(task: Task, job: BuildJob, empty: Plan, catalog: Catalog) -> tuple[Plan, bool]:
+    lock_file = LockFile(job.variables.lock_path)
+    languages = LanguagePlanner(task, job, empty, lock_file)
+    catalog = languages.extended(catalog)
+    gathered = inputs.gather(job.goal, job.wants, job.variables, catalog, empty.builder)
     requests = inputs.packages(job.wants, catalog, empty.builder)
-    locked, has_relocked = locking.lock(task, requests, job.variables, empty.settings)
+    locked = locking.lock(task, requests, lock_file, empty.settings, update=job.variables.update_packages)
     gathered = dataclasses.replace(gathered, locked=locked)
     every = [plan.distribution(gathered, catalog.stacks[want.name], catalog.targets[want.target]) for want in job.wants]
     origins = {each.stack: _provenance(each, job) for each in every}
@@ -60,9 +60,9 @@ def _for_distributions(task: Task, job: BuildJob, empty: Plan, gathered: librari
         distributions=due,
         provenance=origins,
         pins=job.pins,
-        choices=_choices(requests, locked),
+        choices={**_choices(requests, locked), **languages.resolutions},
     )
-    return made, has_relocked or has_recorded
+    return made, lock_file.has_changed or has_recorded
 
 
 def _for_sdks(job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> Plan:
