@@ -19,7 +19,7 @@ from ...module_utils.toolchain.target import Target
 from .builds import BuildDefinition, SourceDefinition
 from .rust_and_go_projects import GoProject, RustProject
 
-# Debian keeps these up to date, for its browsers. Go's programs need no library, so the newest suite serves all builders.
+# Debian keeps this Rust up to date, for its browsers. Go needs no library, so the newest suite serves all builders.
 _RUST_SUITE, _RUST, _RUST_LIBRARY = "bookworm", ["cargo-web", "rustc-web"], ["libstd-rust-web-dev"]
 _GO_SUITE, _GO = "trixie", ["golang-1.24-go", "golang-1.24-src"]
 

@@ -78,6 +78,7 @@ def _add_packages(to: Additions, app: PythonApp, toolchain: ToolchainFacts) -> N
     names.update(each.package for each in app.resolution.everything if each.supply == Supply.DEBIAN)
     names.update(() if app.app.board_python else ("python3", "ca-certificates"))
     names.update(("python3", "libpython3-dev") if app.compiles else ())
+    names.update(("python3-distutils",) if app.compiles and app.suite in ("bullseye", "bookworm") else ())
     library = app_stacks.packages_of(app.name)
     if not names:
         to.needs["packages"] = ""

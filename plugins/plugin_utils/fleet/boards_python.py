@@ -40,12 +40,12 @@ def refusals(needs: BoardsPython, reply: Reply) -> Iterator[str]:
     listed = re.findall(r"(?m)^distribution (\S{1,100}) (\S{1,40})$", said)
     has = {re.sub(r"[-_.]+", "-", name).lower(): number for name, number in reversed(listed)}
 
-    lacking = {} if version else {"Python": "python3"}
+    lacking = {} if version else {"the interpreter": "python3"}
     lacking |= {name: package for name, package in needs.modules.items() if name not in modules}
     lacking |= {name: needs.packages[name] for name in needs.distributions if name not in has}
     if lacking:
         command = shlex.join(["sudo", "apt", "install", *sorted(set(lacking.values()))])
-        yield f"The release uses the board's own Python, and the board lacks {some_of(list(lacking))}. Run there: {command}"
+        yield f"The release uses the board's own Python, which lacks {some_of(list(lacking))}. Run there: {command}"
     for name, wanted in needs.distributions.items():
         if has.get(name, wanted) != wanted:
             yield (

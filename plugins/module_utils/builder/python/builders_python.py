@@ -1,4 +1,4 @@
-"""Debian's Python for the builder. It has the version of the board's, and runs pip and compiles bytecode in its place."""
+"""Debian's Python for the builder. It has the board's version, and runs pip and compiles bytecode in its place."""
 
 from __future__ import annotations
 

@@ -45,6 +45,7 @@ class DebianIndex:
         self.packages = {package.name: package for package in debian_control.parse("\n\n".join(own))}
         lines = (line.split() for line in (self._unpacked("dh-python") / _TABLE).read_text().splitlines())
         table = {normal_name(words[0]): words[1].rstrip(";") for words in lines if len(words) > 1}
+        table = {name: package for name, package in table.items() if package.startswith("python3-")}
         self._known = {package: name for name, package in table.items()}
         by_name = {normal_name(name[len("python3-") :]): name for name in self.packages if name.startswith("python3-")}
         self.offers = {
@@ -84,11 +85,13 @@ class DebianIndex:
         if not own and name not in _ALIASES:
             del self.offers[name]
             (self.folder / name / "index.html").unlink()
+            self._write_dependents(offer.package)
             return False
         extras = [f"Provides-Extra: {each}" for each in own.metadata.get_all("Provides-Extra") or []] if own else []
         extras += [f"Requires-Dist: {each}" for each in (own and own.requires) or [] if "extra ==" in each]
         self.offers[name] = Offer(offer.package, own.version if own else offer.version, extras, is_read=True)
         self._write(name)
+        self._write_dependents(offer.package)
         return self.offers[name].version == offer.version
 
     def modules(self, package: str) -> list[str]:
@@ -103,6 +106,11 @@ class DebianIndex:
             capture(["apt-get", *self._apt, "download", "--", package], cwd=folder)
             capture(["dpkg-deb", "--extract", next(folder.glob("*.deb")), folder])
         return folder
+
+    def _write_dependents(self, package: Package) -> None:
+        for name, offer in self.offers.items():
+            if package.architecture != "all" and package.name in offer.package.depends:
+                self._write(name)
 
     def _write(self, name: str) -> None:
         """A compiled package works only with the compiled ones that it was built against."""

@@ -69,6 +69,7 @@ def _debians_packages(folders: Folders, step: PythonStep) -> list[Unpacked]:
     if not folders.packages:
         return []
     named = [each.package for each in step.distributions if each.supply == Supply.DEBIAN]
+    named += ["python3-distutils"] if step.use == PythonUse.COMPILING else []  # which an old setuptools counts on
     others = [each.name for each in step.distributions if each.supply != Supply.DEBIAN]
     has_standard_library = step.use in (PythonUse.RELEASE, PythonUse.COMPILING)
     standard = debian_files.standard_library(folders.packages) if has_standard_library else []
