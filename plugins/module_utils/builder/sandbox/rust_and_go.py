@@ -118,9 +118,10 @@ def _as_a_name(triple: str) -> str:
 def _builders_compiler(folders: Folders, name: str) -> Path:
     """For build scripts and macros. On the imitated board, a bare gcc, as or ld is the board's."""
     triplet, folder = capture(["/usr/bin/gcc", "-dumpmachine"]).strip(), folders.work / "tools/builders"
+    real = {tool: Path(f"/usr/bin/{triplet}-{tool}").resolve() for tool in ("as", "ld", name)}  # past the bare names
     for tool in ("as", "ld"):
-        tools.forward(folder / tool, f"/usr/bin/{triplet}-{tool}")
-    tools.forward(folder / name, f"/usr/bin/{triplet}-{name} -B{folder}/")
+        tools.forward(folder / tool, str(real[tool]))
+    tools.forward(folder / name, f"{real[name]} -B{folder}/")
     return folder / name
 
 
