@@ -5,7 +5,7 @@ SHELL_SCRIPTS = $(shell scripts/shell-files)
 # Each scenario of molecule/ is in one tier, by what it needs. CONTRIBUTING.md says what that is.
 TIER_lab := targets default models
 TIER_sshd := bootstrap canary rollback board-down
-TIER_projects := apps projects pi-projects bazel
+TIER_projects := apps projects pi-projects languages bazel
 TIER_systems := field-boards arm64-builder remote-builder
 TIER_vm := fleet vm
 TIER_stacks := armnn-classic inference armnn tensorflow

@@ -62,12 +62,17 @@ class Built:
 
     @functools.cached_property
     def folder(self):
-        assert not self.error, self.error
+        assert not self.error, self.error + self.log
         folder = self.archive.parents[1] / "unpacked"
         shutil.rmtree(folder, ignore_errors=True)
         with tarfile.open(self.archive) as tar:
             tar.extractall(folder, filter="tar")
         return folder / f"{NAME}-dist"
+
+    @property
+    def package_urls(self):
+        bill = json.loads(self.archive.with_name(f"{NAME}-armhf.cdx.json").read_text())
+        return {component.get("purl", "").partition("?")[0] for component in bill["components"]}
 
     def holding(self, text, archive=None):
         """The names of the files in the archive that hold a text."""
@@ -75,13 +80,13 @@ class Built:
         with tarfile.open(archive or self.archive) as tar:
             return [Path(it.name).name for it in tar if it.isfile() and text.encode() in tar.extractfile(it).read()]
 
-    def prints(self, program=NAME):
+    def prints(self, program=NAME, *arguments):
         """Emulated, and from its real path, as a board would relocate it."""
         script = '. .crossfleet/relocation.sh; p=$(cut -d" " -f1 .crossfleet/placeholder)\n'
         script += 'replace_in . "$p" "$(padded /proc/self/cwd "$p")" <.crossfleet/relocated'
         subprocess.run(["sh", "-ec", script], cwd=self.folder, check=True)
         loader = ["qemu-arm-static", "runtime/ld-linux-armhf.so.3", "--library-path", "runtime:lib"]
-        return subprocess.check_output([*loader, f"libexec/{program}"], cwd=self.folder, text=True).strip()
+        return subprocess.check_output([*loader, f"libexec/{program}", *arguments], cwd=self.folder, text=True).strip()
 
 
 class AppBuilder:

@@ -80,4 +80,4 @@ def first_error(log: Path) -> str:
 
 
 def _is_not_next_command(line: str) -> bool:
-    return not re.match(r'''\[\d+/\d+\] |\{"reason":''', line) and not COMPILE.search(line)
+    return not re.match(r"""\[\d+/\d+\] |\{"reason":""", line) and not COMPILE.search(line)
