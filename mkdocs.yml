@@ -28,6 +28,9 @@ nav:
       - lab.md
       - real-boards.md
       - apps.md
+      - python.md
+      - rust.md
+      - go.md
       - services.md
       - models.md
       - tensorflow.md

@@ -72,7 +72,8 @@ def test_our_lock_keeps_each_version_until_it_is_in_the_way_or_is_updated(app, i
 LOCKS = {
     "uv.lock": '[[package]]\nname = "mine"\nversion = "1"\nsource = {{ virtual = "." }}\n'
     '[[package]]\nname = "acme-probe"\nversion = "1.0"\nwheels = [{{ hash = "sha256:{0}" }}]\n',
-    "pylock.toml": '[[packages]]\nname = "acme-probe"\nversion = "1.0"\nwheels = [{{ hashes = {{ sha256 = "{0}" }} }}]\n',
+    "pylock.toml": '[[packages]]\nname = "acme-probe"\nversion = "1.0"\n'
+    'wheels = [{{ hashes = {{ sha256 = "{0}" }} }}]\n',
     "requirements.txt": "acme-probe==1.0 \\\n    --hash=sha256:{0}\n",
 }
 

@@ -29,9 +29,10 @@ _BY_NAME = {
 _BY_TEXT = {
     PRIVATE_KEY: re.compile(rb"PRIVATE KEY( BLOCK)?-----(\r?\n|\\[nr])|AGE-SECRET-KEY-1\w{40}|^PuTTY-User-Key-File-"),
     VAULT: re.compile(rb"\$ANSIBLE_VAULT;\d"),
-    LOGIN: re.compile(rb"""(?m)^\s*(-i|--(extra-)?index-url|(index-)?url *=)[ ="']+https?://[^/\s]+@"""),
     INVENTORY: re.compile(rb"""\b(ansible_(host|user|\w*pass(word)?)|crossfleet_(apps|stacks))["']? *[:=]"""),
 }
+_LISTS_REQUIREMENTS = re.compile(r".*\.(txt|in|lock)|(pyproject|uv|pylock.*)\.toml|pip\.conf|Pipfile")
+_URL_WITH_LOGIN = re.compile(rb"""(index-url|find-links|\B-[if]|git\+|\s@|url *=)[ ="']*https?://[^/\s]+@""")
 _SOURCE_CODE = re.compile(
     r"(?i)#?.*\.(c|cc|cp|cpp|cxx|c\+\+|cppm|ixx|cu|cuh|m|mm|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|s|asm|ld|lds|y|yy|l|ll"
     r"|f|f90|f95|rs|go|zig|java|kt|cs|swift|vala|ino|pyx|patch|diff)(\.(in|orig|bak|old|rej|save|tmp|\d+)|~|#)?"
@@ -100,6 +101,8 @@ class Withheld:
             return ""
         with path.open("rb") as stream:
             text = stream.read(_SAMPLE_BYTES)
+        if _LISTS_REQUIREMENTS.fullmatch(path.name) and _URL_WITH_LOGIN.search(text.replace(b"\0", b"")):  # or UTF-16
+            return LOGIN
         if b"\0" in text or text.startswith(b"#!"):  # a program, which may well hold such words
             return ""
         return next((reason for reason, pattern in _BY_TEXT.items() if pattern.search(text)), "")

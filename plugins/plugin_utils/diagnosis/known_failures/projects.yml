@@ -59,3 +59,32 @@
   signs:
     - \(\.bss[+.]\w{1,100}(?:\+\w{1,20})?\). multiple definition of .(?P<what>\w{1,100})'
     - '\.[ch]:\d{1,6}: multiple definition of .(?P<what>\w{1,100})'''
+
+- kind: missing_python_module
+  cause: Python cannot find a module
+  remedy: Add its distribution to the project's requirements, or Debian's package of it to the app's packages.
+  signs:
+    - "ModuleNotFoundError: No module named '(?P<what>[\\w.]{1,200})'"
+
+- kind: numpy_too_new
+  cause: A module was compiled for numpy 1, and the app has numpy 2
+  remedy: Add numpy<2 to the project's requirements.
+  explains: [python_exception]
+  signs:
+    - A module that was compiled using NumPy 1\.x cannot be run in
+
+- kind: python_exception
+  cause: Python has raised an exception
+  remedy: The traceback in the log shows where.
+  unless:
+    - ModuleNotFoundError
+  signs:
+    - '^  File ".{1,400}", line \d{1,7}.{0,200}\n(?:    .{0,400}\n){0,4}(?P<what>[A-Za-z_][\w.]{0,80}(?:: .{1,200})?)$'
+
+- kind: lock_out_of_date
+  cause: The build needs a crate or a module that the project's lock does not have
+  remedy: Run `cargo generate-lockfile` or `go mod tidy`, and commit the lock. If git ignores it, name it in the app's inputs.
+  signs:
+    - because --locked was passed
+    - no matching package named `(?P<what>[\w-]{1,80})` found
+    - missing go\.sum entry|module lookup disabled by GOPROXY=off|updates to go\.mod needed
