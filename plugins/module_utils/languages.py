@@ -60,7 +60,7 @@ def debians_rust(packages: Path, root: Path, for_target: Path | None = None) -> 
 
 def release_number(version: str) -> str:
     """1.85.0, from what a compiler says of itself."""
-    return re.findall(r"\d[\w.-]*", version)[0]
+    return str(re.findall(r"\d[\w.-]*", version)[0])
 
 
 def _ask(program: str, arguments: list[str], variables: dict[str, str]) -> str:

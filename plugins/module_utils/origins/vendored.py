@@ -76,7 +76,7 @@ class Crates(_Dependencies):
         if not rust:
             raise CrossfleetError("the builder's Rust has gone")
         first, *others = self._folders(scratch)
-        command = [rust.root / "bin/cargo", "vendor", "--locked", "--versioned-dirs", "--respect-source-config"]
+        command = [f"{rust.root}/bin/cargo", "vendor", "--locked", "--versioned-dirs", "--respect-source-config"]
         also = [f"--sync={folder}/Cargo.toml" for folder in others]
         variables = {"RUSTC": str(rust.root / "bin/rustc"), "GIT_TERMINAL_PROMPT": "0", "CARGO_TERM_COLOR": "never"}
         said = capture([*command, *also, result / "vendor"], cwd=first, env=variables, shown=_from_the_first_error)

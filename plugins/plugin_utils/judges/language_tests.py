@@ -82,7 +82,7 @@ def _read_go(output: str) -> Reading:
 
 
 _READERS: dict[str, Callable[[str], Reading]] = {"pytest": _read_pytest, "cargo": _read_cargo, "go": _read_go}
-_FOUND_NO_TESTS = {"pytest": 5}  # the exit code
+_NO_TESTS = 5  # pytest's exit code
 
 
 def outcomes(program: str, runner: str, whole: Outcome, status: int | None, output: str) -> list[Outcome]:
@@ -96,5 +96,6 @@ def outcomes(program: str, runner: str, whole: Outcome, status: int | None, outp
         whole = Outcome(program, Verdict.INCOMPLETE, f"It ended before its tests had all run\n{output[-MESSAGE:]}")
     if unfinished:
         return [*found, *(whole._replace(name=prefix + name) for name in unfinished)]
-    is_explained = (has_failed and whole.verdict == Verdict.FAILED) or status == _FOUND_NO_TESTS.get(runner, 0)
-    return found if is_explained and whole.verdict != Verdict.INCOMPLETE else [*found, whole]
+    has_no_tests = runner == "pytest" and status == _NO_TESTS and not found
+    is_explained = whole.verdict == Verdict.PASSED or (has_failed and whole.verdict == Verdict.FAILED) or has_no_tests
+    return found if is_explained else [*found, whole]

@@ -108,7 +108,7 @@ def _require_metadata_met(
     folders: Folders, python: BuildersPython, sites: Sequence[Path], board: BoardsPython | None
 ) -> None:
     """A source may ask for more once it is built on the board, and a lock may be older than the project."""
-    command = [python.support / "for_board.py", "unmet", json.dumps(board.distributions if board else {}), *sites]
-    unmet = python.run(command, env=python.as_the_board(folders.directory.library.target)).splitlines()
+    command = [f"{python.support}/for_board.py", "unmet", json.dumps(board.distributions if board else {})]
+    unmet = python.run([*command, *sites], env=python.as_the_board(folders.directory.library.target)).splitlines()
     if unmet:
         raise CrossfleetError(f"{some_of(unmet)}, which its requirements do not bring. Add that to them")

@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Sequence
+from typing import Any, Sequence
 
 from ... import trees
 from ...errors import CrossfleetError
@@ -25,7 +25,7 @@ def build(shell: Shell, settings: Sequence[str]) -> Path:
     folders = shell.folders
     directory, prefix, output = folders.directory, folders.work / "tools/python", folders.work / "tools/wheel"
     library, needs = directory.library, Path(str(directory.needed("python_build")))
-    variables = {"LC_ALL": "C.UTF-8", "PYTHONNOUSERSITE": "1", "PYTHONHASHSEED": "0"}
+    variables: dict[str, Any] = {"LC_ALL": "C.UTF-8", "PYTHONNOUSERSITE": "1", "PYTHONHASHSEED": "0"}
     compiles = bool(library.options["python_compiles"])
     if compiles:
         (prefix / "bin").mkdir(parents=True)
@@ -62,7 +62,7 @@ def install(python: BuildersPython, target: Target | None, wheels: Sequence[Path
     choice = ["--no-index", f"--find-links={wheels[0].parent}", "--no-deps", "--ignore-installed", "--no-compile"]
     variables = {"PIP_CONFIG_FILE": "/dev/null", **(python.as_the_board(target) if target else {})}
     with tempfile.TemporaryDirectory(dir=python.program.parents[1]) as scratch:
-        pip = [python.support / "for_board.py", "pip", "--isolated", "--disable-pip-version-check", "install"]
+        pip = [f"{python.support}/for_board.py", "pip", "--isolated", "--disable-pip-version-check", "install"]
         python.run([*pip, *choice, "--ignore-requires-python", f"--prefix={scratch}", *pins], env=variables)
         for name, path in trees.listing(Path(scratch)).items():
             if path.is_file():

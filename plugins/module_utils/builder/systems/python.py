@@ -79,7 +79,7 @@ class PythonSystem(BuildSystem):
         tools_folder = shlex.quote(str(folders.build / "pytest" / layout.SITE))
         (folders.build / "run").write_text(
             f'export PYTHONPATH="{release}/{layout.SCRIPTS}":{tools_folder}\n'
-            f'exec "{release}/bin/python3" {shlex.quote(script)}\n'
+            f'exec "{release}/bin/python3" {shlex.quote(str(script))}\n'
         )
         return [Test("pytest", ["sh", str(folders.build / "run")], str(folders.source), runner="pytest")]
 
