@@ -16,7 +16,7 @@ LONG_SCENARIOS := $(TIER_projects) $(TIER_systems) $(TIER_vm) $(TIER_stacks)
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
 .PHONY: random-edits benchmark-installed-files
 .PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions
-.PHONY: benchmark-no-change benchmark-projects benchmark-renamed-folder benchmark-uploads
+.PHONY: benchmark-no-change benchmark-projects benchmark-python benchmark-renamed-folder benchmark-uploads
 
 setup:
 	@$(SETUP)
@@ -158,6 +158,11 @@ benchmark-installed-files:
 
 benchmark-app:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/app_edit.py
+
+# As root, for the chroot in which pip runs under QEMU.
+benchmark-python: FOLDER ?= /var/tmp/crossfleet-python
+benchmark-python:
+	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/python_apps.py $(FOLDER) $(ARGS)
 
 # As root, on a throwaway machine.
 benchmark-projects: FOLDER ?= /var/tmp/crossfleet-projects

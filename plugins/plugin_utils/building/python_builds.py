@@ -33,6 +33,14 @@ from .project_inputs import from_project
 
 SUITES = {"3.9": "bullseye", "3.11": "bookworm", "3.13": "trixie"}  # by their Python
 _GLIBC = {"bullseye": [2, 31], "bookworm": [2, 36], "trixie": [2, 41]}
+# What the wheels of much-used distributions have within them, and a build from source therefore needs.
+_LIBRARIES_OF_SOURCES = {
+    "cffi": ["libffi-dev"],
+    "lxml": ["libxml2-dev", "libxslt1-dev"],
+    "numpy": ["libopenblas-dev"],
+    "pillow": ["libfreetype-dev", "libjpeg-dev", "libtiff-dev", "libwebp-dev", "zlib1g-dev"],
+    "pyyaml": ["libyaml-dev"],
+}
 
 
 def builders_python(suite: str, architecture: str) -> DebianLibraries:
@@ -76,6 +84,8 @@ def add(to: Additions, app: PythonApp, toolchain: ToolchainFacts, builders_archi
 def _add_packages(to: Additions, app: PythonApp, toolchain: ToolchainFacts) -> None:
     names = {name for name in app.app.packages if not python_projects.PACKAGE.fullmatch(name)}
     names.update(each.package for each in app.resolution.everything if each.supply == Supply.DEBIAN)
+    sources = [each.name for each in app.resolution.everything if each.supply == Supply.SOURCE]
+    names.update(package for name in sources for package in _LIBRARIES_OF_SOURCES.get(name, ()))
     names.update(() if app.app.board_python else ("python3", "ca-certificates"))
     names.update(("python3", "libpython3-dev") if app.compiles else ())
     names.update(("python3-distutils",) if app.compiles and app.suite in ("bullseye", "bookworm") else ())
