@@ -36,7 +36,8 @@ USES = {
     "assert app.openapi()['paths']['/a']['get']['parameters'][0]['schema']['type'] == 'integer'",
     "flask": "import flask; app = flask.Flask('a'); app.get('/')(lambda: flask.render_template_string('{{ \"<\" }}'))\n"
     "assert app.test_client().get('/').text == '&lt;'",
-    "requests": "import http.server as h, threading, requests; s = h.HTTPServer(('127.0.0.1', 0), h.BaseHTTPRequestHandler)\n"
+    "requests": "import http.server as h, threading, requests\n"
+    "s = h.HTTPServer(('127.0.0.1', 0), h.BaseHTTPRequestHandler)\n"
     "threading.Thread(target=s.handle_request).start()\n"
     "assert requests.get(f'http://127.0.0.1:{s.server_port}').status_code == 501",
     "paho-mqtt": "from paho.mqtt import client; assert client.topic_matches_sub('a/+', 'a/b')",
@@ -44,19 +45,23 @@ USES = {
     "assert os.read(a, 1) == b'x'",
     "gpiozero": "from gpiozero import LED; from gpiozero.pins.mock import MockFactory\n"
     "led = LED(17, pin_factory=MockFactory()); led.on(); assert led.pin.state",
-    "spidev": "import contextlib, spidev\nwith contextlib.suppress(FileNotFoundError): spidev.SpiDev().open(9, 9); 1 / 0",
+    "spidev": "import contextlib, spidev\n"
+    "with contextlib.suppress(FileNotFoundError): spidev.SpiDev().open(9, 9); 1 / 0",
     "tflite-runtime\nnumpy<2": "import os, numpy; from tflite_runtime.interpreter import Interpreter\n"
     "m = Interpreter(os.path.dirname(__file__) + '/model.tflite'); m.allocate_tensors()\n"
     "m.set_tensor(m.get_input_details()[0]['index'], numpy.float32([[3, 4]])); m.invoke()\n"
     "assert m.get_tensor(m.get_output_details()[0]['index'])[0, 0] == 12",
-    "ncnn": "import ncnn, numpy; n = ncnn.Net(); n.load_param_mem('7767517\\n2 2\\nInput i 0 1 a\\nReLU r 1 1 a b\\n')\n"
+    "ncnn": "import ncnn, numpy; n = ncnn.Net()\n"
+    "n.load_param_mem('7767517\\n2 2\\nInput i 0 1 a\\nReLU r 1 1 a b\\n')\n"
     "n.load_model(ncnn.DataReaderFromEmpty()); e = n.create_extractor(); x = numpy.float32([-1, 2])\n"
     "e.input('a', ncnn.Mat(x).clone()); assert list(numpy.array(e.extract('b')[1])) == [0, 2]",
 }
 SOURCE = "cffi==1.17.1"
 # All that pip does on a board, under QEMU.
 BY_PIP = f"""chroot "$1" python3 -m venv /venv
-date +%s.%N >"$1/times" && chroot "$1" /venv/bin/pip install --no-cache-dir --no-binary=cffi {SOURCE} && date +%s.%N >>"$1/times"
+date +%s.%N >"$1/times"
+chroot "$1" /venv/bin/pip install --no-cache-dir --no-binary=cffi {SOURCE}
+date +%s.%N >>"$1/times"
 """
 
 
@@ -109,7 +114,7 @@ class Bench:
             write(self.top / name, {"main.py": files["main.py"] + "print('edited')\n"})
             edit, _ = self.play("build", name, f"--limit={board}", ansible_ssh_common_args=common, **cold)
             _, boards = self.play("deploy", name, f"--limit={board}", ansible_ssh_common_args=common, **cold)
-            sent = f"{boards[board]['bytes_sent']} bytes sent, {boards[board]['status']}"
+            sent = f"{boards[board]['stacks'][name]['bytes_sent']} bytes sent, {boards[board]['status']}"
             print(f"{target}: cold {seconds:.0f} s, {size / 1e6:.1f} MB; an edit: {edit:.0f} s, {sent}", flush=True)
 
     def source(self) -> None:

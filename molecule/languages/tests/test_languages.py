@@ -40,7 +40,7 @@ def test_an_edit_builds_and_sends_no_dependency_and_a_failed_test_has_its_traceb
     only = ("--limit=pi3", "-e", "crossfleet_stacks=station")
     done = scenario.play("site", *only, station=project, crossfleet_run_checks=False)
     assert (done.returncode, "+python for" in done.stdout) == (0, False), done.stdout
-    assert scenario.report()["pi3"]["bytes_sent"] < 20_000
+    assert scenario.report()["pi3"]["stacks"]["station"]["bytes_sent"] < 20_000
 
     (project / "readings.py").write_text("def mean(values):\n    return 1 / (len(values) - 2)\n")
     assert scenario.play("site", *only, station=project).returncode
