@@ -95,7 +95,7 @@ def test_a_pin_that_the_target_cannot_have_is_refused_with_those_that_it_can(app
     registries.add_wheel(index, "acme_probe", "1.5")
     registries.add_wheel(index, "acme_probe", "2.0", tag="py3-none-manylinux2014_aarch64")
     error = app.build({"requirements.txt": f"-i {app.index}\nacme-probe==2.0\n", "main.py": ""}).error
-    assert ("acme-probe: for armhf and python3.11 it can be had ready in 1.5." in error, "w0rd" in error) == (
+    assert ("acme-probe: for armhf and python3.11 it can be had in 1.5." in error, "w0rd" in error) == (
         True,
         False,
     ), error

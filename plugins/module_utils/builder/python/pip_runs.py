@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Mapping, Sequence
 
 from ... import web
-from ...errors import CrossfleetError
+from ...errors import CrossfleetError, some_of
 from ...files import file_sha256, read_json
 from ...origins.python import PythonDistribution, Supply, with_login
 from ...toolchain.target import Target
@@ -114,14 +114,12 @@ class Pip:
     def _versions(self, name: str, for_the_board: bool) -> str:
         indexes = [*self.wish.indexes, self.debian.folder.as_uri()]
         options = [f"--extra-index-url={web.without_password(url)}" for url in indexes]
-        found = []
-        for title, choice in (("ready", "--only-binary=:all:"), ("as source", "--no-binary=:all:")):
-            try:
-                said = self.run(["index", "versions", name, choice, *options], for_the_board)
-            except CrossfleetError:
-                continue
-            versions = re.findall(r"Available versions: (.*)", said)[0].split(", ")
-            more = " and older ones" if len(versions) > _MOST_VERSIONS else ""
-            found.append(f"{title} in {', '.join(versions[:_MOST_VERSIONS])}{more}")
         where = f"for {self.target.name if for_the_board else 'the builder'} and {self.python.name}"
-        return f"{where} it can be had {', and '.join(found)}" if found else f"no version can be had {where}"
+        try:
+            said = self.run(["index", "versions", name, *options], for_the_board)
+        except CrossfleetError:
+            return f"no version can be had {where}"
+        versions = re.findall(r"Available versions: (.*)", said)[0].split(", ")
+        offer = self.debian.offers.get(name) if for_the_board else None
+        debians = f". Debian has {offer.version} ready" if offer else ""
+        return f"{where} it can be had in {some_of(versions, _MOST_VERSIONS)}{debians}"
