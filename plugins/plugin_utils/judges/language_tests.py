@@ -20,7 +20,7 @@ _VERDICTS = {
 
 
 @dataclass
-class Reading:
+class ProgramLog:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     started: list[str] = field(default_factory=list)
     is_whole: bool = False  # whether it has come to its own end
@@ -33,8 +33,8 @@ class Reading:
             )
 
 
-def _read_pytest(output: str) -> Reading:
-    reading, total = Reading(), -1
+def _read_pytest(output: str) -> ProgramLog:
+    reading, total = ProgramLog(), -1
     for line in re.findall(r"(?m)^crossfleet-test (\{.*)$", output):
         with contextlib.suppress(ValueError, KeyError, TypeError, RecursionError):  # a test has printed the like
             said = json.loads(line)
@@ -48,9 +48,9 @@ def _read_pytest(output: str) -> Reading:
     return reading
 
 
-def _read_cargo(output: str) -> Reading:
+def _read_cargo(output: str) -> ProgramLog:
     """What a test's child process prints comes between its name and its result."""
-    reading = Reading(is_whole=bool(re.search(r"(?m)^test result: ", output)))
+    reading = ProgramLog(is_whole=bool(re.search(r"(?m)^test result: ", output)))
     results, _, details = output.partition("\nfailures:\n")
     sections = re.split(r"(?m)^---- (\S+) stdout ----$", details.partition("\nfailures:\n")[0])
     messages = dict(zip(sections[1::2], sections[2::2], strict=True))
@@ -62,8 +62,8 @@ def _read_cargo(output: str) -> Reading:
     return reading
 
 
-def _read_go(output: str) -> Reading:
-    reading = Reading(is_whole=bool(re.search(r"(?m)^(PASS|FAIL)$", output)))
+def _read_go(output: str) -> ProgramLog:
+    reading = ProgramLog(is_whole=bool(re.search(r"(?m)^(PASS|FAIL)$", output)))
     printed: dict[str, list[str]] = {}
     current = ""
     for line in output.splitlines():
@@ -81,7 +81,7 @@ def _read_go(output: str) -> Reading:
     return reading
 
 
-_READERS: dict[str, Callable[[str], Reading]] = {"pytest": _read_pytest, "cargo": _read_cargo, "go": _read_go}
+_READERS: dict[str, Callable[[str], ProgramLog]] = {"pytest": _read_pytest, "cargo": _read_cargo, "go": _read_go}
 _NO_TESTS = 5  # pytest's exit code
 
 

@@ -14,6 +14,12 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.origins.debian_libr
 )
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.fetcher import Fetcher
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.kinds import AnyOrigin
+from ansible_collections.crossfleet.arm.plugins.module_utils.origins.python import (
+    PythonDistribution,
+    PythonFiles,
+    Supply,
+)
+from ansible_collections.crossfleet.arm.plugins.module_utils.origins.vendored import Crates, GoModules
 from ansible_collections.crossfleet.arm.plugins.module_utils.plain import from_plain, to_plain
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import COLLECTION
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import DEBIAN_SNAPSHOT
@@ -44,6 +50,11 @@ def parsed(origin):
 def test_every_kind_turns_into_plain_values_and_back():
     locked = LockedPackages([LockedPackage("lib", "1", "armhf", "lib", "pool/lib.deb", SHA256, SHA1)], "sid", "armhf")
     origins = [*map(parsed, USERS_FORMS), DebianLibraries(**LIBRARIES), locked]
+    origins += [
+        PythonFiles([PythonDistribution("six", "1", Supply.WHEEL)]),
+        Crates({}, [], origins[-2]),
+        GoModules({}, []),
+    ]
     assert {type(origin) for origin in origins} == set(typing.get_args(AnyOrigin))
     assert from_plain(list[AnyOrigin], to_plain(origins)) == origins
 

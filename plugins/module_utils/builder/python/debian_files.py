@@ -16,7 +16,8 @@ from .debian_index import normal_name
 
 _STANDARD_LIBRARY = re.compile(r"libpython3\.\d+-(minimal|stdlib)")
 _OF_PYTHON = re.compile(r"usr/(lib/python3[\d.]*/.+)")
-_UNUSED = re.compile(r"lib/python3\.\d+/(test/|config-|sitecustomize\.py|lib-dynload/(_ctypes_test|_test|_?xx))")
+# nis, which Python 3.13 has dropped, would bring all of Kerberos along.
+_UNUSED = re.compile(r"lib/python3\.\d+/(test/|config-|sitecustomize\.py|lib-dynload/(_ctypes_test|_test|_?xx|nis\.))")
 _METADATA = re.compile(rf"usr/{layout.SITE}/([^/-]+)[^/]*\.(egg|dist)-info(/.*)?")
 
 

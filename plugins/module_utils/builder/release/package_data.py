@@ -27,9 +27,16 @@ _WORD = re.compile(rb"[\w.+-]{2,80}(?=[/\0])")
 
 
 def take(
-    folders: Folders, libraries: Libraries, named: Collection[str], left_to_the_board: Collection[str]
+    folders: Folders,
+    libraries: Libraries,
+    named: Collection[str],
+    left_to_the_board: Collection[str],
+    elsewhere: Collection[str] = (),
 ) -> list[str]:
-    """Return what the user should know: all that is not shipped of the packages that the app names."""
+    """Return what the user should know: all that is not shipped of the packages that the app names.
+
+    The packages in `elsewhere` are shipped in another way.
+    """
     root = folders.packages
     if not root:
         return []
@@ -51,7 +58,7 @@ def take(
         words.update(word.decode() for binary in new for word in _WORD.findall(binary.path.read_bytes()))
         used = [owners.get(binary.origin.resolve(), "") for binary in libraries.binaries.values()]
         for package in debian_control.closure(every, [*used, *for_running], _ends_the_closure(named)):
-            for folder, names in _by_folder(unpacked[package.name].files).items():
+            for folder, names in _by_folder([] if package.name in elsewhere else unpacked[package.name].files).items():
                 reasons = (package.name in for_running, folder in words)
                 is_program = names[0].startswith(("usr/bin/", "usr/sbin/"))  # which may serve only the build
                 if all(reasons) if is_program else any(reasons):

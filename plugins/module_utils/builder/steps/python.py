@@ -61,8 +61,9 @@ def install(directory: BuildDirectory, step: PythonStep) -> None:
     if is_shipped:
         _add_start_script(directory, prefix)
         _link(folders, step, debians, originals)
-    # A file that does not compile is a template or a test's input, as pip assumes too.
-    python.compile([path for path in trees.listing(prefix).values() if path.suffix == ".py"], prefix, "unchecked-hash")
+    # A file that does not compile is a template, as pip assumes too. No app imports a dependency's own tests.
+    files = trees.listing(prefix, lambda path: path.name == "tests").values()
+    python.compile([path for path in files if path.suffix == ".py"], prefix, "unchecked-hash")
 
 
 def _debians_packages(folders: Folders, step: PythonStep) -> list[Unpacked]:
@@ -106,9 +107,8 @@ def _link(folders: Folders, step: PythonStep, debians: list[Unpacked], originals
     if folders.packages:
         package_data.add_libraries(folders, libraries, debian_files.opened_libraries(folders.packages, debians))
     # A minimal board has no certificates. Those of one that has come first.
-    package_data.take(
-        folders, libraries, ["ca-certificates"] if step.use == PythonUse.RELEASE else [], step.board_libraries
-    )
+    certificates = ["ca-certificates"] if step.use == PythonUse.RELEASE else []
+    package_data.take(folders, libraries, certificates, step.board_libraries, [each.package.name for each in debians])
 
     is_interpreted = step.use == PythonUse.BOARDS_PYTHON
     interpreted = list(libraries.binaries) if is_interpreted else []

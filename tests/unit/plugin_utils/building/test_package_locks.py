@@ -45,7 +45,7 @@ def test_a_new_package_moves_only_those_of_its_own_source(path, source, kept):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [('"apps"', '<<<<<<< HEAD\n"apps"'), ('"format": 1', '"format": 2'), ('"name": "', '"name": "../')]
+    ("old", "new"), [('"apps"', '<<<<<<< HEAD\n"apps"'), ('"format": 1', '"format": 3'), ('"name": "', '"name": "../')]
 )
 def test_a_damaged_file_is_refused_with_the_remedy(path, old, new):
     path.write_text(path.read_text().replace(old, new))

@@ -152,7 +152,7 @@ def test_the_role_is_told_of_an_exemption_that_a_build_needs_and_the_module_is_r
     assert step(tasks, "look_ahead", tmp_path, boards=boards)["user_to_exempt"] == 1000
 
     tasks.check_mode = False
-    monkeypatch.setattr(locking, "lock", lambda *_: ({}, False))
+    monkeypatch.setattr(locking, "lock", lambda *_, update: {})
     assert tasks.run("distribution", {"boards": boards})["msg"] == obstacle.message
 
 
