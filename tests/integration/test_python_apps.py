@@ -5,7 +5,7 @@ import json
 
 import pytest
 from support import registries, web
-from support.apps import AppBuilder
+from support.apps import AppBuilder, commit, line_in
 
 PASSWORD = "s3cr%2Ft-w0rd"
 SAYS = "import {0}\nprint({0}.VERSION)\n"
@@ -55,6 +55,15 @@ def test_the_boards_markers_choose_among_a_private_index_and_debian_and_the_pass
     lacking = app.build({"main.py": "import helper\n", "helper.py": "try: import yaml\nfinally: pass\nimport serial\n"})
     assert "helper.py imports serial" in lacking.error
     assert "main.py" in app.build({"main.py": "print 'old'\n"}).error
+
+
+@long
+def test_a_model_that_git_ignores_and_a_script_names_is_not_left_out_in_silence(app):
+    app.write({"main.py": "open('models/net.tflite')\n", "models/net.tflite": "", ".gitignore": "*.tflite\n"})
+    commit(app.project)
+    assert (
+        app.build(build="python", **line_in(app.build(build="python").error)).folder / "app/models/net.tflite"
+    ).exists()
 
 
 @long

@@ -59,7 +59,7 @@ def prune(cache: Path, doomed: Sequence[str]) -> None:
                 else:
                     store.discard(entry)
                 shutil.rmtree(cache / "logs" / entry, ignore_errors=True)
-            for leftover in (*store.folder.glob(".scratch-*"), *cache.glob("work/*/*/")):
+            for leftover in (*store.folder.glob(".scratch-*"), *cache.glob("work/*/*/"), cache / "pip"):
                 shutil.rmtree(leftover, ignore_errors=True)
     except BlockingIOError:
         raise CrossfleetError("A build is using the store. Prune it when that build has ended.") from None

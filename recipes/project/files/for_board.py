@@ -65,7 +65,8 @@ def has_static_requirements(source: Path) -> bool:
 def print_unmet(folders: list[str], of_the_board: dict[str, str]) -> None:
     """Debian's own metadata may be out of step with its packages, so only what pip has installed is asked."""
     installed = list(importlib.metadata.distributions(path=folders))
-    versions = {**of_the_board, **{canonicalize_name(each.metadata["Name"]): each.version for each in installed}}
+    versions = dict(of_the_board)
+    versions.update({str(canonicalize_name(each.metadata["Name"])): each.version for each in installed})
     for each in installed:
         for line in each.requires or [] if (each.read_text("INSTALLER") or "").strip() == "pip" else []:
             wanted = Requirement(line)

@@ -54,6 +54,8 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     uninstalled = ProjectFiles(folders, libraries, chosen.values())
     if system.ships_its_folder:
         uninstalled.check_ready_made()
+    if system.interpreters:
+        uninstalled.check_python(top / layout.SCRIPTS)
     uninstalled.take_neighbours()
     uninstalled.take_absolute()
     notes += package_data.take(folders, libraries, step.packages, step.board_libraries)

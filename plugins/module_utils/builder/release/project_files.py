@@ -27,6 +27,7 @@ FOLDER = "project"
 _SCRIPT_ENDINGS = (".py", ".sh", ".bash", ".pl", ".pm", ".rb", ".lua", ".js", ".ts", ".tcl", ".php")
 _RELATIVE_PATH = re.compile(r"(?:%s)?/?((?:[\w.+-]+/)*[\w+-][\w.+-]*|(?:[\w.+-]+/)*\.\w[\w.+-]*)(?:/|/%.*)?")
 _PATH_IN_A_SCRIPT = re.compile(r"(?<![\w$])(?:\./|(?<=[\w)}\"])/)?(\.?\w[\w+-]*[./][\w./+-]*\w|\.\w[\w.-]*)")
+_PATH_IN_PYTHON = re.compile(r"""["'](?:\./)?((?:\w[\w.+-]{0,200}/){0,20}[\w+-]{0,200}\.\w[\w.]{0,20})["']""")
 
 
 @dataclass(frozen=True)
@@ -84,10 +85,20 @@ class ProjectFiles:
         for program in {program.path.resolve() for program in self._programs}:
             paths = [path for path in Strings.of(program).paths if not path.startswith("..")]
             for folder in (self._folders.source, self._folders.source / "bin"):
-                self._note_lacking(folder, paths)
-                for path in (folder / path for path in paths):
-                    if os.path.isfile(path) and not is_of_a_tool(path):
-                        self._require_not_private(path)
+                self._check_named(folder, paths)
+
+    def check_python(self, shipped: Path) -> None:
+        """Check for files that the shipped copy of a Python project names, and that are not shipped with it."""
+        for script in (path for path in shipped.rglob("*.py") if path.is_file()):
+            paths = _PATH_IN_PYTHON.findall(script.read_text(errors="replace"))
+            for folder in {self._folders.source, self._folders.source / script.parent.relative_to(shipped)}:
+                self._check_named(folder, paths)
+
+    def _check_named(self, folder: Path, paths: Sequence[str]) -> None:
+        self._note_lacking(folder, paths)
+        for path in (folder / path for path in paths):
+            if os.path.isfile(path) and not is_of_a_tool(path):
+                self._require_not_private(path)
 
     def take_absolute(self) -> None:
         """Ship what a binary names by the absolute path of an input. The programs find it in the release's root."""
