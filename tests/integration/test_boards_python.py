@@ -39,7 +39,9 @@ def site(tmp_path):
 
 
 def test_it_uses_the_systems_packages_and_a_board_that_lacks_one_is_refused(site):
-    check = {"run": "mine", "expect": "0 /usr/lib/python3/dist-packages/numpy/__init__.py /home/pi/crossfleet/mine"}
+    # The lab runs no install script, which would have linked these where the loader finds them.
+    run = "LD_LIBRARY_PATH=/usr/lib/aarch64-linux-gnu/blas:/usr/lib/aarch64-linux-gnu/lapack mine"
+    check = {"run": run, "expect": "0 /usr/lib/python3/dist-packages/numpy/__init__.py /home/pi/crossfleet/mine"}
     board = site({"requirements.txt": "numpy\npaho-mqtt\n", "main.py": MAIN}, checks=check)
     assert board["status"] == "passed", board
 
