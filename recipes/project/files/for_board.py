@@ -26,6 +26,9 @@ def become_the_board(board: dict[str, Any]) -> None:
     markers.default_environment = environment.copy
     # Debian 11's packaging has the second name.
     tags.platform_tags = tags._platform_tags = lambda: iter(board["platforms"])
+    # The last tag has the lowest rank, so that of one version a real wheel comes before Debian's package.
+    usual_tags, debians = tags.compatible_tags, tags.parse_tag(board["debians_tag"])
+    tags.compatible_tags = lambda **keywords: iter([*usual_tags(**keywords), *debians])
 
 
 def trust_static_metadata() -> None:

@@ -17,7 +17,7 @@ from ...errors import CrossfleetError
 from ...toolchain.target import Target
 from ..directory import BuildDirectory
 
-DEBIANS_PLATFORM = "debian"  # the tag of the empty wheels that stand for Debian's packages
+DEBIANS_TAG = "py3-none-debian"  # of the empty wheels that stand for Debian's packages
 _BATCHES = 4  # a fixed number, since what a process has compiled before can change the bytes of the next file
 _OLD_NAMES = {17: "manylinux2014"}
 
@@ -77,8 +77,10 @@ class BuildersPython:
         kinds = [name for minor in range(newest, 16, -1) for name in (f"manylinux_2_{minor}", _OLD_NAMES.get(minor))]
         platforms = [f"{kind}_{target.uname}" for kind in (*kinds, "linux") if kind]
         if glibc and target.float_abi == "soft":  # every index's wheels are hard-float
-            platforms = []
-        return {"CROSSFLEET_BOARD": json.dumps({"markers": markers, "platforms": [*platforms, DEBIANS_PLATFORM]})}
+            platforms = ["soft_float"]
+        return {
+            "CROSSFLEET_BOARD": json.dumps({"markers": markers, "platforms": platforms, "debians_tag": DEBIANS_TAG})
+        }
 
     def compile(self, files: Sequence[Path], top: Path, mode: str) -> str:
         """Compile bytecode that holds neither a time nor a path of the builder. Return the errors."""

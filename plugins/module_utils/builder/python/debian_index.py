@@ -12,7 +12,7 @@ from typing import Iterable, Sequence
 from ... import debian_control
 from ...commands import capture
 from ...debian_control import Package
-from .builders_python import DEBIANS_PLATFORM
+from .builders_python import DEBIANS_TAG
 
 # These have no metadata in Debian, or dh-python's table lacks them since it is made on x86.
 _ALIASES = {
@@ -120,7 +120,7 @@ class DebianIndex:
         pins = [f"Requires-Dist: {each}=={self.offers[each].version}" for each in dict.fromkeys(compiled)]
         lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {offer.version}", *pins, *offer.extras]
         stem = f"{name.replace('-', '_')}-{offer.version}"
-        filename = f"{stem}-py30-none-{DEBIANS_PLATFORM}.whl"
+        filename = f"{stem}-{DEBIANS_TAG}.whl"
         folder.mkdir(parents=True, exist_ok=True)
         with zipfile.ZipFile(folder / filename, "w") as wheel:
             wheel.writestr(f"{stem}.dist-info/METADATA", "\n".join(lines) + "\n")

@@ -14,7 +14,7 @@ from ...errors import CrossfleetError, some_of
 from ...files import file_sha256, read_json
 from ...origins.python import PythonDistribution, Supply, with_login
 from ...toolchain.target import Target
-from .builders_python import DEBIANS_PLATFORM, BuildersPython
+from .builders_python import DEBIANS_TAG, BuildersPython
 from .debian_index import DebianIndex, normal_name
 from .resolution import PROJECT_FOLDER, PythonWish
 
@@ -88,7 +88,7 @@ class Pip:
         url = web.without_password(found["url"]) if found["url"].startswith("http") else found["url"]
         path = Path(urllib.parse.unquote(urllib.parse.urlsplit(url).path))
         supply = Supply.WHEEL if path.suffix == ".whl" else Supply.SOURCE
-        if path.name.endswith(f"-{DEBIANS_PLATFORM}.whl"):
+        if path.name.endswith(f"-{DEBIANS_TAG}.whl"):
             return PythonDistribution(name, version, Supply.DEBIAN, package=self.debian.offers[name].package.name)
         if found.get("subdirectory") or found.get("vcs_info", {}).get("vcs", "git") != "git":
             raise CrossfleetError(f"{name} is not at the top of a git repository. Clone it, and name its folder")
