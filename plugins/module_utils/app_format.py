@@ -13,6 +13,8 @@ from typing import Dict, List
 TESTS, TEST_LIST = "tests", "tests.json"
 # The build folder as debug symbols name it, from the project's folder.
 BUILD_FOLDER = "../_beside/build"
+# Debian's releases, by the version of their Python.
+PYTHON_SUITES = {"3.9": "bullseye", "3.11": "bookworm", "3.13": "trixie"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,11 @@ class BoardsPython:
     distributions: Dict[str, str]  # the version of each system package that the requirements were resolved with
     packages: Dict[str, str]  # the Debian package of each of those
     shipped: List[str]  # the distributions that the release has, and the system therefore must not
+
+
+def normal_name(name: str) -> str:
+    """The one spelling under which a Python distribution is listed and compared."""
+    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def launched_program(launcher: str) -> str:

@@ -119,6 +119,10 @@ class BuildDirectory:
         name = self.library.options.get(option)
         return self.deps / name if name else None
 
+    def required(self, option: str) -> Path:
+        """As `needed`, for an option that the plan always gives this build."""
+        return self.deps / self.library.options[option]
+
     @property
     def own_rules(self) -> dict[Path, PathRule]:
         """What a supervised build may use, beside the system's folders."""

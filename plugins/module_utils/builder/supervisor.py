@@ -44,6 +44,8 @@ class Access(NamedTuple):
     path: Path
 
 
+# As the log names them. ccache and b2sum hash what the compilers read.
+COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")
 SYSTEM_FOLDERS = tuple(map(Path, ("/usr", "/etc", "/var", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32")))
 KERNEL_FOLDERS = tuple(map(Path, ("/dev", "/proc", "/sys", "/run")))
 TEMPORARY_FOLDERS = (Path("/tmp"), Path("/var/tmp"))

@@ -105,6 +105,12 @@ class BuildDefinition:
     lock_section: str = ""  # of its Debian packages, if they are not the app's own
 
     @property
+    def project_step(self) -> planned.ProjectStep:
+        """Only an app's build has one."""
+        [step] = [step for step in self.steps if isinstance(step, planned.ProjectStep)]
+        return step
+
+    @property
     def has_batches(self) -> bool:
         return any(
             isinstance(step, (planned.CMakeStep, planned.SConsStep)) and step.batching.rules for step in self.steps

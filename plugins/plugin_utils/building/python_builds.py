@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...module_utils import debian_control
-from ...module_utils.builder.planned import ProjectStep, PythonStep, PythonUse, SystemStep
+from ...module_utils.builder.planned import PythonStep, PythonUse, SystemStep
 from ...module_utils.builder.python.resolution import PROJECT, Resolution
 from ...module_utils.debian_tools import RUNTIME_PACKAGES
 from ...module_utils.errors import CrossfleetError
@@ -31,7 +31,6 @@ from .builds import BuildDefinition, Bundle, SourceDefinition
 from .language_builds import Additions
 from .project_inputs import from_project
 
-SUITES = {"3.9": "bullseye", "3.11": "bookworm", "3.13": "trixie"}  # by their Python
 _GLIBC = {"bullseye": [2, 31], "bookworm": [2, 36], "trixie": [2, 41]}
 # What the wheels of much-used distributions have within them, and a build from source therefore needs.
 _LIBRARIES_OF_SOURCES = {
@@ -71,7 +70,7 @@ def add(to: Additions, app: PythonApp, toolchain: ToolchainFacts, builders_archi
     maker = _Maker(app, to.builds, dict(to.needs))
     use = PythonUse.BOARDS_PYTHON if app.app.board_python else PythonUse.RELEASE
     to.needs["python_release"] = maker.prefix(f"{app.name}+python", use, app.resolution.release)
-    [step] = [step for step in app.build.steps if isinstance(step, ProjectStep)]
+    step = app.build.project_step
     if step.test_command:
         to.needs["python_tests"] = maker.prefix(f"{app.name}+pytest", PythonUse.TESTS, app.resolution.tests)
     if PROJECT in app.resolution.builds:
@@ -156,8 +155,7 @@ class _Maker:
             definition = SourceDefinition(source.version, bundle=Bundle(source=self._local(source)))
         else:
             definition = SourceDefinition(source.version, origins=[source_origin(source, self.app.indexes)])
-        [own] = [step.build for step in self.app.build.steps if isinstance(step, ProjectStep)]
-        step = SystemStep("python", imitates_board=True, model=own.model)
+        step = SystemStep("python", imitates_board=True, model=self.app.build.project_step.build.model)
         additions = Additions(needs=dict(self.common))
         if name not in self.builds:
             self.builds[name] = self._supervised(step, definition, sees_libraries=True)

@@ -7,7 +7,7 @@ import urllib.parse
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...module_utils.builder.python.debian_index import normal_name
+from ...module_utils.app_format import normal_name
 from ...module_utils.builder.python.resolution import PROJECT_FOLDER
 from ...module_utils.errors import CrossfleetError
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils import web
-from ...module_utils.builder.python.debian_index import normal_name
+from ...module_utils.app_format import normal_name
 from ...module_utils.builder.python.resolution import COMPILED_ENDINGS, PROJECT, OwnLock, PythonWish
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.files import value_sha256

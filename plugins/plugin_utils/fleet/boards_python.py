@@ -6,11 +6,10 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from ...module_utils.app_format import BoardsPython
+from ...module_utils.app_format import PYTHON_SUITES, BoardsPython, normal_name
 from ...module_utils.errors import some_of
 from .board import Call, Reply
 
-_SUITES = {"3.9": "bullseye", "3.11": "bookworm", "3.13": "trixie"}
 # It imports none of the modules, which might reach for the hardware.
 _SCRIPT = """
 import sys
@@ -31,14 +30,13 @@ def refusals(needs: BoardsPython, reply: Reply) -> Iterator[str]:
     said = reply.text("python")
     version = next(iter(re.findall(r"(?m)^python (\d\.\d{1,2})$", said)), "")
     if version and version != needs.version:
-        remedy = (
-            f"an app of its own, with the line: suite: {_SUITES[version]}" if version in _SUITES else "a newer system"
-        )
+        suite = PYTHON_SUITES.get(version)
+        remedy = f"an app of its own, with the line: suite: {suite}" if suite else "a newer system"
         yield f"The release is for the board's own Python {needs.version}, and this one has {version}. Give it {remedy}"
         return
     modules = re.findall(r"(?m)^module (\S+)$", said)
     listed = re.findall(r"(?m)^distribution (\S{1,100}) (\S{1,40})$", said)
-    has = {re.sub(r"[-_.]+", "-", name).lower(): number for name, number in reversed(listed)}
+    has = {normal_name(name): number for name, number in reversed(listed)}
 
     lacking = {} if version else {"the interpreter": "python3"}
     lacking |= {name: package for name, package in needs.modules.items() if name not in modules}

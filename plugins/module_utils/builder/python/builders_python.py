@@ -30,7 +30,7 @@ class BuildersPython:
 
     @classmethod
     def of(cls, directory: BuildDirectory) -> BuildersPython:
-        packages = Path(str(directory.needed("python"))).resolve()
+        packages = directory.required("python").resolve()
         return cls(packages, directory.folder / "tools/builders-python", directory.support)
 
     @functools.cached_property

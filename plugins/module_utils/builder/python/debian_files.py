@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Collection, Iterable, Sequence
 
 from ... import debian_control, trees
+from ...app_format import normal_name
 from ...origins.python import PythonDistribution
 from ..sandbox import packages
 from ..sandbox.packages import Unpacked
 from . import layout
-from .debian_index import normal_name
 
 _STANDARD_LIBRARY = re.compile(r"libpython3\.\d+-(minimal|stdlib)")
 _OF_PYTHON = re.compile(r"usr/(lib/python3[\d.]*/.+)")

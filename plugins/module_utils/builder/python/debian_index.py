@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Iterable, Sequence
 
 from ... import debian_control
+from ...app_format import normal_name
 from ...commands import capture
 from ...debian_control import Package
 from .builders_python import DEBIANS_TAG
@@ -22,10 +23,6 @@ _ALIASES = {
 }
 _TABLE = "usr/share/dh-python/dist/cpython3_fallback"
 _UPSTREAM_VERSION = re.compile(r"(?:\d+:)?(?:.*\+really)?(\d+(?:\.\d+)*)")
-
-
-def normal_name(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 @dataclass(frozen=True)

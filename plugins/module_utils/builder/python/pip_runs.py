@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any, Mapping, Sequence
 
 from ... import web
+from ...app_format import normal_name
 from ...errors import CrossfleetError, some_of
 from ...files import file_sha256, read_json
 from ...origins.python import PythonDistribution, Supply, with_login
 from ...toolchain.target import Target
 from .builders_python import DEBIANS_TAG, BuildersPython
-from .debian_index import DebianIndex, normal_name
+from .debian_index import DebianIndex
 from .resolution import PROJECT_FOLDER, PythonWish
 
 _CONSTRAINT = re.compile(r"The user requested \(constraint\) ([\w.-]+)")

@@ -25,7 +25,7 @@ _PACKAGES = {"PIL": "pil", "cv2": "opencv", "RPi": "rpi.gpio", "tkinter": "tk", 
 
 def choose(folders: Folders, step: ProjectStep, entry_points: Sequence[str]) -> dict[str, str]:
     """Each program's path in the release, by its name."""
-    of_dependencies = Path(str(folders.directory.needed("python_release")), layout.PREFIX, "bin")
+    of_dependencies = folders.directory.required("python_release") / layout.PREFIX / "bin"
     chosen = {name: f"{layout.PREFIX}/bin/{name}" for name in entry_points}
     for name in step.programs or ([] if entry_points else [_main_script(folders, step.app)]):
         if name in entry_points or name in ("python", "python3"):
@@ -63,7 +63,7 @@ def require_imports(folders: Folders, python: BuildersPython, scripts: Sequence[
 
     The release has only the project's own files so far.
     """
-    top, others = folders.directory.prefix, Path(str(folders.directory.needed("python_release")))
+    top, others = folders.directory.prefix, folders.directory.required("python_release")
     site = Path(layout.PREFIX, layout.SITE)
     entry_points = [
         each for own in importlib.metadata.distributions(path=[str(top / site)]) for each in own.entry_points

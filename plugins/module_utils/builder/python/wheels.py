@@ -24,7 +24,7 @@ def build(shell: Shell, settings: Sequence[str]) -> Path:
     """Code to compile gets the board's own Python, under QEMU, so that all it learns of the machine is right."""
     folders = shell.folders
     directory, prefix, output = folders.directory, folders.work / "tools/python", folders.work / "tools/wheel"
-    library, needs = directory.library, Path(str(directory.needed("python_build")))
+    library, needs = directory.library, directory.required("python_build")
     variables: dict[str, Any] = {"LC_ALL": "C.UTF-8", "PYTHONNOUSERSITE": "1", "PYTHONHASHSEED": "0"}
     compiles = bool(library.options["python_compiles"])
     if compiles:

@@ -58,7 +58,7 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
         uninstalled.check_python(top / layout.SCRIPTS)
     uninstalled.take_neighbours()
     uninstalled.take_absolute()
-    notes += package_data.take(folders, libraries, step.packages, step.board_libraries)
+    notes += package_data.take(folders, libraries, step.packages)
     _drop_dangling_links(top / installed.ROOT)
     kept = state.with_unmade_var(folders, kept)
     state.move_out(folders, kept)

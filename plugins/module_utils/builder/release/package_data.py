@@ -26,13 +26,7 @@ _FOLDER = re.compile(r"(?:etc|opt|var/lib|usr/share|usr/libexec|usr/s?bin|usr/li
 _WORD = re.compile(rb"[\w.+-]{2,80}(?=[/\0])")
 
 
-def take(
-    folders: Folders,
-    libraries: Libraries,
-    named: Collection[str],
-    left_to_the_board: Collection[str],
-    elsewhere: Collection[str] = (),
-) -> list[str]:
+def take(folders: Folders, libraries: Libraries, named: Collection[str], elsewhere: Collection[str] = ()) -> list[str]:
     """Return what the user should know: all that is not shipped of the packages that the app names.
 
     The packages in `elsewhere` are shipped in another way.
@@ -67,7 +61,7 @@ def take(
     for binary in libraries.binaries.values():
         if owners.get(binary.origin.resolve()) in with_data:
             _link_in_debian_library_folder(folders, binary)
-    return package_notes.of_named(folders, libraries, answering, left_to_the_board)
+    return package_notes.of_named(folders, libraries, answering)
 
 
 def add_libraries(folders: Folders, libraries: Libraries, files: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Collection, Mapping
+from typing import Mapping
 
 from ...errors import some_of
 from ..sandbox import packages
@@ -13,14 +13,12 @@ from .installed import ROOT
 from .libraries import Libraries
 
 
-def of_named(
-    folders: Folders, libraries: Libraries, answering: Mapping[str, list[str]], left_to_the_board: Collection[str]
-) -> list[str]:
+def of_named(folders: Folders, libraries: Libraries, answering: Mapping[str, list[str]]) -> list[str]:
     """`answering` has, for each name, the unpacked packages that have or provide it."""
     root = Path(str(folders.packages)).resolve()
     unpacked = {each.package.name: each for each in packages.index(root)}
     shipped = {binary.origin.resolve() for binary in libraries.binaries.values()}
-    shipped.update(path.resolve() for name in left_to_the_board for path in root.glob(f"usr/lib/*/{name}"))
+    shipped.update(path.resolve() for name in libraries.left_to_the_board for path in root.glob(f"usr/lib/*/{name}"))
 
     def is_shipped(name: str) -> bool:
         return (root / name).resolve() in shipped or os.path.lexists(folders.directory.prefix / ROOT / name)

@@ -11,7 +11,7 @@ from ...errors import CrossfleetError
 from ...toolchain.target import Target
 from .. import record
 from ..directory import BuildDirectory
-from ..supervisor import BESIDE_PROC, CPUINFO, Access, AccessKind, is_about_the_board
+from ..supervisor import BESIDE_PROC, COMPILERS, CPUINFO, Access, AccessKind, is_about_the_board
 
 _FIRMWARE = Path("/sys/firmware")
 _ASKS_AFTER_THE_CPU = re.compile(
@@ -19,7 +19,6 @@ _ASKS_AFTER_THE_CPU = re.compile(
 )
 _ASKS_AFTER_THE_MODEL = re.compile(rb"(?i)model(?!.name)|hardware|revision|serial|raspberry|\bpi\b|bcm|tegra|jetson")
 _NAME_LENGTH = 15  # of a process
-_COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")
 
 
 def write(directory: BuildDirectory, view: Path) -> dict[Path, Path]:
@@ -108,7 +107,7 @@ def _reads_cpuinfo_for_the_model(accesses: set[Access], readers: set[str]) -> bo
     made = {each.path.name[:_NAME_LENGTH] for each in accesses if each.use == AccessKind.WRITE}
     is_read_by_its_own = not made.isdisjoint(readers)
     read = (each for each in accesses if each.use == AccessKind.READ and not is_about_the_board(each.path))
-    files = {each.path for each in read if is_read_by_its_own or each.program not in _COMPILERS}
+    files = {each.path for each in read if is_read_by_its_own or each.program not in COMPILERS}
     texts = (path.read_bytes() for path in files if path.is_file())
     lines = [line for text in texts if b"cpuinfo" in text for line in text.splitlines() if b"/proc/cpuinfo" in line]
     if is_read_by_its_own and not lines:  # it has been removed

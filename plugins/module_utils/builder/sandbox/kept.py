@@ -23,7 +23,7 @@ from ...plain import from_plain, to_plain
 from ...unity.grouping import HEADERS, SOURCES
 from .. import record
 from ..planned import UNKEYED, ProjectStep
-from ..supervisor import Access, AccessKind, Supervisor
+from ..supervisor import COMPILERS, Access, AccessKind, Supervisor
 from . import view
 from .folders import Folders
 
@@ -31,7 +31,6 @@ FORMAT = 2
 # The supervisor keeps a log for each phase of a build.
 CONFIGURE, COMPILE, FINISH, TEST = "configure", "compile", "finish", "test"
 _NOT_BUILT = (UNKEYED, "files")
-_COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")  # ccache and b2sum hash what the compilers read
 _PLAIN_RULE = re.compile(r"_(COMPILER|LINKER|PCH)(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM|VERIFY_GLOBS|RERUN_CMAKE|phony)$")
 # A command beside a link, or a flag that leaves headers out of what Ninja is told.
 _UNTRACKED = re.compile(r"(?m)^ +(PRE_LINK|POST_BUILD) = (?!:$)|-MMD\b")
@@ -116,7 +115,7 @@ class KeptBuild:
         None if an edited file has reached the build in another way too.
         """
         readers = {phase: _readers(self._last_accesses(phase), edited) for phase in (CONFIGURE, COMPILE)}
-        if readers[CONFIGURE] or any(program not in _COMPILERS for program, _ in readers[COMPILE]):
+        if readers[CONFIGURE] or any(program not in COMPILERS for program, _ in readers[COMPILE]):
             return None
         objects = _objects_by_file(self._saved / "build", self._folders)
         if any(path not in objects for _, path in readers[COMPILE]):

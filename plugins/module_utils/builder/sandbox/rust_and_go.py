@@ -42,6 +42,8 @@ def write(folders: Folders) -> None:
 def dependencies(folders: Folders) -> list[Dependency]:
     """What the project's locks name, and the standard libraries, which are linked into its programs."""
     options = folders.directory.library.options
+    if RUST not in options and GO not in options:
+        return []
     files = trees.listing(folders.top, lambda path: path.name == ".git" or _is_third_partys(path)).values()
     found = []
 

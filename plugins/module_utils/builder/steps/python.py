@@ -52,9 +52,9 @@ def install(directory: BuildDirectory, step: PythonStep) -> None:
     of_debian = [each for each in step.distributions if each.supply == Supply.DEBIAN]
     debian_files.write_lacking_metadata(debians, of_debian, prefix)
     for name in directory.library.options["python_wheels"].split():
-        built = {path: prefix / place for place, path in trees.listing(directory.deps / name).items()}
+        built = [prefix / place for place in trees.listing(directory.deps / name)]
         shutil.copytree(directory.deps / name, prefix, dirs_exist_ok=True)
-        originals.update({place: place for place in built.values()})
+        originals.update({place: place for place in built})
     target = None if step.use == PythonUse.PACKING else directory.library.target
     wheels.install(python, target, _wheels(directory, step), prefix)
 
@@ -108,7 +108,7 @@ def _link(folders: Folders, step: PythonStep, debians: list[Unpacked], originals
         package_data.add_libraries(folders, libraries, debian_files.opened_libraries(folders.packages, debians))
     # A minimal board has no certificates. Those of one that has come first.
     certificates = ["ca-certificates"] if step.use == PythonUse.RELEASE else []
-    package_data.take(folders, libraries, certificates, step.board_libraries, [each.package.name for each in debians])
+    package_data.take(folders, libraries, certificates, [each.package.name for each in debians])
 
     is_interpreted = step.use == PythonUse.BOARDS_PYTHON
     interpreted = list(libraries.binaries) if is_interpreted else []

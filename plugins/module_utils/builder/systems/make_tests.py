@@ -32,6 +32,7 @@ MOST_SECONDS = 600
 _HELPERS = ("libtool", "depcomp", "compile", "missing", "install-sh", "config.status", "mkinstalldirs", "ylwrap")
 # The tests are the user's to run on a board, so the builder gives them a network with nothing but itself on it.
 _OFFLINE = ("unshare", "--net", "sh", "-c", 'ip link set lo up 2>/dev/null; exec "$@" </dev/null', "make")
+_MAKE = (*_OFFLINE, "timeout", "-k", "5", str(MOST_SECONDS), "make", "--keep-going")
 _DRY_RUN = "dry-run"  # the supervisor's log of what Make runs merely by reading its files
 _ALL_SKIPPED = r"(?m)\A(?!.*^(X?PASS|X?FAIL|ERROR): ).*^SKIP: "  # as Automake says it
 
@@ -45,8 +46,7 @@ def prepare(shell: Shell, command: str, variables: list[str]) -> list[Test]:
     for goal in command.split()[1:] or ["check", "test"]:
         calls = folders.work / "tools" / f"calls-{goal}"
         with _undone_afterwards(folders), contextlib.suppress(StepFailed):
-            dry_run = ["timeout", "-k", "5", str(MOST_SECONDS), "make", "--dry-run", "--keep-going", goal, *variables]
-            shell.run([*_OFFLINE, *dry_run], phase=_DRY_RUN)
+            shell.run([*_MAKE, "--dry-run", goal, *variables], phase=_DRY_RUN)
         with _undone_afterwards(folders):
             before = _times(folders)
             _record(shell, calls, [goal, *variables])
@@ -101,10 +101,10 @@ def _record(shell: Shell, calls: Path, arguments: list[str]) -> None:
     for name in (*names, *(f"{triplet}-{name}" for name in names)):
         (calls / "bin" / name).symlink_to("../replay.sh")
     path = shell.variables["PATH"]
-    make = ["timeout", "-k", "5", str(MOST_SECONDS), "make", "--ignore-errors", "--keep-going", *arguments]
+    make = [*_MAKE, "--ignore-errors", *arguments]
     print("The tests are built, and tried on the builder. Only their results on a board count.", flush=True)
     with contextlib.suppress(StepFailed):  # what is lacking for a test fails on the board, with its reason
-        shell.run([*_OFFLINE, *make], phase=TEST, PATH=f"{calls}/bin:{path}", CROSSFLEET_RECORDED_PATH=path)
+        shell.run(make, phase=TEST, PATH=f"{calls}/bin:{path}", CROSSFLEET_RECORDED_PATH=path)
 
 
 def _has_run_a_program(folders: Folders, calls: Path) -> bool:

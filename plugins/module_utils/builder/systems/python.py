@@ -74,7 +74,7 @@ class PythonSystem(BuildSystem):
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         folders = shell.folders
         directory, release = folders.directory, "$CROSSFLEET_RELEASE"
-        shutil.copytree(str(directory.needed("python_tests")), folders.build / "pytest")
+        shutil.copytree(directory.required("python_tests"), folders.build / "pytest")
         script = shutil.copy(directory.support / "run_pytest.py", folders.build / "pytest")
         tools_folder = shlex.quote(str(folders.build / "pytest" / layout.SITE))
         (folders.build / "run").write_text(
@@ -98,7 +98,7 @@ class PythonSystem(BuildSystem):
         for launcher in top.glob("bin/*.py"):
             if not os.path.lexists(launcher.with_suffix("")):
                 launcher.with_suffix("").symlink_to(launcher.name)
-        _link_dependencies(Path(str(directory.needed("python_release"))), top)
+        _link_dependencies(directory.required("python_release"), top)
 
 
 def _made(folder: Path) -> Path:
@@ -113,7 +113,7 @@ def _is_the_projects(path: Path, top: Path) -> bool:
 def _install_interpreter(folders: Folders) -> None:
     directory, top = folders.directory, folders.staged_prefix
     _made(top / layout.PREFIX / "bin")
-    if Path(str(directory.needed("python_release")), HIDDEN, BOARDS_PYTHON).exists():
+    if (directory.required("python_release") / HIDDEN / BOARDS_PYTHON).exists():
         (top / layout.INTERPRETER).symlink_to(f"/usr/bin/{BuildersPython.of(directory).name}")
         (top / layout.PREFIX / "pyvenv.cfg").write_text("home = /usr/bin\ninclude-system-site-packages = true\n")
         for name in PythonSystem.interpreters:
@@ -125,7 +125,7 @@ def _install_interpreter(folders: Folders) -> None:
 
 
 def _write_starters(folders: Folders, chosen: dict[str, str]) -> None:
-    others = Path(str(folders.directory.needed("python_release")))
+    others = folders.directory.required("python_release")
     for name, place in chosen.items():
         path = next((top / place for top in (folders.staged_prefix, others) if (top / place).exists()), None)
         if not path:

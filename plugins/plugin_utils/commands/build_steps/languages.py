@@ -11,7 +11,7 @@ from pathlib import Path
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from ....module_utils.builder.planned import ProjectStep
+from ....module_utils.app_format import PYTHON_SUITES
 from ....module_utils.builder.python.resolution import Resolution
 from ....module_utils.builder.python.resolver import Question
 from ....module_utils.builder.requests import FindToolchain, ReadResolution, ResolvePython
@@ -80,7 +80,7 @@ class LanguagePlanner:
         found = [app.suite or ""]
         if app.board_python:
             versions = Counter(self.job.pythons.get((name, target.name), []))
-            found += [python_builds.SUITES.get(version, "") for version, _ in versions.most_common()]
+            found += [PYTHON_SUITES.get(version, "") for version, _ in versions.most_common()]
             found += self.lock_file.python_suites(name, target.architecture)
         return next(filter(None, found), "") or origins.usual_suite(target, self.plan.builder.toolchains[target.name])
 
@@ -115,7 +115,7 @@ class LanguagePlanner:
         debian: DebianLibraries,
         earlier: Resolution,
     ) -> Resolution:
-        [inputs] = [step.inputs for step in build.steps if isinstance(step, ProjectStep)]
+        inputs = build.project_step.inputs
         tools = python_builds.builders_python(debian.suite, self.plan.builder.architecture)
         bundle = dataclasses.replace(build.source.bundle, support=SUPPORT, files=())
         with tempfile.TemporaryDirectory() as scratch:
@@ -136,7 +136,7 @@ def _require_python(specifier: str, version: str, suite: str) -> None:
     except InvalidSpecifier:
         raise CrossfleetError(f"its requires-python, {specifier}, is no range of versions") from None
     if not fits:
-        others = ", ".join(f"{each} has {python}" for python, each in python_builds.SUITES.items() if each != suite)
+        others = ", ".join(f"{each} has {python}" for python, each in PYTHON_SUITES.items() if each != suite)
         raise CrossfleetError(
             f"it requires Python {specifier}, and Debian {suite} has {version}. Widen its requires-python, "
             f"or set the app's suite: {others}"
