@@ -34,5 +34,6 @@ emulated:
     pi5_on_debian_11: {crossfleet_lab_model: pi5, crossfleet_lab_suite: bullseye}
     pi0: {crossfleet_lab_model: pi0, crossfleet_stacks: [station]}
   vars:
+    ansible_user: pi
     crossfleet_target: ""
     crossfleet_stacks: [squeeze, checksum]

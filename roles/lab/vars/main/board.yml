@@ -13,9 +13,12 @@ __lab_machine:
   port: "{{ __lab_port }}"
   model: "{{ lab_model }}"
 
+# An inventory allows names that a kernel does not, such as pi_5.
+__lab_hostname: "{{ (inventory_hostname | regex_replace('[^A-Za-z0-9]+', '-'))[:63] | trim('-') }}"
+
 __lab_files:
-  etc/hostname: "{{ inventory_hostname }}\n"
-  etc/hosts: "127.0.0.1 localhost\n127.0.1.1 {{ inventory_hostname }}\n::1 localhost\n"
+  etc/hostname: "{{ __lab_hostname }}\n"
+  etc/hosts: "127.0.0.1 localhost\n127.0.1.1 {{ __lab_hostname }}\n::1 localhost\n"
   etc/resolv.conf: "nameserver 127.0.0.1\n"  # in place of the host's, which mmdebstrap copies
   etc/nsswitch.conf: "passwd: files\ngroup: files\nhosts: files dns\nprotocols: files\nservices: files\n"
   proc/cpuinfo: "{{ lookup('ansible.builtin.template', 'cpuinfo.j2') }}"  # the lines of its cores
