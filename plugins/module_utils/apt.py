@@ -17,6 +17,8 @@ from .errors import CrossfleetError
 from .files import locked, replacing, unnamed_file, value_sha256
 
 _NOT_FOUND = re.compile(r"\s404\s|File not found|(does not have|no longer has) a Release file")
+# Left to itself, an update takes seconds to make apt's cache again, though no list has changed.
+_UPDATE = ("update", "-opkgCacheFile::Generate=false")
 # From Debian 13 on, apt refuses a key that has signed itself with SHA-1, as Raspberry Pi's long-published one has. The
 # user has named that very key, so its signature on itself proves nothing. An index must still have a stronger one.
 _SIGNATURE_POLICY = '[hash_algorithms]\nsha1.second_preimage_resistance = "always"\n'
@@ -128,7 +130,7 @@ def _signed(
             apt = stack.enter_context(_private_apt(folder, lines, architecture))
             (folder / "sequoia.toml").write_text(_SIGNATURE_POLICY)
             policy = {"APT_SEQUOIA_CRYPTO_POLICY": str(folder / "sequoia.toml")} if others else {}
-            capture([*apt, "update"], env=policy, shown=_error_lines)
+            capture([*apt, *_UPDATE], env=policy, shown=_error_lines)
             return apt
 
         try:
@@ -212,6 +214,7 @@ def _private_apt(folder: Path, sources: Sequence[str], architecture: str) -> Ite
             (folder / name).mkdir(parents=True, exist_ok=True)
         in_memory.writelines(f"{line}\n" for line in sources)
         in_memory.flush()
+        os.utime(in_memory.fileno(), (0, 0))  # apt makes its cache again for a newer file, as it does for other lines
         # Read after the host's settings, so that its proxy holds but its hooks do not run.
         (folder / "apt.conf").write_text(
             f"""
@@ -240,7 +243,7 @@ def _private_apt(folder: Path, sources: Sequence[str], architecture: str) -> Ite
 
 def _update(apt: list[str], mirror: str, suite: str, architecture: str) -> None:
     try:
-        capture([*apt, "update"], shown=_error_lines)
+        capture([*apt, *_UPDATE], shown=_error_lines)
     except CrossfleetError as error:
         if _NOT_FOUND.search(str(error)):
             raise _SuiteNotFound(f"{mirror} has no suite {suite} for {architecture}.") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 from pathlib import Path
@@ -25,6 +26,7 @@ def default() -> str | None:
     return _hosts_own("Debian") or _setting(DEBOOTSTRAP, "DEF_MIRROR=")
 
 
+@functools.lru_cache(maxsize=None)  # each call takes apt a second
 def _hosts_own(label: str) -> str | None:
     query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", f"Label: {label}", "Component: main"]
     return next(map(tidy, capture(query).split()), None)
