@@ -31,6 +31,14 @@ def become_the_board(board: dict[str, Any]) -> None:
     tags.compatible_tags = lambda **keywords: iter([*usual_tags(**keywords), *debians])
 
 
+def reach_loopback_directly() -> None:
+    """The index of Debian's packages is there. pip would send even that to the proxy of its settings."""
+    from pip._vendor.requests import adapters
+
+    select = adapters.select_proxy
+    adapters.select_proxy = lambda url, proxies: None if url.startswith("http://127.0.0.1:") else select(url, proxies)
+
+
 def trust_static_metadata() -> None:
     """pip would compile all of numpy for the builder, only to learn what the source's PKG-INFO says."""
     from pip._internal.distributions.sdist import SourceDistribution
@@ -88,6 +96,7 @@ def main() -> int:
         return 0
     from pip._internal.cli.main import main as pip
 
+    reach_loopback_directly()
     if "--dry-run" in arguments:
         trust_static_metadata()
     return int(pip(arguments))

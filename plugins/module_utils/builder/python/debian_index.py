@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import http.server
 import importlib.metadata
+import io
 import re
+import threading
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Iterable, Iterator, Sequence
 
 from ... import debian_control
 from ...app_format import normal_name
@@ -35,7 +39,6 @@ class Offer:
 
 class DebianIndex:
     def __init__(self, apt_options: list[str], folder: Path) -> None:
-        self.folder = folder / "index"
         self._apt, self._scratch = apt_options, folder
         paragraphs = capture(["apt-cache", *apt_options, "dumpavail"]).split("\n\n")
         own = (each for each in paragraphs if re.match(r"Package: (python3|dh-python\n|libc6\n)", each))
@@ -50,8 +53,6 @@ class DebianIndex:
             for name, package in {**by_name, **table, **_ALIASES}.items()
             if package in self.packages and (version := _UPSTREAM_VERSION.match(self.packages[package].version))
         }
-        for name in self.offers:
-            self._write(name)
 
     def compiled(self) -> list[str]:
         """The distributions whose packages, or the backends of those, are for one architecture."""
@@ -81,14 +82,10 @@ class DebianIndex:
         own = next((each for each in found if normal_name(each.metadata["Name"] or "") == name), None)
         if not own and name not in _ALIASES:
             del self.offers[name]
-            (self.folder / name / "index.html").unlink()
-            self._write_dependents(offer.package)
             return False
         extras = [f"Provides-Extra: {each}" for each in own.metadata.get_all("Provides-Extra") or []] if own else []
         extras += [f"Requires-Dist: {each}" for each in (own and own.requires) or [] if "extra ==" in each]
         self.offers[name] = Offer(offer.package, own.version if own else offer.version, extras, is_read=True)
-        self._write(name)
-        self._write_dependents(offer.package)
         return self.offers[name].version == offer.version
 
     def modules(self, package: str) -> list[str]:
@@ -104,22 +101,49 @@ class DebianIndex:
             capture(["dpkg-deb", "--extract", next(folder.glob("*.deb")), folder])
         return folder
 
-    def _write_dependents(self, package: Package) -> None:
-        for name, offer in self.offers.items():
-            if package.architecture != "all" and package.name in offer.package.depends:
-                self._write(name)
+    @contextlib.contextmanager
+    def served(self) -> Iterator[str]:
+        """The index's URL, on loopback. As files, its thousands of wheels would take longer than pip does."""
+        answer = self._answer
 
-    def _write(self, name: str) -> None:
+        class Handler(http.server.BaseHTTPRequestHandler):
+            def do_GET(self) -> None:
+                body = answer(self.path)
+                self.send_response(200 if body else 404)
+                self.send_header("Content-Type", "text/html" if self.path.endswith("/") else "application/zip")
+                self.send_header("Cache-Control", "no-store")
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, *_: object) -> None:
+                pass
+
+        with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+            threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+            try:
+                yield f"http://127.0.0.1:{server.server_port}/"
+            finally:
+                server.shutdown()
+
+    def _answer(self, path: str) -> bytes:
+        """For /NAME/, the page that lists its one wheel, and for /NAME/FILE, that wheel."""
+        name, _, file = path.lstrip("/").partition("/")
+        if name not in self.offers:
+            return b""
+        stem = f"{name.replace('-', '_')}-{self.offers[name].version}"
+        if not file:
+            return f'<!DOCTYPE html><a href="{stem}-{DEBIANS_TAG}.whl">{stem}</a>'.encode()
+        stream = io.BytesIO()
+        with zipfile.ZipFile(stream, "w") as wheel:
+            wheel.writestr(f"{stem}.dist-info/METADATA", self._metadata(name))
+            wheel.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\n")
+        return stream.getvalue()
+
+    def _metadata(self, name: str) -> str:
         """A compiled package works only with the compiled ones that it was built against."""
-        offer, folder = self.offers[name], self.folder / name
+        offer = self.offers[name]
         needed = [self._known[each] for each in offer.package.depends if each in self._known]
         compiled = [each for each in needed if each in self.offers and self.offers[each].package.architecture != "all"]
         pins = [f"Requires-Dist: {each}=={self.offers[each].version}" for each in dict.fromkeys(compiled)]
         lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {offer.version}", *pins, *offer.extras]
-        stem = f"{name.replace('-', '_')}-{offer.version}"
-        filename = f"{stem}-{DEBIANS_TAG}.whl"
-        folder.mkdir(parents=True, exist_ok=True)
-        with zipfile.ZipFile(folder / filename, "w") as wheel:
-            wheel.writestr(f"{stem}.dist-info/METADATA", "\n".join(lines) + "\n")
-            wheel.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\n")
-        (folder / "index.html").write_text(f'<!DOCTYPE html><a href="{filename}">{filename}</a>')
+        return "\n".join(lines) + "\n"

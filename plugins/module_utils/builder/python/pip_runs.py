@@ -32,6 +32,7 @@ class Pip:
     wish: PythonWish
     target: Target
     debian: DebianIndex
+    debians_url: str
     project: Path
     scratch: Path
     variables: Mapping[str, str]
@@ -75,7 +76,7 @@ class Pip:
 
     def _files(self, requirements: Sequence[str], constraints: Sequence[str]) -> list[str]:
         """Our indexes come last, since a line with --index-url drops all before it."""
-        indexes = [*self.wish.indexes, *([self.debian.folder.as_uri()] if self.offers_debians else [])]
+        indexes = [*self.wish.indexes, *([self.debians_url] if self.offers_debians else [])]
         ours = [f"--extra-index-url {web.without_password(url)}" for url in indexes]
         texts = {"constraint": constraints, "requirement": [*self.wish.index_lines, *requirements, *ours]}
         for name, lines in texts.items():  # in the project, where a relative path starts
@@ -113,7 +114,7 @@ class Pip:
         return web.without_password("\n".join(["pip cannot serve its requirements.", *lines]))
 
     def _versions(self, name: str, for_the_board: bool) -> str:
-        indexes = [*self.wish.indexes, self.debian.folder.as_uri()]
+        indexes = [*self.wish.indexes, self.debians_url]
         options = [f"--extra-index-url={web.without_password(url)}" for url in indexes]
         where = f"for {self.target.name if for_the_board else 'the builder'} and {self.python.name}"
         try:

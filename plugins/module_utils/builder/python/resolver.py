@@ -60,8 +60,10 @@ def resolve(question: Question, bundle: Path, fetcher: Fetcher) -> Resolution:
                 "GIT_CEILING_DIRECTORIES": name,
                 **logins,
             }
-            pip = Pip(python, wish, question.target, DebianIndex(options, scratch), project, scratch, variables)
-            return _Resolver(pip, fetcher, question.earlier).resolve()
+            index = DebianIndex(options, scratch)
+            with index.served() as url:
+                pip = Pip(python, wish, question.target, index, url, project, scratch, variables)
+                return _Resolver(pip, fetcher, question.earlier).resolve()
 
 
 def _unpack_project(bundle: Path, folder: Path, inputs: ProjectInputs) -> Path:
