@@ -65,8 +65,8 @@ class Built:
         assert not self.error, self.error + self.log
         folder = self.archive.parents[1] / "unpacked"
         shutil.rmtree(folder, ignore_errors=True)
-        with tarfile.open(self.archive) as tar:
-            tar.extractall(folder, filter="tar")
+        folder.mkdir()
+        subprocess.run(["tar", "-xf", self.archive, "-C", folder], check=True)
         return folder / f"{NAME}-dist"
 
     @property

@@ -5,7 +5,6 @@ A release that changes a format adds an archive; one that adds names adds a VERS
 """
 
 import subprocess
-import tarfile
 from pathlib import Path
 
 COMMITS = {"1.0.0": "c6489fd", "1.1.0": "a0fa6d0"}
@@ -15,8 +14,8 @@ NAMES = sorted(FOLDER.glob("*.yml"))
 
 
 def unpacked(archive, folder):
-    with tarfile.open(archive) as tar:
-        tar.extractall(folder, filter="data")
+    folder.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["tar", "--no-same-owner", "-xf", archive, "-C", folder], check=True)
     return folder
 
 
