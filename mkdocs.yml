@@ -32,6 +32,7 @@ nav:
       - rust.md
       - go.md
       - services.md
+      - products.md
       - models.md
       - tensorflow.md
       - deploying.md

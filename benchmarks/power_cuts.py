@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT / "tests"), str(ROOT / ".collections")]
 
 from ledger import Ledger, add_options  # noqa: E402
-from support.power_cuts.machine import ONE_APP, TWO_APPS, open_machine  # noqa: E402
+from support.power_cuts.machine import ONE_APP, PRODUCT, TWO_APPS, open_machine  # noqa: E402
 from support.power_cuts.trials import AFTERWARDS, PHASES, Outcome, Series  # noqa: E402
 
 
@@ -63,13 +63,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser, 100, "power-cuts")
     parser.add_argument("--machines", type=int, default=2, help="VMs that share the trials; every other has two apps")
+    parser.add_argument("--product", action="store_true", help="three apps, with a timer, a capability and a model")
     parser.add_argument("--without-a-sync", action="store_true", help="show that a trial can fail")
     options = parser.parse_args()
 
     ledger = Ledger(options, Outcome)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.machines) as pool:
         collections = without_one_sync(Path(folder)) if options.without_a_sync else ROOT / ".collections"
-        machines = itertools.islice(itertools.cycle([TWO_APPS, ONE_APP]), min(options.machines, len(ledger.due)))
+        kinds = [PRODUCT] if options.product else [TWO_APPS, ONE_APP]
+        machines = itertools.islice(itertools.cycle(kinds), min(options.machines, len(ledger.due)))
         for series in [pool.submit(run_series, ledger, options.seed, apps, collections) for apps in machines]:
             series.result()
     print_table(list(ledger.outcomes.values()))

@@ -19,6 +19,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import (
     repositories,
     sources,
     stacks,
+    system,
     targets,
 )
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.base import PREFIX, Model
@@ -33,6 +34,8 @@ USERS_KEYS: dict[str, type[Model]] = {
     "An app, in `crossfleet_apps`": apps.App,
     "An app's repository": repositories.Repository,
     "An app's check": checks.AppCheck,
+    "An app's `system`": system.System,
+    "A file of `system`": system.SystemFile,
     "A model, in `crossfleet_models`": models.ModelSettings,
     "A model's `dataset`": models.Dataset,
     "A target, in `crossfleet_targets`": targets.OwnTarget,
@@ -65,7 +68,7 @@ def table(heading: list[str], rows: list[list[str]]) -> list[str]:
 def default(field: FieldInfo) -> str:
     if field.is_required():
         return "required"
-    if field.default in (None, "", [], {}):
+    if field.default_factory or field.default in (None, "", [], {}):
         return ""
     return f"`{field.default if isinstance(field.default, str) else json.dumps(field.default)}`"
 

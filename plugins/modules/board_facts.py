@@ -120,7 +120,7 @@ ansible_facts:
         stacks:
           description:
             - For each app or stack in O(name), its live C(release), the C(version) of that, the C(previous) release,
-              and the state of its C(service). Each is empty if there is none.
+              the state of its C(service), and that of each of its C(services) by name. Each is empty if there is none.
           type: dict
           sample: {camera: {release: 3f9a1c07d2b84e65, version: v2, previous: a81b66e04c7d9f12, service: running}}
         error:

@@ -14,7 +14,8 @@ description:
   - Brings apps and stacks on the board to a state. The task passes only if the board is in that state, and works.
   - A deploy takes its builds from the output folder. It uploads what the board lacks beside the live release, runs the
     checks there, and only then makes the new release live.
-  - The board needs neither Python nor root. Everything runs as the login user, whatever C(become) says.
+  - The board needs no Python. Everything runs as the login user. Only a change to an app's C(system) or capabilities
+    needs root, and for that the task must have C(become).
   - An app's config, service and checks come from C(crossfleet_apps). Every C(crossfleet_*) variable of a board holds
     too, such as C(crossfleet_health_check) and C(crossfleet_keep_releases). For one task, set it in that task's
     C(vars).
@@ -130,11 +131,17 @@ stacks:
       type: str
       sample: v2
     previous:
-      description: The release that a rollback would reach, or nothing.
+      description: The release that it had before, or nothing.
       type: str
     service:
-      description: If it has a service, V(running), V(finished), V(stopped), V(starting) or V(dead).
+      description:
+        - The first of V(dead), V(starting), V(stopped), V(running), V(scheduled) and V(finished) that any of its
+          services is.
       type: str
+    services:
+      description: The same for each of its services, by name.
+      type: dict
+      sample: {camera: running, nightly: scheduled}
     bytes_sent:
       description: How much of the release the task has uploaded.
       type: int

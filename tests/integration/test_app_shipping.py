@@ -175,3 +175,22 @@ def test_a_model_that_no_stack_would_take_stops_the_run(app):
     assert "crossfleet_models.m would be neither shipped nor checked" in stopped.error
     for_others = app.build(build="none", variables={"crossfleet_models": {"m": model | {"stacks": "tflite"}}})
     assert (for_others.error, "The model m is not checked" in for_others.said) == ("", True)
+
+
+@pytest.mark.parametrize("build", ["data", "none"])
+def test_an_app_of_data_is_its_folder_and_no_more(app, build):
+    built = app.build({"net.tflite": "weights", "labels/en.txt": "cat", "id_rsa": ""}, build=build)
+    assert sorted(str(path.relative_to(built.folder)) for path in built.folder.rglob("*")) == [
+        *("labels", "labels/en.txt", "net.tflite")
+    ]
+
+
+def test_a_script_that_cannot_run_is_not_taken_for_data(app):
+    assert "no script that starts with #!" in app.build({"start.sh": "echo"}, build="none").error
+
+
+def test_a_udev_rule_that_the_project_installs_gets_the_line_to_add(app):
+    rules = "install:\n\tinstall -D -m644 9-a.rules $(DESTDIR)/lib/udev/rules.d/9-a.rules\n"
+    rules += "\tinstall -D mine $(DESTDIR)/usr/bin/mine\n"
+    built = app.build({"Makefile": f"all: mine\n{rules}", "mine.c": "int main(void) {}", "9-a.rules": "# none"})
+    assert "system: {files: {/etc/udev/rules.d/9-a.rules: {template: 9-a.rules}}}" in built.said

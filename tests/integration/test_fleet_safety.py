@@ -101,7 +101,19 @@ def test_a_board_that_is_off_is_built_for_as_it_last_was_or_fails_the_run(tmp_pa
 
 @pytest.mark.parametrize(
     "playbook",
-    ["releases", "lab_up", "lab_reboot", "lab_power_cut", "status", "verify", "rollback", "logs", "run", "debug"],
+    [
+        "releases",
+        "lab_up",
+        "lab_reboot",
+        "lab_power_cut",
+        "status",
+        "verify",
+        "rollback",
+        "logs",
+        "run",
+        "debug",
+        "reboot",
+    ],
 )
 def test_no_playbook_exits_with_0_for_a_board_that_it_could_not_work_on(tmp_path, playbook):
     with sandboxes(tmp_path / "fleet", 1) as fleet:

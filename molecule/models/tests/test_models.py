@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 from support import models
+from support.apps import write
 
 testinfra_hosts = ["ansible://pi5"]
 
@@ -78,3 +79,13 @@ def test_an_app_takes_its_models_along(scenario, host, tmp_path):
         "model_mine": "passed"
     }
     assert host.file(f"{host.user().home}/crossfleet/app/current/models/mine/model.tflite").exists
+
+
+def test_a_model_is_checked_in_apps_that_name_no_stack(scenario, tmp_path):
+    write(tmp_path, {"script/main": "#!/bin/sh\n", "data/labels.txt": "cat"})
+    apps = {name: {"path": tmp_path / name, "build": "none"} for name in ("script", "data")}
+    for operator, verdict in (("TANH", "passed"), ("LOGISTIC", "failed")):
+        model = models.with_operator(tmp_path / operator, operator) | {"stacks": list(apps), "runtime": "onert"}
+        variables = {"crossfleet_apps": apps, "crossfleet_stacks": list(apps), "crossfleet_models": {"mine": model}}
+        stacks = scenario.site(tmp_path / "out", **variables)["pi5"]["stacks"]
+        assert [stacks[name]["checks"]["model_mine"]["verdict"] for name in apps] == [verdict] * 2

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,10 @@ from ansible.errors import AnsibleError
 from ansible.template import Templar, trust_as_template
 
 from ...module_utils.errors import CrossfleetError
+from ..fleet.declared import declare, require_one_owner
 from ..fleet.profile import DeclaredApp
-from ..fleet.settings import make_settings
-from ..fleet.units import needs_of
 from ..schema.apps import App
-from ..schema.services import ConfigFile, Service
+from ..schema.config import ConfigFile
 from ..schema.variables import BuildVariables
 from .vault import native
 
@@ -24,35 +23,32 @@ _LOOKUP = trust_as_template("lookup('ansible.builtin.template', _crossfleet_temp
 
 
 def render_apps(
-    typed: object, stacks: list[str], templar: Templar, variables: Mapping[str, Any]
+    typed: object,
+    stacks: list[str],
+    templar: Templar,
+    variables: Mapping[str, Any],
+    read_secrets: Callable[[], list[str]] = list,
 ) -> dict[str, DeclaredApp]:
+    """`read_secrets` gives what has come from a vault so far."""
     apps = BuildVariables.read({"crossfleet_apps": typed}).apps
     rendered = {}
     for name in filter(apps.__contains__, stacks):
         app = apps[name]
         folders = _folders(app, variables)
-        config = {
-            file: _text(source, f"crossfleet_apps.{name}.config: {file}", folders, templar)
-            for file, source in app.config.items()
-        }
-        if sum(map(len, config.values())) > MOST_CONFIG_BYTES:
-            raise CrossfleetError(
-                f"crossfleet_apps.{name}.config is past the limit of {MOST_CONFIG_BYTES >> 20} MiB. "
-                "Ship large files with the app's files."
-            )
-        service = _after_apps(app.service, list(apps))
-        settings = make_settings(name, service, config, app.commands)
-        access = [*app.groups, *app.devices, *(needs_of(service) if service else [])]
-        rendered[name] = DeclaredApp(settings, app.declared_version, access, app.path)
+        config = _texts(app.config, f"crossfleet_apps.{name}.config", folders, templar)
+        files = _texts(app.system.files, f"crossfleet_apps.{name}.system.files", folders, templar)
+        rendered[name] = declare(name, apps, config, files, read_secrets() if files else [])
+    require_one_owner(rendered)
     return rendered
 
 
-def _after_apps(service: Service | None, apps: list[str]) -> Service | None:
-    """In `after`, an app's name stands for its unit."""
-    if not service:
-        return None
-    units = {f"{app}.service": f"crossfleet-{app}.service" for app in apps}
-    return service.model_copy(update={"after": [units.get(unit, unit) for unit in service.after]})
+def _texts(sources: Mapping[str, ConfigFile], place: str, folders: list[Path], templar: Templar) -> dict[str, str]:
+    texts = {file: _text(source, f"{place}: {file}", folders, templar) for file, source in sources.items()}
+    if sum(map(len, texts.values())) > MOST_CONFIG_BYTES:
+        raise CrossfleetError(
+            f"{place} is past the limit of {MOST_CONFIG_BYTES >> 20} MiB. Ship large files with the app's files."
+        )
+    return texts
 
 
 def _folders(app: App, variables: Mapping[str, Any]) -> list[Path]:

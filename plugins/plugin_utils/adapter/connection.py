@@ -47,6 +47,9 @@ class AnsibleConnection:
     def transport(self) -> AnsibleTransport:
         return AnsibleTransport(self._connection)
 
+    def root_transport(self) -> AnsibleTransport | None:
+        return AnsibleTransport(self._connection, as_root=True) if self.has_become else None
+
     def hide_output(self) -> None:
         if self._action._display.verbosity >= SHOWS_OUTPUT:
             self._connection._play_context.no_log = True

@@ -13,6 +13,7 @@ from ..fleet.errors import Unreachable
 from ..output.controller import controller_is_alive
 
 ANSIBLE_SSH_ARGS = "-C -o ControlMaster=auto -o ControlPersist=60s"
+ROOTS_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 KEEP_ALIVE = "-o ServerAliveInterval=10 -o ServerAliveCountMax=3"
 
 
@@ -21,8 +22,9 @@ class _TimeIsUp(BaseException):
 
 
 class AnsibleTransport:
-    def __init__(self, connection: Any) -> None:
+    def __init__(self, connection: Any, *, as_root: bool = False) -> None:
         self._connection = connection
+        self._as_root = as_root
         # Uploads are gzipped already, and a board that loses power must be noticed. A user's own ssh_args stand.
         if connection.transport == "ssh" and connection.get_option("ssh_args") == ANSIBLE_SSH_ARGS:
             connection.set_option("ssh_args", f"{ANSIBLE_SSH_ARGS.removeprefix('-C ')} {KEEP_ALIVE}")
@@ -30,9 +32,13 @@ class AnsibleTransport:
     def __call__(self, command: str, data: bytes, seconds: int) -> tuple[int, bytes, bytes]:
         if not controller_is_alive():  # Ansible's workers outlive a killed ansible-playbook
             raise Unreachable("The controller was stopped. Run the playbook again.")
+        if self._as_root:  # sudo may have kept the login's PATH
+            command = self._connection.become.build_become_command(
+                f"PATH={ROOTS_PATH} {command}", self._connection._shell
+            )
         try:
             with _time_limit(seconds):
-                status, output, errors = self._connection.exec_command(command, in_data=data or None, sudoable=False)
+                status, output, errors = self._connection.exec_command(command, data or None, sudoable=self._as_root)
         except AnsibleError as error:
             log = error.message.strip()
             detail = log.rpartition("ssh: ")[2].strip().splitlines()

@@ -47,7 +47,7 @@ class AnsibleVariables:
         return _HostVariables(host, self.task_vars["hostvars"][host])
 
     def render_apps(self, typed: object, stacks: list[str]) -> dict[str, DeclaredApp]:
-        return render_apps(typed, stacks, self.templar, self.task_vars)
+        return render_apps(typed, stacks, self.templar, self.task_vars, self.secrets)
 
     def secrets(self) -> list[str]:
         return self.vault_reads.secrets()

@@ -63,23 +63,29 @@ state_begin() {
     for_moves prepare_switch >&2
 }
 
+# The old services have ended, and the new revisions are live.
 state_switch() {
+    stop_moving_services >&2 || fail "$failure"
     for_moves switch_forward
 }
 
 # The services have run for their time, and the later hooks have passed.
 state_watch() {
     exec >&2
-    for_moves must start_service
-    for_moves must note_launch
-    for_moves must watch_service
+    for_moves must install_services
+    for_moves must start_services
+    start_dependents || fail "$failure"
+    for_moves must for_services note_launch
+    for_moves must for_services watch_service
+    for_moves must for_services watch_service 0 # one may have failed while another was watched
     for_moves run_later_hooks
-    for_moves must service_is_well
+    for_moves must for_services service_is_well
 }
 
 # A boot would keep the new revisions.
 state_confirm() {
     for_moves prepare_confirmation
+    note_set
     confirm_together
     for_moves settle
 }
@@ -96,7 +102,9 @@ state_serve() {
 
 state_remove() {
     for_all_stacks remove_chunks
+    for_stacks remove_units
     for_stacks remove_stack
+    for_all_stacks forget_in_sets
 }
 
 # The last good revisions are live again. It ends with `unwell_code` if one of them does not work either.
@@ -106,10 +114,13 @@ state_go_back() {
     is_well=true all_moves=$moves
     moves=$(for_moves print_move_if_touched)
     for_moves prepare_return
+    stop_moving_services || is_well=false
     for_moves switch_back
-    for_moves try start_service
-    for_moves try note_launch
-    [ "$kind" = recover ] || for_moves try watch_service 3
+    for_moves try install_services
+    for_moves try start_services
+    start_dependents || is_well=false
+    for_moves try for_services note_launch
+    [ "$kind" = recover ] || for_moves try for_services watch_service 3
     for_moves try run_after_return
     moves=$all_moves
     for_moves settle_live

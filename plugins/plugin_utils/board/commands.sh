@@ -67,6 +67,9 @@ use_settings() {
     case $2 in
     *-*)
         export CROSSFLEET_CONFIG="$root/$1/settings/${2#*-}/config"
+        [ ! -f "$root/$1/settings/${2#*-}/uses" ] || while read -r variable used used_revision; do
+            export "$variable=$root/$used/releases/${used_revision%-*}"
+        done <"$root/$1/settings/${2#*-}/uses"
         set -a
         . "$root/$1/settings/${2#*-}/environment"
         set +a

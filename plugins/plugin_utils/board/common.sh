@@ -10,6 +10,7 @@
 #   .RELEASE                   by its first 8 digits, a link to a release whose path is too long for its programs
 #   .incoming/                 the chunks of a payload
 #   .confirmed                 while several stacks are being confirmed, a link that names their order
+#   .sets                      the revisions that have been live together
 #   STACK/current              a link to the live release
 #   STACK/applied, config      links to the live settings, and to their config folder
 #   STACK/pending              while a switch is unconfirmed, a link that names its order and the last good revision
@@ -17,17 +18,17 @@
 #   STACK/recovered            a link that names the revision which a boot took back
 #   STACK/restart_due          there from a repair of the live files until the service has started again
 #   STACK/healthy              a link that names a revision, and the hash of the health check that it has passed
-#   STACK/settings/HASH/       an app's unit, environment, config and checks on this board
+#   STACK/settings/HASH/       an app's units, environment, config and checks on this board, and what it uses
 #   STACK/passed/KEY           an empty file for each plain check that has passed
 #   STACK/passed.json          the results of the passed checks that the controller has judged
 #   STACK/releases/RELEASE/    appears whole and goes whole, each in one rename
-#   STACK/records/RELEASE.*    its manifest (.json), fingerprint (.seal), version (.version) and age (.lineage)
+#   STACK/records/RELEASE.*    its manifest (.json), fingerprint (.seal), versions (.version) and age (.lineage)
 #   STACK/records/*.before     a link that names the revision which this one replaced
 #   STACK/records/HASH.files   the paths that a set of settings came with
 #   STACK/records/.spare/      empty files, which a full card gives up for the links of a rollback
 #   STACK/datasets/HASH/       a model's inputs with labels, kept while a release names them
 #   STACK/data/                an app's own files, which no step touches
-#   STACK/logs/                what keep_log.sh has saved of its service's journal
+#   STACK/logs/                what keep_log.sh has saved of its services' journals, and how one has last failed
 #   STACK/rescued/             what was written in releases and settings that have been repaired or pruned
 #   STACK/staging/             a release being put together or taken apart
 #

@@ -37,6 +37,9 @@ describe_system() {
     section kernel
     read -r line </proc/sys/kernel/osrelease && echo "$line"
 
+    section boot
+    read -r line </proc/sys/kernel/random/boot_id && echo "$line"
+
     section system
     grep -ahsE '^(Features|CPU architecture|model name|Processor|MemTotal)' /proc/cpuinfo /proc/meminfo
 
@@ -82,6 +85,23 @@ describe_stacks() {
     for each; do
         describe_stack "$each"
     done
+    describe_sets "$*"
+}
+
+# describe_sets STACKS: what the other stacks have live, which apps use which, and the sets that the board has run.
+describe_sets() {
+    section others
+    for link in "$root"/*/current; do
+        name=${link%/*} && name=${name##*/}
+        if [ ! -L "$link" ] || is_among "$name" "$1"; then continue; fi
+        read_live "$name"
+        echo "$name=$live"
+    done
+    section uses
+    set -- "$root"/*/settings/*/uses
+    [ ! -e "$1" ] || grep -sH '' "$@" || :
+    section sets
+    [ ! -e "$root/.sets" ] || grep -s '' "$root/.sets" || :
 }
 
 describe_stack() {
@@ -105,20 +125,26 @@ describe_stack() {
     done
     section "$1 notes"
     grep -sH '' "$root/$1"/records/*.seal "$root/$1"/records/*.version "$root/$1"/records/*.lineage \
-        "$root/$1/passed.json" || :
-    describe_service "$1"
+        "$root/$1"/settings/*/system "$root/$1/passed.json" || :
+    describe_services "$1"
+}
+
+# describe_services STACK
+describe_services() {
+    [ -d "$root/$1/applied" ] || [ -d "$root/$1/current/systemd" ] || return 0
+    stack=$1
+    read_live "$stack"
+    for_services "$live" describe_service
 }
 
 describe_service() {
-    [ -d "$root/$1/applied" ] || [ -d "$root/$1/current/systemd" ] || return 0
-    read_live "$1"
-    has_service "$1" "$live" || return 0
-    section "$1 service"
+    section "$stack service $service"
     read_uptime
     echo "Uptime=$now"
     ! unit_is_installed || echo Installed=yes
     ! unit_is_enabled || echo Enabled=yes
     ! lingers || echo Lingers=yes
+    ! is_scheduled || echo "FailedRun=$(grep -hs '' "$failed_run")"
     grep -hs = "$runtime/$unit.stopped" "$runtime/$unit.held" || :
     show_service 2>/dev/null || :
 }

@@ -124,37 +124,45 @@ measure() (
     du -sk "$@" || : # it counts what it can read
 )
 
-# look_at_service STACK: say how it is now, with the end of its log.
+# choose_service STACK NAME: one of its live services.
+choose_service() {
+    stack=$1
+    read_live "$stack"
+    has_service "$stack" "$live" || name_units "$stack"
+    name_service "$2"
+}
+
+# look_at_service STACK NAME: say how it is now, with the end of its log.
 look_at_service() {
-    describe_service "$1"
-    name_units "$1"
+    choose_service "$1" "$2"
+    describe_service
     section log
-    show_journal "$1" --output=cat --lines=50 2>&1 | tail -c 16384
+    show_journal "$stack$suffix" --output=cat --lines=50 2>&1 | tail -c 16384
 }
 
-# read_journal STACK BYTES OPTION...: print the end of its service's log.
+# read_journal STACK NAME BYTES OPTION...: print the end of a service's log.
 read_journal() {
-    stack=$1 bytes=$2
-    shift 2
-    name_units "$stack"
+    choose_service "$1" "$2"
+    bytes=$3
+    shift 3
     # A pipe would hide that journalctl refuses an option, or may not read the log.
-    show_journal "$stack" "$@" --lines=1 >/dev/null
+    show_journal "$stack$suffix" "$@" --lines=1 >/dev/null
     section log
-    show_journal "$stack" --output=short-iso "$@" | tail -c "$bytes"
+    show_journal "$stack$suffix" --output=short-iso "$@" | tail -c "$bytes"
 }
 
-# read_kept_logs STACK LINES SINCE: print what keep_log.sh has saved in those earlier boots that the journal has lost.
+# read_kept_logs STACK NAME LINES SINCE: print what keep_log.sh has saved in those earlier boots that the journal has lost.
 read_kept_logs() {
-    name_units "$1"
-    since=$(date -d "${3:-@0}" +%s 2>/dev/null || echo 0) # date does not know all of journalctl's forms
+    choose_service "$1" "$2"
+    since=$(date -d "${4:-@0}" +%s 2>/dev/null || echo 0) # date does not know all of journalctl's forms
     for kind in crash last; do
-        file=$root/$1/logs/$kind.log
+        file=$root/$stack/logs/$kind$suffix.log
         [ -s "$file" ] || continue
         [ "$(stat -c %Y "$file")" -ge "$since" ] || continue
         read -r boot <"$file"
-        [ -z "$(show_journal "$1" --boot="$(echo "$boot" | tr -d -)" --lines=1 2>/dev/null)" ] || continue
+        [ -z "$(show_journal "$stack$suffix" --boot="$(echo "$boot" | tr -d -)" --lines=1 2>/dev/null)" ] || continue
         section "$kind"
-        tail -n +2 "$file" | tail -n "$2"
+        tail -n +2 "$file" | tail -n "$3"
     done
 }
 

@@ -1,4 +1,4 @@
-# show_journal STACK OPTION... The journal may not know the unit of a program that ended at once, but has its name.
+# show_journal IDENTIFIER OPTION... The journal may not know the unit of a program that ended at once, but has its name.
 # This is also the start of a service's script keep_log.
 show_journal() {
     app=$1 uid=$(id -u)

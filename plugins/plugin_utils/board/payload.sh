@@ -135,6 +135,13 @@ note_repair() {
     fi
 }
 
+# note_restart STACK: root has put back something on which its services may depend.
+note_restart() {
+    hold_lock
+    read_live "$1"
+    ! has_service "$1" "$live" || : >"$root/$1/restart_due"
+}
+
 # A copy, not links, so that a change to one release never reaches another. What it skips may be huge or unreadable.
 copy_base() {
     mkdir "$tree"
@@ -182,7 +189,7 @@ print_pieces() {
 install_release() {
     ! $is_exact || fingerprint "$tree" >staging/.seal
     [ -d records/.spare ] || { mkdir records/.spare && (cd records/.spare && touch 1 2 3 4 5 6 7 8); }
-    [ -z "$version" ] || printf '%s\n' "$version" >staging/.version
+    [ -z "$version" ] || [ -e "records/$release.version" ] || printf '%s\n' "$version" >staging/.version
     [ -z "$lineage" ] || printf '%s\n' "$lineage" >staging/.lineage
     flush .
     mv staging/.manifest "records/$release.json"
@@ -202,11 +209,12 @@ seal() {
     ! has_free_space "$root" || printf '%s\n' "$3" | put "$root/$1/records/$2.seal"
 }
 
-# label_release KIND TEXT: note the version or the lineage of the stack's release. An empty one is left as it is.
+# label_release KIND TEXT KEPT: note a version or the lineage of the stack's release, after so many earlier ones.
 label_release() {
     record=records/${revision%-*}.$1 noted=
-    [ ! -f "$record" ] || IFS= read -r noted <"$record" || :
-    [ -z "$2" ] || [ "$2" = "$noted" ] || printf '%s\n' "$2" | put "$record"
+    [ ! -f "$record" ] || while IFS= read -r line; do noted=$line; done <"$record"
+    [ -n "$2" ] && [ "$2" != "$noted" ] || return 0
+    { grep -svxF -e "$2" "$record" | tail -n "$3" && printf '%s\n' "$2"; } | put "$record"
 }
 
 # unpack_settings STACK HASH CHUNK...: put an app's settings beside its releases, or mend them where they stand.

@@ -8,10 +8,10 @@ from pathlib import Path
 
 _HERE = Path(__file__).parent
 RELOCATION = _HERE / "relocation.sh"  # an app's release has this part too, for when it is unpacked by hand
-_FOR_FACTS = ("common", "units", "facts")
+_FOR_FACTS = ("common", "units", "facts", "system")
 _OTHERS = (
     *("lock", "jobs", "inspect", "relocation", "payload", "guards", "commands", "checks"),
-    *("usable", "journal", "services", "switch", "prune", "apply", "runner"),
+    *("usable", "journal", "installing", "services", "switch", "sets", "prune", "apply", "runner"),
 )
 
 
@@ -34,6 +34,11 @@ def facts_program() -> str:
 def whole_program() -> str:
     """Its arguments, if it has any, are one of its functions and that function's arguments."""
     return "\n".join([facts_program(), *map(part, _OTHERS), '"$@"\n'])
+
+
+@functools.cache
+def root_program() -> str:
+    return "\n".join(map(part, ("common", "system", "root")))
 
 
 @functools.cache

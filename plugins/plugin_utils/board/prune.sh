@@ -142,7 +142,6 @@ is_untouched() {
 # Leave nothing live, and remove all that is ours. The app's own files go only if the order says so.
 remove_stack() {
     section "$stack found"
-    remove_units
     rm -f current applied
 
     if ! $with_data; then

@@ -145,8 +145,8 @@ serve_unless_moved() {
 }
 
 label_stack() {
-    label_release version "$version"
-    label_release lineage "$lineage"
+    label_release version "$version" 99
+    label_release lineage "$lineage" 0
 }
 
 # The controller's result has the note now.

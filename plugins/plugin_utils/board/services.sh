@@ -1,71 +1,58 @@
-# Starting, watching and stopping the service of `stack`, in its folder.
+# Stopping, starting and watching the services of `stack`, in its folder. A function with no REVISION works on one.
 # What fails says why on its output, and leaves two words for outcome.py in `failure`.
 
-# systemd passes over what it does not understand, so ask before the unit is used.
-unit_is_understood() {
-    [ -e "${unit_file%/*}/review" ] || return 0
-    mkdir -p "$job/runtime"
-    # In the real runtime folder, an old systemd-analyze would take over the user manager's socket.
-    ! XDG_RUNTIME_DIR=$job/runtime systemd-analyze --user verify "$unit_file" 2>&1 | grep -E "$unit:[0-9]+"
+# stop_units UNIT...: in one call, so that systemd stops them in the reverse of their order.
+stop_units() {
+    XDG_RUNTIME_DIR=$runtime timeout 600 systemctl --user stop "$@" || ! user_systemctl is-active --quiet "$@"
 }
 
-# can_start REVISION
-can_start() {
-    has_service "$stack" "$1" || return 0
-    failure="service unusable"
-    systemd_is_usable || return 1
-    failure="service misunderstood"
-    unit_is_understood
+# Stop the services of all the stacks that move, so that no old one runs beside a new one.
+stop_moving_services() {
+    installed=
+    for_moves add_installed_units
+    [ -n "$installed" ] || return 0
+    name_units "$stack"
+    [ "$kind" = recover ] || print_dependents >>"$job/dependents"
+    failure="service unstopped"
+    # shellcheck disable=SC2086
+    stop_units $installed
 }
 
-# enable_in FOLDER UNIT. A short link takes no block of the card.
-enable_in() {
-    [ ! -e "$1/default.target.wants/$2" ] || return 0
-    target=$units/$2
-    [ "$1" != "$units" ] || target=../$2
-    mkdir -p "$1/default.target.wants" && ln -sfn "$target" "$1/default.target.wants/$2"
+# The running services of other stacks that systemd may stop along with those.
+print_dependents() {
+    grep -lsE '^(Requires|BindsTo|PartOf)=' "$units"/crossfleet-*.service | while read -r file; do
+        if ! is_among "${file##*/}" "$installed" && user_systemctl is-active --quiet "${file##*/}"; then
+            echo "${file##*/}"
+        fi
+    done
 }
 
-# Only the login may read the unit, as its arguments may be secret. A card with no room for a copy gets a hard link.
-install_unit() {
-    mkdir -p "$units" && rm -f "$units/$unit.new" || return 1
-    # shellcheck disable=SC3013
-    [ ! "$unit_file" -ef "$units/$unit" ] || return 0
-    (umask 077 && put "$units/$unit" <"$unit_file") ||
-        { ln -f "$unit_file" "$units/$unit.new" && mv -T "$units/$unit.new" "$units/$unit" && sync_only "$units"; }
+start_dependents() {
+    [ -s "$job/dependents" ] || return 0
+    name_units "$stack"
+    failure="service dependents"
+    XDG_RUNTIME_DIR=$runtime xargs timeout 600 systemctl --user start <"$job/dependents"
 }
 
-# Sync the folders of the units, and those above them, which may be new too.
-sync_units() {
-    sync_only "$units/default.target.wants" "$units" "${units%/*}" "${units%/*/*}" "$HOME"
-}
-
-# start_service REVISION: start its service afresh or, if it has none, end the one that runs.
-# It is enabled only for this boot, until enable_service.
-start_service() {
+# install_services REVISION: have systemd know its units, and no other of the stack.
+install_services() {
     failure="service unstarted"
-    if has_service "$stack" "$1"; then
-        install_unit || return 1
-        enable_in "$runtime/systemd/user" "$unit" || return 1
-        user_systemctl daemon-reload || return 1
-        user_systemctl reset-failed "$unit" 2>/dev/null || :
-        [ ! -e "$runtime/$unit.held" ] || rm "$runtime/$unit.held"
-        XDG_RUNTIME_DIR=$runtime timeout 600 systemctl --user restart "$unit" || service_has_failed || return 1
-        [ ! -e restart_due ] || rm restart_due
-    elif [ -e "$units/crossfleet-$stack.service" ]; then
-        name_units "$stack"
-        user_systemctl stop "$unit" || return 1
-        rm -f "$units/$unit" "$units/default.target.wants/$unit" "$runtime/systemd/user/default.target.wants/$unit"
-        user_systemctl daemon-reload
-        user_systemctl reset-failed "$unit" 2>/dev/null || :
-    fi
+    remove_units_but "$1"
+    [ -n "$removed" ] || has_service "$stack" "$1" || return 0
+    for_services "$1" install_service && user_systemctl daemon-reload
 }
 
-# enable_service REVISION: have every boot start it.
-enable_service() {
-    has_service "$stack" "$1" || return 0
-    enable_in "$units" "$unit"
-    sync_units
+# start_services REVISION: start each afresh, in their order.
+start_services() {
+    for_services "$1" start_service || return 1
+    [ -n "$only_service" ] || [ ! -e restart_due ] || rm restart_due
+}
+
+start_service() {
+    user_systemctl reset-failed "$unit" "$main_unit" 2>/dev/null || :
+    [ ! -e "$runtime/$unit.held" ] || rm "$runtime/$unit.held"
+    [ ! -e "$failed_run" ] || rm "$failed_run"
+    XDG_RUNTIME_DIR=$runtime timeout 600 systemctl --user restart "$main_unit" || service_has_failed
 }
 
 read_service() {
@@ -88,67 +75,87 @@ END
 
 service_has_failed() {
     read_service
-    failure="service $result:$code:$status"
-    show_journal "$stack" --output=cat --lines=50 2>&1 | tail -c 16384
+    failure="service$suffix $result:$code:$status"
+    if is_scheduled && [ -s "$failed_run" ]; then
+        read -r how <"$failed_run"
+        failure="service$suffix $how"
+    fi
+    show_journal "$stack$suffix" --output=cat --lines=50 2>&1 | tail -c 16384
     return 1
 }
 
-# service_is_well REVISION: it runs, or it has finished with exit code 0.
+# It runs, waits for its time, or has finished with exit code 0.
 service_is_well() {
-    has_service "$stack" "$1" || return 0
     read_service
+    if { is_scheduled || repeats; } && [ -e "$failed_run" ]; then service_has_failed || return 1; fi
     case $active:$result:$code in
     active:* | reloading:* | inactive:success:1 | deactivating:success:1) ;;
-    *) service_has_failed ;;
+    *) is_between_runs || service_has_failed ;;
     esac
 }
 
-# note_launch REVISION: note for watch_service when its service has started. `number` is the stack's in the order.
-# All services of an order start before any is noted, since the start of one may restart another that requires it.
-note_launch() {
-    has_service "$stack" "$1" || return 0
-    service_is_well "$1" || return 1
-    read_uptime
-    eval "launched_$number=\$now:\$started"
+# Whether systemd starts it again after it has finished. keep_log.sh then tells a failed run from the others.
+repeats() {
+    grep -qsxE 'Restart=(always|on-success)' "$unit_folder/$unit"
 }
 
-# watch_service REVISION [SECONDS]: it must neither fail nor start again. One that has said it is ready is trusted.
+is_between_runs() {
+    case $substate:$result:$code in
+    auto-restart*:success:1) ;;
+    *) return 1 ;;
+    esac
+}
+
+# Note for watch_service when it has started. `number` is the stack's in the order.
+# All services of an order start before any is noted, since the start of one may restart another that requires it.
+note_launch() {
+    service_is_well || return 1
+    read_uptime
+    eval "launched_${number}_$service_number=\$now:\$started"
+}
+
+# watch_service [SECONDS]: it must neither fail nor start again. One that has said it is ready is trusted.
 # The time counts from its launch, so services that start together are watched together.
 watch_service() {
-    has_service "$stack" "$1" || return 0
-    eval "launched=\${launched_$number-}"
+    eval "launched=\${launched_${number}_$service_number-}"
     [ -n "$launched" ] || return 1
-    watch=${2:-$(grep -hs '' "${unit_file%/*}/watch" || echo 15)}
+    watch=${1:-$(grep -hs '' "$unit_folder/watch$suffix" || echo 15)}
     deadline=$((${launched%:*} + watch))
     while read_uptime; do
-        service_is_well "$1" || return 1
+        service_is_well || return 1
+        [ "$started" = "${launched#*:}" ] || repeats || service_has_failed || return 1
         case $type in notify*) return 0 ;; esac
-        [ "$started" = "${launched#*:}" ] || service_has_failed || return 1
         [ "$now" -le "$deadline" ] && [ "$watch" != 0 ] && [ "$active" != inactive ] || return 0
         # Asking systemd takes a small board a while, so that waits until the program is gone or the time is up.
         while sleep 1 && read_uptime && [ -d "/proc/$pid" ] && [ "$now" -le "$deadline" ]; do :; done
     done
 }
 
-# Bring the service of a stack that has not moved to the order's `service_state`, and run a health check that is new.
-serve_stack() {
+# Bring the services of a stack that has not moved to the order's `service_state`, and run a health check that is new.
+serve_stack() (
     read_live "$stack"
-    if ! has_service "$stack" "$live"; then
-        check_new_health
-    elif [ "$service_state" = stopped ]; then
-        stop_service
-    elif needs_restart; then
-        section "$stack restarted" || :
-        restart_service >&2 || fail "$failure"
-    elif ! is_held; then
+    only_services=$only_service
+    if [ "$service_state" = stopped ]; then
+        for_services "$live" hold_service
+        exit
+    fi
+    only_services=$(for_services "$live" print_if_due)
+    if [ -n "$only_services" ]; then
+        { section "$stack restarted" && echo "$only_services"; } || :
+        restart_services >&2 || fail "$failure"
+    elif none_is_held; then
         check_new_health
     fi
-}
+)
 
 check_new_health() {
     [ "$kind" = deploy ] && [ -n "$health_check" ] || return 0
     [ "$(readlink healthy || :)" != "$live:$health_check_hash" ] || return 0
     check_health "$live" "" >&2 || fail "$failure"
+}
+
+print_if_due() {
+    ! needs_restart || printf '%s ' "$service"
 }
 
 # A deploy wants a service `well`, which one that has finished or was stopped on purpose is too.
@@ -181,36 +188,43 @@ is_held() {
     ! is_among "$active" "active reloading activating" && grep -qsxF "HeldSince=$started" "$runtime/$unit.held"
 }
 
+is_not_held() {
+    [ ! -e "$runtime/$unit.held" ] || { read_service && ! is_held; }
+}
+
+# The health check is of the whole app, so it is not asked while a part is stopped on purpose.
+none_is_held() (
+    only_services=
+    for_services "$live" is_not_held
+)
+
 has_finished() {
+    ! is_between_runs || return 0
     [ "$active:$result:$code" = inactive:success:1 ] && ! grep -qsxF "StoppedPID=$pid" "$runtime/$unit.stopped"
 }
 
-# Put the unit right, start the service afresh, watch it, and run the health check.
-restart_service() {
+# Put the units right, start the services afresh, watch them, and run the health check.
+restart_services() {
     failure="service unusable"
-    systemd_is_usable && enable_service "$live" && start_service "$live" && note_launch "$live" &&
-        watch_service "$live" && check_health "$live" "" && service_is_well "$live"
+    systemd_is_usable && install_services "$live" && enable_services "$live" || return 1
+    [ ! -e restart_due ] || for_services "$live" stop_service || return 1
+    start_services "$live" && for_services "$live" note_launch && for_services "$live" watch_service || return 1
+    ! none_is_held || check_health "$live" "" || return 1
+    for_services "$live" service_is_well
 }
 
-# Note until the next boot or start that this was meant.
 stop_service() {
+    failure="service$suffix unstopped"
+    stop_units "$main_unit" "$unit"
+}
+
+# Stop it, and note until the next boot or start that this was meant.
+hold_service() {
     read_service
     ! is_held || return 0
     section "$stack stopped" || :
-    user_systemctl stop "$unit"
+    stop_service || fail "$failure"
     user_systemctl reset-failed "$unit" 2>/dev/null || :
     read_service
     echo "HeldSince=$started" >"$runtime/$unit.held"
-}
-
-remove_units() {
-    name_units "$stack"
-    [ -e "$units/$unit" ] || [ -e "$units/$recovery_unit" ] || return 0
-    user_systemctl stop "$unit" || ! user_systemctl is-active --quiet "$unit" || exit 1
-    for each in "$unit" "$recovery_unit"; do
-        rm -f "$units/$each" "$units/default.target.wants/$each" "$runtime/systemd/user/default.target.wants/$each"
-    done
-    sync_only "$units" "$units/default.target.wants"
-    user_systemctl daemon-reload || :
-    user_systemctl reset-failed "$unit" 2>/dev/null || :
 }

@@ -21,7 +21,7 @@ needs_recovery() {
     involves_a_service && { [ "$kind" = deploy ] || has_free_space .; }
 }
 
-# Until the switch is confirmed, a boot does not start the service. Each step is on the card before the next.
+# Until the switch is confirmed, a boot does not start the services. Each step is on the card before the next.
 mark_pending() {
     if is_one_rename; then
         note_history
@@ -29,7 +29,11 @@ mark_pending() {
         install_recovery
         point pending "$id/${fallback:-none}"
         sync_only .
-        rm -f "$units/default.target.wants/$unit"
+        installed=
+        add_installed_units
+        for each_unit in $installed; do
+            rm -f "$units/default.target.wants/$each_unit"
+        done
         sync_only "$units/default.target.wants"
     else
         point pending "$id/${fallback:-none}"
@@ -80,9 +84,11 @@ switch_to() {
     sync_only .
 }
 
-# must FUNCTION: a step for the new revision, without which the order goes back.
+# must FUNCTION ARGUMENT...: a step for the new revision, without which the order goes back.
 must() {
-    "$1" "$revision" || fail "$failure"
+    step=$1
+    shift
+    "$step" "$revision" "$@" || fail "$failure"
 }
 
 run_later_hooks() {
@@ -94,7 +100,7 @@ run_later_hooks() {
 prepare_confirmation() {
     [ -L pending ] || return 0
     note_history
-    enable_service "$revision"
+    enable_services "$revision"
 }
 
 # For several stacks, this one rename is the confirmation. For one stack, the removal of `pending` is.
@@ -165,6 +171,6 @@ run_after_return() {
 
 settle_live() {
     read_live "$stack"
-    enable_service "$live"
+    enable_services "$live"
     settle
 }

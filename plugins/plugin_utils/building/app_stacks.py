@@ -14,7 +14,7 @@ from . import sdks
 from .builds import BuildDefinition, SourceDefinition
 from .catalog import Catalog
 from .projects import Project
-from .stacks import ShippedFiles, StackDefinition
+from .stacks import RUNTIME_FILES, ShippedFiles, StackDefinition
 
 _NO_LICENSE = "NOASSERTION"
 _LOADS = f'sh "$CROSSFLEET_RELEASE/{HIDDEN}/loads.sh"'
@@ -30,7 +30,7 @@ def extended(catalog: Catalog, projects: Mapping[str, Project]) -> Catalog:
     builds = dict(catalog.builds)
     for name, project in projects.items():
         under = catalog.stacks[project.app.stack] if project.app.stack else None
-        stacks[name] = _stack(name, project.app, under)
+        stacks[name] = _stack(name, project.app, under) if project.system.has_programs else _of_data(name, project.app)
         builds[f"{name}_app"] = _build(name, project, under)
         if project.app.packages:
             builds[packages_of(name)] = packages_build(wanted_packages(project.app))
@@ -47,16 +47,27 @@ def _stack(name: str, app: App, under: StackDefinition | None) -> StackDefinitio
         libraries=["runtime", f"{name}_app"],
         folder=f"{name}-dist",
         memory_mb=under.memory_mb if under else 0,
-        files=[
-            ShippedFiles("runtime", ["runtime"]),
-            ShippedFiles("runtime", ["licenses/*"], to="licenses/runtime"),
-            ShippedFiles(f"{name}_app", ["*"]),
-        ],
+        files=[*RUNTIME_FILES, ShippedFiles(f"{name}_app", ["*"])],
         checks=checks,
         needs_neon=bool(under and under.needs_neon),
         models=under.models if under else None,
         uses=under.name if under else "",
         service=[] if app.service else None,
+        has_settings=app.has_settings,
+    )
+
+
+def _of_data(name: str, app: App) -> StackDefinition:
+    files = [ShippedFiles(f"{name}_app", ["*"])]
+    return StackDefinition(
+        name,
+        f"The app {name}",
+        [f"{name}_app"],
+        f"{name}-dist",
+        0,
+        files,
+        checks=[],
+        has_programs=False,
         has_settings=app.has_settings,
     )
 
@@ -79,7 +90,7 @@ def _build(name: str, project: Project, under: StackDefinition | None) -> BuildD
         asked_prefix=system.asked_prefix(app.options),
         test_command=next((check.test_command for check in app.checks if check.test_command), ""),
         programs=app.programs,
-        needs_main=bool(app.service),
+        needs_main=any((each.program or own) == name for own, each in app.services_of(name).items()),
         packages=app.packages,
         board_libraries=app.board_libraries,
         plugins=under.compile.loads if under and under.compile else [],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -17,11 +18,16 @@ from ..schema.stacks import ModelSupport
 from . import origins
 from .builds import RECIPES, BuildDefinition, Bundle, SourceDefinition
 from .catalog import Catalog
-from .stacks import ShippedFiles, StackDefinition
+from .stacks import RUNTIME_FILES, ShippedFiles, StackDefinition
 
 Models = Mapping[str, ModelSettings]
 
 _RUN = 'cd "$CROSSFLEET_RELEASE" && exec bin/crossfleet-run bin/crossfleet-model "$@"'
+# The loader takes the last of its options --library-path.
+_RUN_APART = (
+    'cd "$CROSSFLEET_RELEASE" && . ./env.sh && exec bin/crossfleet-run --library-path '
+    '"${{CROSSFLEET_RUNTIME:+$CROSSFLEET_RUNTIME:}}$PWD/{folder}/{libraries}" {folder}/bin/crossfleet-model "$@"'
+)
 _KNOWN_ANSWERS = "models"  # the name of their check
 
 
@@ -30,11 +36,15 @@ def check_names(models: Models, apps: Mapping[str, App], catalog: Catalog) -> No
     able |= {name: able[app.stack] for name, app in apps.items() if app.stack in able}
     for name, model in models.items():
         fitting = {stack: support for stack, support in able.items() if support.format == model.format}
+        runtimes = [stack for stack in fitting if stack not in apps]
+        if model.runtime_stack not in runtimes:
+            raise CrossfleetError(f"crossfleet_models.{name}.runtime: {unknown('runtime', model.runtime, runtimes)}")
+        fitting |= {app: fitting[model.runtime_stack] for app in model.stacks if app in apps and app not in fitting}
         for stack in model.stacks:
             if stack not in fitting:
                 what = f".{model.format} files" if stack in able else "models"
                 raise CrossfleetError(
-                    f"crossfleet_models.{name}: {stack} runs no {what}. These do: {', '.join(fitting)}."
+                    f"crossfleet_models.{name}: {stack} runs no {what}. Any app does, and these: {', '.join(runtimes)}."
                 )
         backends = {backend for stack in model.stacks or fitting for backend in fitting[stack].backends}
         for backend in model.backends:
@@ -44,7 +54,11 @@ def check_names(models: Models, apps: Mapping[str, App], catalog: Catalog) -> No
 
 def unchecked(stacks: list[StackDefinition], models: Models) -> list[str]:
     """The models that none of these stacks takes."""
-    return [name for name, model in models.items() if stacks and not any(_backends(model, each) for each in stacks)]
+
+    def is_taken(model: ModelSettings) -> bool:
+        return any(_backends(model, each) or _needs_a_runtime(model, each) for each in stacks)
+
+    return [name for name, model in models.items() if stacks and not is_taken(model)]
 
 
 def runtimes_for(catalog: Catalog, target: str, formats: Collection[str], own_sources: Collection[str]) -> list[str]:
@@ -73,11 +87,53 @@ def extended(catalog: Catalog, wanted: Iterable[str], models: Models, output_dir
         found = _models_of(stack, stack.models, models, output_dir) if stack.models else []
         if found:
             stacks[name] = _with_models(stack, [check for check, _ in found])
+        for key, model in models.items():
+            runtime = catalog.stacks[model.runtime_stack]
+            if not (runtime.models and _needs_a_runtime(model, stack)):
+                continue
+            as_its_user = dataclasses.replace(runtime, name=name, uses=runtime.name)
+            more = _models_of(as_its_user, runtime.models, {key: model}, output_dir)
+            stacks[name] = _with_a_runtime(stacks[name], runtime, runtime.models, [check for check, _ in more])
+            found += more
+        if found:
             source = SourceDefinition(bundle=Bundle(files=tuple(folder.path for _, folder in found)))
             builds[f"{name}_models"] = BuildDefinition(
                 [ScriptStep("keep.sh")], RECIPES / "models/files", source, disk_mb=10
             )
     return dataclasses.replace(catalog, stacks=stacks, builds=builds)
+
+
+def _needs_a_runtime(model: ModelSettings, stack: StackDefinition) -> bool:
+    """Whether it is to be checked in an app whose own stack, if it has one, cannot run it."""
+    return stack.name in model.stacks and not (stack.models and stack.models.format == model.format)
+
+
+def _with_a_runtime(
+    app: StackDefinition, runtime: StackDefinition, support: ModelSupport, checks: list[Check]
+) -> StackDefinition:
+    """The runtime lies in a folder of its own, where none of the app's programs finds it."""
+    folder = f"runners/{runtime.name}"
+    shipped = [
+        ShippedFiles(f"{app.name}_models", ["models"]),
+        ShippedFiles(support.runner, ["bin"], folder),
+        *RUNTIME_FILES,
+    ]
+    for rule in runtime.files:
+        if patterns := [
+            each for each in rule.patterns if os.path.normpath(f"{rule.to}/{each}").startswith(runtime.library_dir)
+        ]:
+            shipped.append(ShippedFiles(rule.library, patterns, os.path.normpath(f"{folder}/{rule.to}")))
+    command = _RUN_APART.format(folder=folder, libraries=runtime.library_dir)
+    own = [dataclasses.replace(check, run=command, uses=["env.sh", "runtime", folder]) for check in checks]
+    return dataclasses.replace(
+        app,
+        libraries=list(dict.fromkeys([*app.libraries, *(rule.library for rule in shipped)])),
+        files=[*app.files, *(rule for rule in shipped if rule not in app.files)],
+        checks=[*app.checks, *own],
+        needs_neon=app.needs_neon or runtime.needs_neon,
+        memory_mb=max(app.memory_mb, runtime.memory_mb),
+        has_programs=True,
+    )
 
 
 def _models_of(

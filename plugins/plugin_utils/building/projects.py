@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from pathlib import Path
 from ...module_utils.builder.planned import ProjectInputs
 from ...module_utils.builder.systems import table
 from ...module_utils.builder.systems.base import BuildSystem
+from ...module_utils.builder.systems.data import DataSystem
+from ...module_utils.builder.systems.ready_made import ReadyMadeSystem
 from ...module_utils.errors import CrossfleetError
 from ...module_utils.languages import PYTHON
 from ..schema.apps import App
@@ -39,12 +42,32 @@ def read(name: str, app: App, output_dir: Path, lock_file: Path, of_ansible: Col
         bundle, found = project_inputs.with_inputs(
             bundle, folder, app.inputs, follows_links=not system.ships_its_folder
         )
+        if app.build == ReadyMadeSystem.name and _is_only_data(app, found.entries):
+            system = table.SYSTEMS[DataSystem.name]
         _check_inputs(bundle, folder, system)
         inputs = project_inputs.describe(bundle, found, of_ansible, with_times=system.goes_by_file_times)
         languages = _languages(app, system, found.entries, inputs.project)
     except CrossfleetError as error:
         raise CrossfleetError(f"crossfleet_apps.{name}: {error}") from None
     return Project(app, system, bundle, inputs, project_inputs.left_out(bundle, found), languages)
+
+
+def _is_only_data(app: App, entries: Mapping[str, Path]) -> bool:
+    """A file that looks like a program which cannot run is a fault to tell of, and not data."""
+    if DataSystem().refusal(_set_keys(app)):
+        return False
+    own = [path for name, path in entries.items() if name.startswith("source/") and path.is_file()]
+    return not any(map(_may_be_a_program, own))
+
+
+def _may_be_a_program(path: Path) -> bool:
+    with path.open("rb") as stream:
+        start = stream.read(8).removeprefix(codecs.BOM_UTF8)
+    return start.startswith((b"#!", b"\x7fELF")) or path.suffix.lower() in (".sh", ".py", ".exe")
+
+
+def _set_keys(app: App) -> list[str]:
+    return [key for key, value in app if value]
 
 
 def _languages(app: App, system: BuildSystem, entries: Mapping[str, Path], project: str) -> Languages:
@@ -89,7 +112,7 @@ def _build_system(app: App, folder: Path) -> BuildSystem:
             return system
     names = [name for system in systems for name in system.build_files]
     below = [path.parent for name in names for path in folder.glob(f"*/{name}")]
-    remedy = "Name a folder that has one or, for ready programs and scripts, set build: none, or build: python."
+    remedy = "Name a folder that has one or, for ready programs, scripts or data, set build: none, or build: python."
     if below and app.path:
         remedy = f"There is one in {below[0]}; set path to that."
     raise CrossfleetError(
@@ -98,7 +121,7 @@ def _build_system(app: App, folder: Path) -> BuildSystem:
 
 
 def _check_keys(app: App, system: BuildSystem) -> None:
-    if refusal := system.refusal([key for key, value in app if value]):
+    if refusal := system.refusal(_set_keys(app)):
         raise CrossfleetError(refusal)
     if (app.board_python or app.python_indexes) and system.language != PYTHON:
         raise CrossfleetError(

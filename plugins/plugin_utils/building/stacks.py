@@ -16,6 +16,9 @@ class ShippedFiles:
     to: str = "."
 
 
+RUNTIME_FILES = (ShippedFiles("runtime", ["runtime"]), ShippedFiles("runtime", ["licenses/*"], to="licenses/runtime"))
+
+
 @dataclass(frozen=True)
 class StackDefinition:
     """The fields that have no comment are those of a stack's file."""
@@ -36,6 +39,7 @@ class StackDefinition:
     uses: str = ""  # the stack that it is built against
     service: list[str] | None = None  # the main program's arguments
     has_settings: bool = False
+    has_programs: bool = True
 
     @property
     def library_dir(self) -> str:

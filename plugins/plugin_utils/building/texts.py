@@ -55,6 +55,8 @@ def of_toolchain(
 
 
 def of_release(stack: StackDefinition, target: Target, abi: Abi, version: str) -> dict[str, str]:
+    if not stack.has_programs:
+        return {}
     carries_runtime = "runtime" in stack.libraries
     render = functools.partial(_render, stack=stack, target=target, abi=abi, carries_runtime=carries_runtime)
     texts = {"env.sh": render("release/env.sh"), "bin/crossfleet-run": render("release/run.sh")}

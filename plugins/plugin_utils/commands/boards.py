@@ -79,9 +79,10 @@ def probe(task: Task, profile: Profile) -> None:
     try:
         needs = {name: app.access for name, app in profile.apps.items()}
         access = [name for own in needs.values() for name in own]
-        profile.found = probe_board(connect(task, profile), profile.stacks, access)
+        subjects = {name: [wish.subject for wish in app.wishes] for name, app in profile.apps.items()}
+        profile.found = probe_board(connect(task, profile), profile.stacks, access, subjects)
         profile.target = profile.target or profile.found.target
-        profile.lacks_access = access_refusals(profile.found, needs)
+        profile.lacks_access = access_refusals(profile.found.user, profile.found.access, needs)
     except BoardError as error:
         profile.found = Failure(error.status, hide(str(error), profile.secrets), hide(error.log, profile.secrets))
     profile.seconds = time.monotonic() - started
@@ -90,7 +91,13 @@ def probe(task: Task, profile: Profile) -> None:
 def connect(task: Task, profile: Profile) -> Board:
     if profile.secrets or profile.stacks_with_unknown_secrets():
         task.connection.hide_output()
-    return Board(task.connection.transport(), controller_name(), profile.upload_limit, has_program=profile.has_program)
+    return Board(
+        task.connection.transport(),
+        controller_name(),
+        profile.upload_limit,
+        has_program=profile.has_program,
+        root_transport=task.connection.root_transport(),
+    )
 
 
 def known_profile(task: Task, name: str) -> Profile:
@@ -146,7 +153,8 @@ def _listing_secrets(app: DeclaredApp, secrets: list[str]) -> DeclaredApp:
     """The app's settings get a list of the secrets that are in them. The board is sent no other."""
     if not app.settings:
         return app
-    held = secrets_in("\n".join(app.settings.files.values()), secrets)
+    readable = [wish.text for wish in app.wishes if wish.text and not wish.is_private]
+    held = secrets_in("\n".join([*app.settings.files.values(), *readable]), secrets)
     return dataclasses.replace(app, settings=app.settings.with_secrets(held))
 
 

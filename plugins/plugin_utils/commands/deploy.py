@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..fleet.deploy import assess, deploy, forecast, moves_for
+from ..fleet.deploy import assess, deploy, forecast, known_checks, moves_for
 from ..fleet.diff import differences
 from ..fleet.distribution import Distribution
 from ..fleet.errors import NotReached
@@ -45,8 +45,10 @@ def deploy_to(visit: BoardVisit) -> TaskResult:
 def dry_deploy(task: Task, profile: Profile, output_dir: Path, result: BoardResult) -> DryDeploy:
     """Tell from the probe alone what a deploy would do. Raise if the board is down or would be refused."""
     unbuilt = boards.unbuilt_stacks(task, profile)
-    built = dataclasses.replace(profile, stacks=[stack for stack in profile.stacks if stack not in unbuilt])
-    distributions = [each for each in assess(built, output_dir, result) if _is_due(built, each.stack, output_dir)]
+    built = dataclasses.replace(
+        profile, stacks=[stack for stack in profile.stacks if stack not in unbuilt], unbuilt=unbuilt
+    )
+    distributions = [each for each in assess(built, output_dir, result) if _is_due(built, each)]
     sentences = [forecast(built, distributions)] if distributions else []
     if unbuilt:
         sentences.append(f"Would get {', '.join(unbuilt)}, once built.")
@@ -61,9 +63,10 @@ def note_unrun_hooks(output_dir: Path, profile: Profile, result: BoardResult) ->
         result.notes.append("A hook has changed. Those before and after an activation wait for the next one.")
 
 
-def _is_due(profile: Profile, stack: str, output_dir: Path) -> bool:
+def _is_due(profile: Profile, distribution: Distribution) -> bool:
     """Whether this stack has work to do. An order names all of a board's stacks, also those that stay as they are."""
-    return bool(assess(dataclasses.replace(profile, stacks=[stack]), output_dir, profile.new_result()))
+    probe = profile.probe()
+    return probe.has_job or not probe.writable or known_checks(distribution, profile) is None
 
 
 def _turn(task: Task) -> Turn | None:
@@ -87,7 +90,7 @@ def _live_with_new_settings(visit: BoardVisit, session: BoardSession) -> list[Di
     for stack in boards.unbuilt_stacks(visit.task, visit.profile):
         live, app = visit.profile.probe().stacks[stack].live, visit.profile.apps.get(stack)
         if live and app and (recorded := find_record(session, stack, live)):
-            found.append(recorded.with_settings(app.settings))
+            found.append(recorded.with_settings(visit.profile.settings_beside_the_live(stack)))
     return found
 
 

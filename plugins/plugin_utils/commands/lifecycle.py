@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import functools
 
-from ..fleet.lifecycle import is_due, remove, set_services, with_a_service
+from ..fleet.lifecycle import chosen_services, due_stacks, remove, set_services
 from ..fleet.orders import describe, remove_order, service_order
 from ..fleet.session import BoardSession
-from ..output.history import Move
 from .task import TaskResult
 from .visits import BoardVisit
 
@@ -25,26 +24,27 @@ def _set_services(visit: BoardVisit, session: BoardSession, wanted: str, *, of_e
     states = visit.profile.probe().stacks
     if of_each:
         for stack, state in states.items():
-            with_a_service({stack: state})
-    due = [stack for stack in with_a_service(states) if is_due(states[stack], wanted)]
+            chosen_services({stack: state})
+    only = visit.settings.service
+    due = due_stacks(states, wanted, only)
     if not visit.task.check_mode:
-        set_services(session, wanted)
+        set_services(session, wanted, only)
     elif due:
         session.changed = True
-        session.show(describe(service_order({stack: states[stack] for stack in due}, wanted, visit.profile), states))
+        order = service_order({stack: states[stack] for stack in due}, wanted, visit.profile, only)
+        session.show(describe(order, states))
 
 
 def _remove(visit: BoardVisit, session: BoardSession) -> None:
     profile, with_data = visit.profile, visit.settings.remove_data
     profile.require_lasting_home()
-    live = {stack: state.revision for stack, state in profile.probe().stacks.items() if state.live}
+    profile.probe().sets.require_together(dict.fromkeys(profile.stacks, ""))
     if visit.task.check_mode:
         states = profile.probe().stacks
         if due := [stack for stack, state in states.items() if state.releases or (with_data and state.has_folder)]:
             session.changed = True
             session.show(describe(remove_order(due, with_data=with_data), states))
         return
-    session.moves = {stack: Move(revision, "") for stack, revision in live.items()}
     for entry in session.result.stacks.values():
         entry.release = entry.version = ""
     remove(session, with_data=with_data)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...module_utils.files import replacing
 from ..fleet.backtraces import with_lines
-from ..fleet.lifecycle import journal, with_a_service
+from ..fleet.lifecycle import chosen_services, journal
+from ..fleet.units import identifier
 from ..output.folder import OutputFolder
 from ..report.text import printable
 from .settings import board_settings
@@ -17,21 +18,22 @@ def read_logs(task: Task, args: NoArguments) -> TaskResult:
     visit = BoardVisit.probing(task, settings)
     is_fetched = settings.log_fetch and not task.check_mode
     visit.learn_secrets()
-    for stack in with_a_service(visit.profile.probe().stacks):
-        log = journal(visit.board(), stack, settings.log_lines, settings.log_since.strip())
+    for stack, name in chosen_services(visit.profile.probe().stacks, settings.service):
+        service = identifier(stack, name)
+        log = journal(visit.board(), stack, name, settings.log_lines, settings.log_since.strip())
         log = with_lines(visit.hidden(log), visit.output_dir)
         if not log:
-            visit.tell(f"{stack} has logged nothing, or the login is not in the group systemd-journal.")
+            visit.tell(f"{service} has logged nothing, or the login is not in the group systemd-journal.")
         if is_fetched:
-            _save(visit, stack, log)
+            _save(visit, service, log)
         else:
             for line in log.splitlines():
                 visit.tell(line.expandtabs())
     return {"changed": is_fetched}
 
 
-def _save(visit: BoardVisit, stack: str, log: str) -> None:
-    path = OutputFolder(visit.output_dir).service_log(visit.task.host, stack)
+def _save(visit: BoardVisit, service: str, log: str) -> None:
+    path = OutputFolder(visit.output_dir).service_log(visit.task.host, service)
     with replacing(path) as scratch:
         scratch.write_text(f"{printable(log)}\n" if log else "", encoding="utf-8")
     visit.tell(str(path))

@@ -65,7 +65,7 @@ def _roll_back(visit: BoardVisit, session: BoardSession) -> None:
     for stack, revision in revisions.items():
         if revision == profile.probe().stacks[stack].revision:
             session.result.notes.append(f"{stack} is at {profile.pins[stack]} already, as crossfleet_release asks.")
-    _go_back(visit, session, revisions)
+    _go_back(visit, session, profile.probe().sets.with_companions(revisions, profile.stacks))
 
 
 def _bring_back(visit: BoardVisit, session: BoardSession) -> None:
@@ -86,9 +86,10 @@ def _go_back(
     """Take the board back to these revisions, or else by one step."""
     visit.profile.require_lasting_home()
     states = visit.profile.probe().stacks
-    planned = earlier_revisions(states) if revisions is None else revisions
+    planned = earlier_revisions(states, visit.profile.probe().sets) if revisions is None else revisions
     if visit.task.check_mode:
         if due := {stack: revision for stack, revision in planned.items() if revision != states[stack].revision}:
+            visit.profile.probe().sets.require_together(due)
             session.changed = True
             session.show(describe(going_back_order(kind, due, visit.profile), states))
         return

@@ -51,7 +51,7 @@ def plan(task: Task, args: WaveArguments) -> TaskResult:
     if task.check_mode:
         return _tell_what_would_change(task, profiles, policy, args.output_dir)
     if saved.problems(args.output_dir):
-        return _in_waves([])
+        return in_waves([])
 
     due, settled = _assess(task, profiles, args.output_dir)
     _hold(task, due, profiles, args.output_dir)
@@ -63,7 +63,7 @@ def plan(task: Task, args: WaveArguments) -> TaskResult:
         releases = [each.release for each in distributions]
         task.record.take(REPLACED, name)  # by an earlier rollout of the same playbook
         task.record.put(TURN, name, Turn(gate, releases, name in canaries, shares.get(name), args.rollback_on_halt))
-    return _in_waves(waves)
+    return in_waves(waves)
 
 
 def find_unfinished(task: Task, args: RolloutArguments) -> TaskResult:
@@ -100,7 +100,7 @@ def find_last(task: Task, args: RolloutArguments) -> TaskResult:
     return {"boards": list(entries)}
 
 
-def _in_waves(waves: list[list[str]]) -> TaskResult:
+def in_waves(waves: list[list[str]]) -> TaskResult:
     """As the keyword `serial` takes them, which is never an empty list."""
     return {"boards": [name for wave in waves for name in wave], "wave_sizes": [len(wave) for wave in waves] or [1]}
 
@@ -170,7 +170,7 @@ def _tell_what_would_change(task: Task, profiles: dict[str, Profile], policy: Po
         for number, wave in enumerate(waves, 1):
             task.tell(f"Wave {number}", ", ".join(wave))
     failure = f"{len(unpassed)} of {len(profiles)} boards would not pass, for the reasons above." if unpassed else ""
-    return _in_waves([to_ask] if to_ask else []) | {"changed": bool(due), "failure": failure}
+    return in_waves([to_ask] if to_ask else []) | {"changed": bool(due), "failure": failure}
 
 
 def _go_back_or_prune(visit: BoardVisit, session: BoardSession) -> None:

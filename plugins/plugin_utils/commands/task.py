@@ -120,6 +120,9 @@ class TaskConnection(Protocol):
     def transport(self) -> Callable[[str, bytes, int], tuple[int, bytes, bytes]]:
         """A function that runs a command line on a board as the login, with a standard input and a time limit."""
 
+    def root_transport(self) -> Callable[[str, bytes, int], tuple[int, bytes, bytes]] | None:
+        """A function like that of `transport`, which goes through `become`. None if the task has no `become`."""
+
     def hide_output(self) -> None:
         """From now on, Ansible does not show what commands print, at any verbosity."""
 

@@ -121,7 +121,8 @@ def save_result(
 
 def live_state(stack: StackResult) -> dict[str, object]:
     """What is live of a stack, as the modules return it."""
-    return {"release": stack.live, "version": stack.live_version, "previous": stack.previous, "service": stack.service}
+    services = {"service": stack.service, "services": stack.services}
+    return {"release": stack.live, "version": stack.live_version, "previous": stack.previous, **services}
 
 
 def _returned(stack: StackResult) -> dict[str, object]:

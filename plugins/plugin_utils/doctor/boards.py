@@ -11,6 +11,7 @@ from ..building.catalog import Catalog
 from ..fleet.admission import admit
 from ..fleet.errors import Failure
 from ..fleet.profile import Profile
+from ..fleet.services import title
 from ..output.folder import OutputFolder
 from ..schema.variables import BuildVariables
 from .findings import Finding
@@ -42,11 +43,12 @@ def why_unbuildable(profile: Profile, stack: str, variables: BuildVariables, cat
 
 
 def _faults_in_probe(profile: Profile, output_dir: Path) -> list[str]:
-    services = {stack: state.service for stack, state in profile.probe().stacks.items() if state.service}
+    states = profile.probe().stacks
+    services = {title(stack, name): each for stack, state in states.items() for name, each in state.services.items()}
     return [
         _fault(profile.require_lasting_home),
         _fault(lambda: _admit_what_is_built(profile, output_dir)),
-        *(f"The service of {stack} is dead. Run `status`." for stack, it in services.items() if it.condition == "dead"),
+        *(f"{subject} is dead. Run `status`." for subject, it in services.items() if it.condition == "dead"),
     ]
 
 

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Mapping
 
-from .probe import Probe
 
-
-def access_refusals(probe: Probe, needs: dict[str, list[str]]) -> list[str]:
-    """`needs` has each app's groups and devices, which the probe has asked after."""
+def access_refusals(login: str, access: Mapping[str, str], needs: Mapping[str, list[str]]) -> list[str]:
+    """`needs` has each app's groups and devices, and `access` the board's answer for each."""
     apps = {name: app for app, own in needs.items() for name in own}
-    answers = {name: probe.access.get(name, "") for name in apps}
-    user = shlex.quote(probe.user)
+    answers = {name: access.get(name, "") for name in apps}
+    user = shlex.quote(login)
     return [_refusal(apps[name], name, answer, user) for name, answer in answers.items() if answer != "usable"]
 
 

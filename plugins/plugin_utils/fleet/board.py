@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..board.program import facts_program, program_name, whole_program
+from ..board.program import facts_program, program_name, root_program, whole_program
 from .errors import BoardError
 from .private_files import as_bytes
 
@@ -51,12 +51,19 @@ def parse_reply(output: bytes, mark: str) -> Reply:
 
 class Board:
     def __init__(
-        self, transport: Transport, controller: str, upload_limit: int | None = None, *, has_program: bool = False
+        self,
+        transport: Transport,
+        controller: str,
+        upload_limit: int | None = None,
+        *,
+        has_program: bool = False,
+        root_transport: Transport | None = None,
     ) -> None:
         """The limit is in bytes a second. Unless the board has the program stored, each command brings it along."""
         self.controller = controller
         self.has_program = has_program
         self._transport = transport
+        self._root_transport = root_transport
         self._upload_limit = upload_limit
         self._prefetched: dict[Call, Reply] = {}
 
@@ -93,6 +100,14 @@ class Board:
     def ask_for_facts(self, calls: Sequence[Call], seconds: int) -> list[Reply]:
         """With functions of facts.sh, which need no stored program."""
         return self._send(facts_program(), calls, seconds)
+
+    def run_as_root(self, calls: Sequence[Call], login: str) -> list[Reply]:
+        """With functions of root.sh."""
+        self._prefetched = {}
+        transport = self._transport if login == "root" else self._root_transport
+        if not transport:
+            raise BoardError("the task does not have `become: true`")
+        return Board(transport, self.controller)._send(root_program(), calls, COMMAND_SECONDS)
 
     def _send(self, loader: str, calls: Sequence[Call], seconds: int) -> list[Reply]:
         """No reply means that the board lacks the stored program."""

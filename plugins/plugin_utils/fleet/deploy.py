@@ -8,24 +8,30 @@ from pathlib import Path
 
 from ..output.history import Move
 from ..output.results import BoardResult, CheckResult
+from . import root
+from .access import access_refusals
 from .admission import admit, admit_libraries, questions
 from .board import Call
 from .checks import CheckOptions, known_results, skipped_results
 from .client import carry_out
 from .distribution import Distribution
-from .errors import Refused
+from .errors import BootNeeded, Refused
 from .judging import judge_order
 from .order import Hooks
 from .orders import deploy_order, describe
 from .outcome import OrderOutcome
 from .payload import Payload, questions_for
-from .profile import Profile
+from .probe import parse_access
+from .profile import UNBUILT, Profile
 from .prune import free_disk
 from .revisions import release_of
-from .services import Condition, require_well, settled
+from .services import Condition, title
 from .session import BoardSession
+from .sets import BoardSets
 from .shards import Share
 from .state import StackState
+from .status import failed_runs, require_services
+from .system import SystemChange, change_for
 
 
 def assess(profile: Profile, output_dir: Path, result: BoardResult) -> list[Distribution]:
@@ -37,13 +43,15 @@ def assess(profile: Profile, output_dir: Path, result: BoardResult) -> list[Dist
         entry.release = entry.wanted = each.release
         entry.version = entry.wanted_version = each.version
     _require_no_downgrade(profile, distributions, probe.stacks, result)
-    if profile.lacks_access:
-        raise Refused("\n".join(profile.lacks_access))
-    known = {each.stack: _settled(each, probe.stacks[each.stack], profile) for each in distributions}
+    _require_together(profile, distributions, probe.sets)
+    if profile.lacks_access and not any(system_changes(profile, distributions)):  # or else root may give it
+        _refuse_for_access(profile.lacks_access, result)
+    known = {each.stack: known_checks(each, profile) for each in distributions}
     # A read-only card cannot note the damage that status finds, and a running order may yet switch to another release.
     if probe.writable and not probe.has_job and None not in known.values():
         for stack, checks in known.items():
             result.stacks[stack].checks = checks or {}
+        result.notes += failed_runs(probe.stacks)
         return []
     admit(probe, distributions)
     profile.require_lasting_home()
@@ -72,36 +80,88 @@ def deploy(
     session.begin("admit")
     with session.locked(_questions(profile, distributions)) as lease:
         with session.step("admit"):
-            for each in distributions:
-                admit_libraries(session.board, each.manifest.needs)
             _require_no_downgrade(profile, distributions, lease.states, session.result)  # it may have changed since
-            session.moves = _moves(lease.states, distributions)
+            _require_together(profile, distributions, lease.sets)
+            changes = root.find_changes(session, {each.stack: profile.wishes_of(each.stack) for each in distributions})
+            root.require_root(session, changes)
 
-        with session.step("upload"):
-            free_disk(session, distributions, keep)
+        with root.changed_for_a_switch(session, changes):
+            with session.step("admit"):  # after root's changes, which may bring a library or a device
+                _require_access(session)
+                for each in distributions:
+                    admit_libraries(session.board, each.manifest.needs)
+                session.moves = _moves(lease.states, distributions)
             before = lease.states
-            order = deploy_order(profile, distributions, before, options, keep)
-            payload = Payload(session, order, distributions)
-        for each in distributions:
-            session.result.stacks[each.stack].checks = {} if options.run_checks else skipped_results(each)
-        judge = functools.partial(judge_order, session, order, distributions, options, share)
-        try:
-            outcome = carry_out(session, order, payload, judge)
-        finally:
-            session.replaced = _replaced(distributions, before, lease.states)
+            for stack in {change.stack for change in changes} - session.moves.keys():
+                session.board.run("note_restart", stack)
+            outcome = _give_order(session, distributions, options, share, keep, then_unlock=not changes)
 
     for each in distributions:
-        _note_restart(session, each.stack, before[each.stack], outcome)
-        if service := lease.states[each.stack].service:
-            service, log = settled(session.board, each.stack, service)
-            session.result.stacks[each.stack].service = service.condition
-            require_well(each.stack, service, log)
+        _note_restarts(session, each.stack, before[each.stack], outcome)
+    require_services(session, {each.stack: lease.states[each.stack] for each in distributions})
+    session.result.notes += failed_runs(lease.states)
+
+
+def _give_order(
+    session: BoardSession,
+    distributions: list[Distribution],
+    options: CheckOptions,
+    share: Share | None,
+    keep: int,
+    *,
+    then_unlock: bool,
+) -> OrderOutcome:
+    with session.step("upload"):
+        free_disk(session, distributions, keep)
+        before = session.lease.states
+        order = deploy_order(session.profile, distributions, before, options, keep)
+        payload = Payload(session, order, distributions)
+    for each in distributions:
+        session.result.stacks[each.stack].checks = {} if options.run_checks else skipped_results(each)
+    judge = functools.partial(judge_order, session, order, distributions, options, share)
+    try:
+        return carry_out(session, order, payload, judge, then_unlock=then_unlock)
+    finally:
+        session.replaced = _replaced(distributions, before, session.lease.states)
 
 
 def forecast(profile: Profile, distributions: list[Distribution]) -> str:
     """The order that a deploy would give, for check mode."""
     states = profile.probe().stacks
-    return describe(deploy_order(profile, distributions, states, profile.checks, profile.keep_releases), states)
+    order = describe(deploy_order(profile, distributions, states, profile.checks, profile.keep_releases), states)
+    changes = filter(None, system_changes(profile, distributions))
+    return " ".join([*(f"As root, for {each.stack}, it would {each.words}." for each in changes), order])
+
+
+def system_changes(profile: Profile, distributions: list[Distribution]) -> list[SystemChange]:
+    """By the probe."""
+    system = profile.probe().system
+    return [change_for(each.stack, profile.wishes_of(each.stack), system.get(each.stack)) for each in distributions]
+
+
+def _require_together(profile: Profile, distributions: list[Distribution], sets: BoardSets) -> None:
+    revisions = {each.stack: each.revision for each in distributions} | dict.fromkeys(profile.unbuilt, UNBUILT)
+    uses = {each.stack: each.settings.uses if each.settings else {} for each in distributions}
+    sets.require_together(revisions, uses)
+
+
+def _require_access(session: BoardSession) -> None:
+    if not session.profile.lacks_access:
+        return
+    needs = {name: app.access for name, app in session.profile.apps.items()}
+    reply = session.board.run("describe_access", *(name for own in needs.values() for name in own))
+    if lacking := access_refusals(reply.text("user")[:32], parse_access(reply), needs):
+        _refuse_for_access(lacking, session.result)
+
+
+def _refuse_for_access(lacking: list[str], result: BoardResult) -> None:
+    if result.needs_boot:
+        raise BootNeeded(
+            "The board's own settings are in place, and the release needs a boot to take them up. "
+            "Run the playbook reboot, and then deploy again.",
+            "\n".join(lacking),
+        )
+    raise Refused("\n".join(lacking))
 
 
 def _questions(profile: Profile, distributions: list[Distribution]) -> list[Call]:
@@ -135,8 +195,10 @@ def _require_no_downgrade(
             )
 
 
-def _settled(distribution: Distribution, state: StackState, profile: Profile) -> dict[str, CheckResult] | None:
-    is_live = state.is_at(distribution.revision)
+def known_checks(distribution: Distribution, profile: Profile) -> dict[str, CheckResult] | None:
+    """The result of each check, if the probe shows that the stack has nothing to do."""
+    state = profile.probe().stacks[distribution.stack]
+    is_live = state.is_at(distribution.revision) and not any(system_changes(profile, [distribution]))
     is_sound = state.untouched and not state.needs_repair and not _lacks_health_check(state, profile.hooks)
     has_version = distribution.version in ("", state.versions.get(distribution.release))
     if is_live and is_sound and has_version and not state.recovered:
@@ -146,21 +208,21 @@ def _settled(distribution: Distribution, state: StackState, profile: Profile) ->
 
 def _lacks_health_check(state: StackState, hooks: Hooks) -> bool:
     """Whether the health check is new to the live revision. A service that was stopped on purpose is not asked."""
-    if not hooks.health_check or (state.service and state.service.condition == Condition.STOPPED):
+    if not hooks.health_check or any(each.condition == Condition.STOPPED for each in state.services.values()):
         return False
     return state.healthy != f"{state.revision}:{hooks.health_check_hash}"
 
 
-def _note_restart(session: BoardSession, stack: str, before: StackState, outcome: OrderOutcome) -> None:
-    if f"{stack} restarted" not in outcome.report:
-        return
-    if before.service and not before.service.is_well:
-        why = before.service.damage or before.service.ending or "did not come up"
-    elif before.settings_drifted:
-        why = "had settings that had drifted"
-    elif before.is_restart_due or session.result.stacks[stack].drift:
-        why = "ran from files that had drifted"
-    else:
-        why = "had ended"
-    session.changed = True
-    session.result.notes.append(f"The service of {stack} was restarted, because it {why}.")
+def _note_restarts(session: BoardSession, stack: str, before: StackState, outcome: OrderOutcome) -> None:
+    for name in outcome.report.text(f"{stack} restarted").split()[: len(before.services) + 1]:
+        service = before.services.get(name)
+        if service and not service.is_well:
+            why = service.damage or service.ending or "did not come up"
+        elif before.settings_drifted or "system" in session.result.seconds:
+            why = "had settings that had drifted"
+        elif before.is_restart_due or session.result.stacks[stack].drift:
+            why = "ran from files that had drifted"
+        else:
+            why = "had ended"
+        session.changed = True
+        session.result.notes.append(f"{title(stack, name[:64])} was restarted, because it {why}.")

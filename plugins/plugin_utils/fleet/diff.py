@@ -11,8 +11,9 @@ from .distribution import Distribution
 from .records import find_record
 from .revisions import settings_of
 from .session import BoardSession
-from .settings import SECRETS_FILE
+from .settings import SECRETS_FILE, SYSTEM_FILE
 from .state import StackState
+from .system import change_for, name_of
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,33 @@ def differences(session: BoardSession, distributions: list[Distribution]) -> lis
         state = session.profile.probe().stacks[each.stack]
         found += _of_release(session, each, state)
         found += _of_settings(session, each, state)
+        found += _of_system(session, each.stack)
     return found
+
+
+def _of_system(session: BoardSession, stack: str) -> list[FileDiff]:
+    facts = session.profile.probe().system.get(stack)
+    change = change_for(stack, session.profile.wishes_of(stack), facts)
+    if not (facts and change):
+        return []
+    on_the_board = session.board.run("read_subjects", *change.subjects)
+    wanted = {wish.subject: wish.text or f"{wish.state}\n" for wish in change.unmet}
+    diffs = []
+    for subject in change.subjects:
+        state = facts.states.get(subject, "absent")
+        before = "" if state == "absent" else "[not shown, since the login cannot read it]\n"
+        if subject in on_the_board:
+            before = on_the_board[subject].decode(errors="replace")
+        elif state in ("member", "installed"):
+            before = f"{state}\n"
+        after = wanted.get(subject, "")
+        if before == after:  # only its mode or its owner differs
+            before, after = (
+                f"{state}\n",
+                next(f"{wish.state}\n" for wish in change.wishes if wish.subject == subject) if after else "",
+            )
+        diffs.append(FileDiff(f"{stack}: {name_of(subject)}", before, after))
+    return diffs
 
 
 def _of_release(session: BoardSession, wanted: Distribution, state: StackState) -> list[FileDiff]:
@@ -68,7 +95,7 @@ def _of_settings(session: BoardSession, wanted: Distribution, state: StackState)
         stand_in = ""
 
     diffs = []
-    for path in sorted({*before, *after} - {SECRETS_FILE}):
+    for path in sorted({*before, *after} - {SECRETS_FILE, SYSTEM_FILE}):
         if before.get(path) != after.get(path):
             old = (stand_in or before[path]) if path in before else ""
             diffs.append(FileDiff(f"{wanted.stack}: {path}", old, after.get(path, "")))

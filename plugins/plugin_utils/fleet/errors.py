@@ -28,6 +28,10 @@ class RolledBack(BoardError):
     status = Status.ROLLED_BACK
 
 
+class BootNeeded(BoardError):
+    """Root's changes stay in place, since the release can run only once a boot has taken them up."""
+
+
 class NotReached(BoardError):
     status = Status.NOT_REACHED
 

@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
+from ..output.history import Move
+from ..schema.names import unknown
+from . import root
 from .board import Board
 from .client import carry_out
 from .errors import BoardError
@@ -10,52 +15,68 @@ from .services import Condition
 from .session import BoardSession
 from .state import StackState
 from .status import require_services
+from .system import listed
 
 MOST_LOG_BYTES = 64 << 20
 _KEPT_LOGS = {"crash": "-- The last crash, in an earlier boot --", "last": "-- The last stop, in an earlier boot --"}
 
 
-def with_a_service(states: dict[str, StackState]) -> list[str]:
-    stacks = [stack for stack, state in states.items() if state.service]
-    if not stacks:
+def chosen_services(states: Mapping[str, StackState], only: str = "") -> list[tuple[str, str]]:
+    """The stack and the name of each live service, or of each that is called `only`."""
+    every = [(stack, name) for stack, state in states.items() for name in state.services]
+    if not every:
         raise BoardError(f"No service of {', '.join(states)} is on the board. Deploy one, or leave the board out.")
-    return stacks
+    chosen = [(stack, name) for stack, name in every if only in ("", name)]
+    if not chosen:
+        raise BoardError(f"crossfleet_service: {unknown('service', only, [name for _, name in every])}")
+    return chosen
 
 
-def journal(board: Board, stack: str, lines: int, since: str) -> str:
+def journal(board: Board, stack: str, name: str, lines: int, since: str) -> str:
     """The end of a service's log, after what the board has kept of earlier boots."""
     options = [f"--since={since}"] if since else []
-    current = board.run("read_journal", stack, MOST_LOG_BYTES, f"--lines={lines}", *options).text("log")
-    kept = board.run("read_kept_logs", stack, lines, since)
+    current = board.run("read_journal", stack, name, MOST_LOG_BYTES, f"--lines={lines}", *options).text("log")
+    kept = board.run("read_kept_logs", stack, name, lines, since)
     earlier = [f"{heading}\n{kept.text(kind)}" for kind, heading in _KEPT_LOGS.items() if kind in kept]
     return "\n".join([*earlier, "-- This boot --", current]) if earlier else current
 
 
-def is_due(state: StackState, wanted: str) -> bool:
-    """Whether the service must be touched to be "started", "stopped" or "restarted"."""
-    already = {"started": Condition.RUNNING, "stopped": Condition.STOPPED}.get(wanted)
-    return not (state.service and state.service.is_well and state.service.condition == already)
+def due_stacks(states: Mapping[str, StackState], wanted: str, only: str = "") -> list[str]:
+    """Those with a service that must be touched to be "started", "stopped" or "restarted"."""
+    already = {"started": [Condition.RUNNING, Condition.SCHEDULED], "stopped": [Condition.STOPPED]}.get(wanted, [])
+    services = [(stack, states[stack].services[name]) for stack, name in chosen_services(states, only)]
+    return list(dict.fromkeys(stack for stack, each in services if not each.is_well or each.condition not in already))
 
 
-def set_services(session: BoardSession, wanted: str) -> None:
+def set_services(session: BoardSession, wanted: str, only: str = "") -> None:
     with session.locked() as lease:
-        stacks = with_a_service(lease.states)
-        for stack in stacks:
-            if lease.states[stack].pending is not None:
+        states = {stack: lease.states[stack] for stack, _ in chosen_services(lease.states, only)}
+        for stack, state in states.items():
+            if state.pending is not None:
                 raise BoardError(f"An activation of {stack} has not finished. Deploy again to finish it.")
         session.begin("service")
-        session.changed = any(is_due(lease.states[stack], wanted) for stack in stacks)
-        carry_out(session, service_order(lease.states, wanted, session.profile))
+        session.changed = bool(due_stacks(states, wanted, only))
+        carry_out(session, service_order(states, wanted, session.profile, only))
     require_services(session, lease.states)
 
 
 def remove(session: BoardSession, *, with_data: bool) -> None:
     order = remove_order(session.profile.stacks, with_data=with_data)
     with session.locked() as lease:
+        lease.sets.require_together(dict.fromkeys(session.profile.stacks, ""))
+        no_wishes: root.Wishes = {stack: [] for stack in session.profile.stacks}
+        changes = root.find_changes(session, no_wishes)
+        root.require_root(session, changes)
         session.begin("remove")
-        first = last = carry_out(session, order).report
-        if lease.is_held:  # it has rescued releases, of which nothing may be left now
-            last = carry_out(session, order).report
+        session.moves = {stack: Move(state.revision, "") for stack, state in lease.states.items() if state.live}
+        first = last = carry_out(session, order, then_unlock=not changes).report
+        if lease.is_held:  # it may have rescued releases, of which nothing may be left now
+            last = carry_out(session, order, then_unlock=not changes).report
+        if changes:
+            root.make_changes(session, root.find_changes(session, no_wishes), forgetting=True)
+            root.find_changes(
+                session, {each.stack: listed(dict.fromkeys(each.unwanted, "")) for each in changes}
+            )  # for a boot
     for stack in session.profile.stacks:
         if f"{stack} found" not in first:
             session.result.notes.append(f"{stack} was not on the board.")

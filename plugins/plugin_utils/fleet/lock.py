@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from ..output.controller import has_died_here
 from .board import Board, Call, Reply
 from .errors import BoardError, Refused, Unreachable
+from .sets import BoardSets, parse_sets
 from .state import StackState, parse_state
 
 LEASE_SECONDS = 60
@@ -23,12 +24,14 @@ class Lease:
         self.stacks = stacks
         self.is_held = True
         self.states: dict[str, StackState] = {}
+        self.sets = BoardSets()
         self.chunks: dict[str, int] = {}  # how much of each has arrived
         self.read_states(reply)
         self.read_chunks(reply)
 
     def read_states(self, reply: Reply) -> None:
         self.states = {stack: parse_state(reply, stack) for stack in self.stacks}
+        self.sets = parse_sets(reply, self.states)
 
     def read_chunks(self, reply: Reply) -> None:
         sizes = re.findall(r"(?am)^([\w.-]+@\w+) ([0-9]{1,18})$", reply.text("chunks"))

@@ -100,6 +100,7 @@ class Order:
     guards: list[Guard] = field(default_factory=list)
     hooks: Hooks = field(default_factory=Hooks)
     service_state: str = "well"  # or "started", "stopped" or "restarted"
+    only_service: str = ""  # to which that applies, if not to all
     with_data: bool = False  # whether a removal takes the apps' own files too
 
     def of(self, stack: str) -> OrderedStack:
@@ -134,6 +135,7 @@ class Order:
             "needs_judge": self.needs_judge,
             "may_reuse": self.kind != OrderKind.VERIFY,
             "service_state": self.service_state,
+            "only_service": self.only_service,
             "with_data": self.with_data,
             **{name: getattr(self.hooks, name) for name in _HOOK_NAMES},
             "health_check_hash": self.hooks.health_check_hash,

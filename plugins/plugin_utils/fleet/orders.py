@@ -51,11 +51,12 @@ def verify_order(live: list[Distribution], states: States, options: CheckOptions
     return Order(OrderKind.VERIFY, stacks)
 
 
-def service_order(states: States, wanted: str, profile: Profile) -> Order:
+def service_order(states: States, wanted: str, profile: Profile, only: str = "") -> Order:
     """The services are to be "started", "stopped" or "restarted". Of the hooks, only the health check runs."""
-    stacks = [OrderedStack(stack, state.revision) for stack, state in states.items() if state.service]
+    stacks = [OrderedStack(stack, state.revision) for stack, state in states.items() if state.services]
     health_check = Hooks(health_check=profile.hooks.health_check, timeout=profile.hooks.timeout)
-    return Order(OrderKind.SERVICE, _in_starting_order(stacks, profile), hooks=health_check, service_state=wanted)
+    stacks = _in_starting_order(stacks, profile)
+    return Order(OrderKind.SERVICE, stacks, hooks=health_check, service_state=wanted, only_service=only)
 
 
 def remove_order(stacks: list[str], *, with_data: bool) -> Order:
@@ -73,12 +74,14 @@ def describe(order: Order, states: States) -> str:
 
 
 def _in_starting_order(stacks: list[OrderedStack], profile: Profile) -> list[OrderedStack]:
-    """Each comes after the apps that its service names in `after`, and otherwise keeps its place."""
-    earlier = {name: app.settings.earlier_apps for name, app in profile.apps.items() if app.settings}
+    """Each comes after the apps that it uses and those in its services' `after`, and otherwise keeps its place."""
+    earlier = {
+        name: {*app.settings.earlier_apps, *app.uses} - {name} for name, app in profile.apps.items() if app.settings
+    }
     waiting = {each.stack: each for each in stacks}
     ordered = []
     while waiting:
-        ready = [name for name in waiting if not waiting.keys() & earlier.get(name, [])]
+        ready = [name for name in waiting if not waiting.keys() & earlier.get(name, set())]
         ordered.append(waiting.pop((ready or list(waiting))[0]))  # none is ready in a circle, which systemd breaks too
     return ordered
 
@@ -93,7 +96,7 @@ def _aim(order: Order, stack: OrderedStack, state: StackState) -> str:
         case OrderKind.VERIFY:
             return f"check {name} {release}"
         case OrderKind.SERVICE:
-            return f"have the service of {name} {order.service_state}"
+            return f"have {order.only_service or 'the service'} of {name} {order.service_state}"
         case OrderKind.PRUNE:
             return f"keep {stack.keep} releases of {name}"
         case OrderKind.REMOVE:

@@ -15,7 +15,7 @@ from .board import Reply, parse_reply, step_failure
 from .errors import BoardError, Refused, RolledBack
 from .order import Order, OrderedCheck
 from .revisions import release_of
-from .services import how_it_ended
+from .services import ending_of, title
 from .session import require_acceptable
 from .state import StackState
 
@@ -31,7 +31,7 @@ class OrderOutcome:
     ending: str  # "done", "waiting", "failed", or "running" if the program was killed
     state: str
     stack: str
-    what: str  # "service", a hook's name, "check", "guard", "revision", or "error" for that of a tool
+    what: str  # "service", "service.NAME", a hook's name, "check", "guard", "revision", or a tool's "error"
     how: str
     way_back: str  # if it had to go back: "back", "unwell" or "stuck"
     report: Reply
@@ -106,17 +106,18 @@ class OrderOutcome:
             return str(step_failure(self.state, self.log, f"exit code {self.how}"))
         if self.what == "revision":
             return f"The board no longer has that revision of {self.stack}"
-        if self.what == "service":
-            return f"The service of {self.stack} {self._how_the_service_failed()}"
+        if self.what.partition(".")[0] == "service":
+            return f"{title(self.stack, self.what.partition('.')[2] or self.stack)} {self._how_the_service_failed()}"
         endings = {"timeout": "timed out", "unnoted": "passed, which the board could not note,"}
         return f"crossfleet_{self.what} {endings.get(self.how, f'failed with exit code {self.how}')} for {self.stack}"
 
     def _how_the_service_failed(self) -> str:
         if self.how.count(":") == 2:
-            result, code, status = self.how.split(":")
-            return how_it_ended(result, code, status, self.log)
+            return ending_of(self.how, self.log)
         last_line = self.log.rpartition("\n")[2][:300].rstrip(".")
-        return f"cannot be started ({last_line})"
+        if self.how == "dependents":
+            return f"is required by another, which does not start again ({last_line})"
+        return f"cannot be {'stopped' if self.how == 'unstopped' else 'started'} ({last_line})"
 
 
 def parse_outcome(reply: Reply, order_id: str) -> OrderOutcome:

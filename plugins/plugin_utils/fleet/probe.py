@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..board.program import program_name, program_sha256
 from . import mounts
 from .board import Board, Call, Reply
+from .sets import BoardSets, parse_sets
 from .state import StackState, parse_state
+from .system import SystemFacts, facts_call, parse_facts
 
 PROBE_SECONDS = 120
 MACHINES = {3: "x86", 40: "arm", 62: "x86-64", 183: "aarch64", 243: "riscv"}  # by e_machine
@@ -52,6 +54,9 @@ class Probe:
     user: str = ""  # the login's name, if the probe asked after any access
     access: dict[str, str] = field(default_factory=dict)  # its answer for each group and device
     python: str = ""  # the version of its own, such as 3.11
+    boot: str = ""  # differs at each one
+    sets: BoardSets = field(default_factory=BoardSets)
+    system: dict[str, SystemFacts] = field(default_factory=dict)  # of the stacks that want or have any such setting
 
     @property
     def kind(self) -> str:
@@ -66,9 +71,12 @@ class Probe:
         return TARGETS.get(self.machine, "")
 
 
-def probe_board(board: Board, stacks: list[str], access: Sequence[str] = ()) -> Probe:
-    """`access` has the groups and devices to ask after."""
+def probe_board(
+    board: Board, stacks: list[str], access: Sequence[str] = (), subjects: Mapping[str, Sequence[str]] | None = None
+) -> Probe:
+    """`access` has the groups and devices to ask after, and `subjects` those of each app's `system`."""
     calls = [Call.of("describe_board", program_name(), *stacks)]
+    calls += [facts_call(stack, (subjects or {}).get(stack, [])) for stack in stacks]
     if access:
         calls.append(Call.of("describe_access", *access))
     replies = board.ask_for_facts(calls, PROBE_SECONDS)
@@ -80,6 +88,7 @@ def parse_probe(reply: Reply, stacks: list[str]) -> Probe:
     system = reply.text("system")
     machine, bits, float_abi = _userland(reply.text("elf"))
     leftovers = reply.lines("leftovers")
+    states = {stack: parse_state(reply, stack) for stack in stacks}
     return Probe(
         model=_model(reply.text("model")),
         machine=machine,
@@ -93,15 +102,22 @@ def parse_probe(reply: Reply, stacks: list[str]) -> Probe:
         free_kb=_number(r"\s(\d+)\s+\d+%\s", reply.text("disk")) + sum(_number(r"^(\d+)", du) for du in leftovers),
         writable="read_only" not in reply,
         missing_tools=reply.lines("missing"),
-        stacks={stack: parse_state(reply, stack) for stack in stacks},
+        stacks=states,
+        boot=reply.text("boot")[:40],
+        sets=parse_sets(reply, states),
+        system={stack: facts for stack in stacks if (facts := parse_facts(reply, stack))},
         volatile_home=mounts.volatile_type(reply.text("home"), reply.text("mounts")),
         live_stacks=re.findall(r"(?am)^\w[\w.-]{0,63}$", reply.text("live"))[:MOST_LIVE_STACKS],
         has_program=program_sha256() in reply.text("program")[:66],
         has_job="has_job" in reply,
         python=reply.text("python")[:8],
         user=reply.text("user")[:32],
-        access={name.removeprefix("access "): reply.text(name)[:100] for name in reply if name.startswith("access ")},
+        access=parse_access(reply),
     )
+
+
+def parse_access(reply: Reply) -> dict[str, str]:
+    return {name.removeprefix("access "): reply.text(name)[:100] for name in reply if name.startswith("access ")}
 
 
 def _number(pattern: str, text: str) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import signal
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -20,6 +21,7 @@ MOST_STEADY_SECONDS = 60
 PATIENCE_SECONDS = 200  # for one that is starting
 
 _EXITED, _KILLED, _DUMPED = "1", "2", "3"  # the values of ExecMainCode
+_CODES = {"exited": _EXITED, "killed": _KILLED, "dumped": _DUMPED}  # those of EXIT_CODE
 _CAUSES = {
     "oom-kill": "ran out of memory, and ",
     "watchdog": "did not answer its watchdog, and ",
@@ -30,9 +32,13 @@ _CAUSES = {
 class Condition(StrEnum):
     RUNNING = "running"
     FINISHED = "finished"  # with exit code 0
+    SCHEDULED = "scheduled"  # its timer is set
     STOPPED = "stopped"  # by the playbook `service`
     STARTING = "starting"
     DEAD = "dead"
+
+
+_WORST_FIRST = ["dead", "starting", "stopped", "running", "scheduled", "finished"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class ServiceState:
     ending: str = ""  # of one that is dead, such as "ended with exit code 3"
     restarts: int = 0
     damage: str = ""  # why the next boot would not start it as it should
+    failed_run: str = ""  # how the last run of a scheduled one has ended, unless it succeeded
 
     @property
     def is_well(self) -> bool:
@@ -51,7 +58,26 @@ def parse_service(text: str) -> ServiceState:
     values = dict(re.findall(r"(?m)^(\w+)=(.{0,100})$", text))
     condition = _condition(values)
     ending = _ending(values) if condition == Condition.DEAD else ""
-    return ServiceState(condition, ending, _number(values, "NRestarts"), _damage(values))
+    failed_run = values.get("FailedRun", "") if condition == Condition.SCHEDULED else ""
+    return ServiceState(
+        condition, ending, _number(values, "NRestarts"), _damage(values), failed_run and ending_of(failed_run)
+    )
+
+
+def overall(services: Mapping[str, ServiceState]) -> str:
+    """One condition for an app: the worst of its services'. Empty if it has none."""
+    conditions = {each.condition for each in services.values()}
+    return next((condition for condition in _WORST_FIRST if condition in conditions), "")
+
+
+def title(stack: str, name: str, article: str = "The") -> str:
+    return f"{article} service of {stack}" if name == stack else f"{article} service {name} of {stack}"
+
+
+def ending_of(noted: str, log: str = "") -> str:
+    """From RESULT:CODE:STATUS, as services.sh and keep_log.sh write that."""
+    result, code, status = [*noted.split(":"), "", ""][:3]
+    return "failed" if result == "failed" else how_it_ended(result, _CODES.get(code, code), status, log)
 
 
 def how_it_ended(result: str, code: str, status: str, log: str = "") -> str:
@@ -67,32 +93,32 @@ def how_it_ended(result: str, code: str, status: str, log: str = "") -> str:
     return "was restarted by systemd" if result == "success" else f"did not start ({result or 'no answer'})"
 
 
-def settled(board: Board, stack: str, known: ServiceState | None = None) -> tuple[ServiceState, str]:
-    """The state once the service is no longer starting, and the end of its log unless it is known to be well."""
-    if known and known.is_well:
-        return known, ""
+def settled(board: Board, stack: str, name: str) -> tuple[ServiceState, str]:
+    """The state once the service is no longer starting, and the end of its log."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
-        reply = board.run("look_at_service", stack)
-        state = parse_service(reply.text(f"{stack} service"))
+        reply = board.run("look_at_service", stack, name)
+        state = parse_service(reply.text(f"{stack} service {name}"))
         if state.condition != Condition.STARTING or time.monotonic() > deadline:
             return state, reply.text("log")
         time.sleep(1)
 
 
-def require_well(stack: str, state: ServiceState, log: str) -> None:
+def require_well(subject: str, state: ServiceState, log: str) -> None:
     if state.damage:
-        raise BoardError(f"The service of {stack} {state.damage}. Deploy again to restore it.", log)
+        raise BoardError(f"{subject} {state.damage}. Deploy again to restore it.", log)
     if state.condition == Condition.STARTING:
-        raise BoardError(f"The service of {stack} is still starting after {PATIENCE_SECONDS} s.", log)
+        raise BoardError(f"{subject} is still starting after {PATIENCE_SECONDS} s.", log)
     if state.condition == Condition.DEAD:
-        raise BoardError(f"The service of {stack} is dead: it {state.ending}. Deploy again to restart it.", log)
+        raise BoardError(f"{subject} is dead: it {state.ending}. Deploy again to restart it.", log)
 
 
 def _condition(values: dict[str, str]) -> Condition:
     active = values.get("ActiveState")
     if values.get("SubState", "").startswith("auto-restart"):
-        return Condition.DEAD
+        return Condition.FINISHED if _has_exited_with_0(values) else Condition.DEAD
+    if active == "active" and "FailedRun" in values:
+        return Condition.SCHEDULED
     if active in ("active", "reloading"):
         age = _number(values, "Uptime") - _number(values, "ExecMainStartTimestampMonotonic") // 1_000_000
         steady = min(STEADY_SECONDS * _number(values, "NRestarts"), MOST_STEADY_SECONDS)
@@ -101,8 +127,12 @@ def _condition(values: dict[str, str]) -> Condition:
         return Condition.STARTING
     if active and values.get("HeldSince") == values.get("ExecMainStartTimestampMonotonic", ""):
         return Condition.STOPPED
-    has_finished = (active, values.get("Result"), values.get("ExecMainCode")) == ("inactive", "success", _EXITED)
+    has_finished = active == "inactive" and _has_exited_with_0(values)
     return Condition.FINISHED if has_finished and not _was_stopped(values) else Condition.DEAD
+
+
+def _has_exited_with_0(values: dict[str, str]) -> bool:
+    return (values.get("Result"), values.get("ExecMainCode")) == ("success", _EXITED)
 
 
 def _was_stopped(values: dict[str, str]) -> bool:
@@ -112,6 +142,8 @@ def _was_stopped(values: dict[str, str]) -> bool:
 def _ending(values: dict[str, str]) -> str:
     if "ActiveState" not in values:
         return "cannot run, since the user's systemd does not answer"
+    if "FailedRun" in values:
+        return "has a timer that is not set"
     if _was_stopped(values) and values.get("Result") == "success":
         return "was stopped"
     if not _number(values, "ExecMainStartTimestampMonotonic") and values.get("Result") == "success":

@@ -15,8 +15,10 @@ from ..output.secrets import SHORTEST
 from .board import Board, Call
 from .errors import BoardError
 from .lock import Lease, board_lock
+from .probe import Probe
 from .profile import Profile, note_states
 from .settings import parse_secrets
+from .system import SystemFacts
 
 _SHARE_AT = {"admit": 0.02, "upload": 0.1, "check": 0.5, "activate": 0.9}
 
@@ -34,8 +36,14 @@ class BoardSession:
     moves: dict[str, Move] = field(default_factory=dict)  # that it has set out to make, for the history
     progress: Callable[[str, float], None] = lambda state, share: None  # for a live line
     milestone: Callable[[str], None] = lambda state: None  # for a log too
+    login: str = ""  # its name, if an app has anything in `system`
+    system: dict[str, SystemFacts] = field(default_factory=dict)  # as last seen, by stack
     lease: Lease = field(init=False)  # from the time that it takes the lock
     _knows_secrets: bool = field(init=False, default=False)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.profile.found, Probe):
+            self.login, self.system = self.profile.found.user, self.profile.found.system
 
     def learn_secrets(self) -> None:
         """Add to the profile's those that the board lists. It may print an earlier one, or one from another vault."""

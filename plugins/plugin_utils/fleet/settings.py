@@ -1,4 +1,4 @@
-"""An app's settings on one board: its unit, environment, config and checks. They lie beside the release."""
+"""An app's settings on one board: its units, environment, config and checks. They lie beside the release."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import hashlib
 import json
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...module_utils.errors import CrossfleetError
@@ -21,6 +22,8 @@ from .private_files import as_bytes
 
 CHECKS_FILE = "checks.json"
 SECRETS_FILE = "secrets.json"
+SYSTEM_FILE = "system"
+USES_FILE = "uses"
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,14 @@ class Settings:
 
     @property
     def watch(self) -> int | None:
-        """The seconds for which its service must run before it is confirmed, if it has one."""
-        return int(self.files["watch"]) if "watch" in self.files else None
+        """The seconds for which its services must run before it is confirmed, if it has any."""
+        return max((int(text) for path, text in self.files.items() if path.startswith("watch")), default=None)
 
     @property
     def earlier_apps(self) -> list[str]:
         """Those whose services are to start before its own."""
         units = [text for path, text in self.files.items() if path.startswith("crossfleet-")]
-        return re.findall(r"(?m)^After=crossfleet-(.+)\.service$", "\n".join(units))
+        return re.findall(r"(?m)^After=crossfleet-([^.]+)\.", "\n".join(units))
 
     @property
     def checks(self) -> list[Check]:
@@ -54,6 +57,23 @@ class Settings:
     def with_secrets(self, secrets: list[str]) -> Settings:
         """With a list of the secrets that they hold, so that any later run can hide those too."""
         return Settings(self.files | {SECRETS_FILE: json.dumps(secrets) + "\n"}) if secrets else self
+
+    def with_uses(self, revisions: Mapping[str, str]) -> Settings:
+        """With the revision of each app that it uses. So a change to one of those is a change to this one too."""
+        lines = [f"{variable_for(app)} {app} {revision}\n" for app, revision in sorted(revisions.items())]
+        return Settings(self.files | {USES_FILE: "".join(lines)}) if lines else self
+
+    @property
+    def uses(self) -> dict[str, str]:
+        return {app: revision for _, app, revision in map(str.split, self.files.get(USES_FILE, "").splitlines())}
+
+
+EMPTY_SETTINGS = Settings({"environment": ""})
+
+
+def variable_for(app: str) -> str:
+    """The one in which the users of an app find its release."""
+    return f"CROSSFLEET_USES_{app.upper().replace('-', '_')}"
 
 
 def parse_checks(text: str) -> list[Check]:
@@ -98,18 +118,28 @@ def has_its_files(name: str, listing: list[str], own: list[str]) -> bool:
 
 
 def make_settings(
-    app: str, service: Service | None, config: Mapping[str, str], checks: Sequence[AppCheck] = ()
+    app: str, services: Mapping[str, Service] | None, config: Mapping[str, str], checks: Sequence[AppCheck] = ()
 ) -> Settings | None:
     """`config` has the rendered text of each file. An app with no service, config or check has no settings."""
-    if not (service or config or checks):
+    if not (services or config or checks):
         return None
-    files = {f"config/{name}": text for name, text in config.items()}
-    files["environment"] = _environment_file(service.environment if service else {})
-    if service:
-        files |= units.service_files(app, service)
+    files = EMPTY_SETTINGS.files | {f"config/{name}": text for name, text in config.items()}
+    if services:
+        files["environment"] = _environment_file(_common_environment(services.values()))
+        files |= {
+            units.environment_file(name, services): _environment_file(it.environment) for name, it in services.items()
+        }
+        files |= units.service_files(app, services)
     if checks:
         files |= _check_files(checks)
     return Settings(files)
+
+
+def _common_environment(services: Collection[Service]) -> dict[str, str]:
+    """For the checks and hooks: each variable to which no two services give different values."""
+    pairs = {pair for service in services for pair in service.environment.items()}
+    counts = Counter(name for name, _ in pairs)
+    return {name: value for name, value in pairs if counts[name] == 1}
 
 
 def _check_files(checks: Sequence[AppCheck]) -> dict[str, str]:

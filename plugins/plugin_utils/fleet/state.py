@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
+from ..schema.services import MOST_SERVICES
 from .board import Reply
 from .check_cache import CheckCache, parse_check_cache
 from .errors import BoardError
@@ -12,13 +14,14 @@ from .lineage import Lineage, parse_lineage
 from .revisions import HASH, REVISION, release_of, revision_of, settings_of
 from .services import ServiceState, parse_service
 from .settings import name_of_listing
+from .system import SUBJECT
 
 
 @dataclass(frozen=True)
 class StackState:
     releases: list[str] = field(default_factory=list)
     arrived: dict[str, float] = field(default_factory=dict)  # when each release did, by the board's clock
-    versions: dict[str, str] = field(default_factory=dict)  # by release, of those that have one
+    all_versions: dict[str, list[str]] = field(default_factory=dict)  # by release, each with its newest last
     lineages: dict[str, Lineage] = field(default_factory=dict)  # by release, of those that have one
     settings: list[str] = field(default_factory=list)  # the hashes of those that the board has
     with_secrets: list[str] = field(default_factory=list)  # those of the settings that list their secrets
@@ -30,7 +33,8 @@ class StackState:
     untouched: bool = False  # no file of the live release has been written since it was last found right
     settings_drifted: bool = False
     is_restart_due: bool = False  # its service has not started since files of the live revision were put back
-    service: ServiceState | None = None
+    services: dict[str, ServiceState] = field(default_factory=dict)  # by name, in starting order
+    system: dict[str, dict[str, str]] = field(default_factory=dict)  # by settings: the wanted state of each subject
     has_folder: bool = False  # which a removed app keeps for its own files
     has_rescued: bool = False  # files, in the folder `rescued`
     passes: list[str] | None = None  # the keys of plain checks; None on a board that has had no order with any
@@ -42,12 +46,18 @@ class StackState:
         return release_of(self.revision)
 
     @property
+    def versions(self) -> dict[str, str]:
+        """The one under which each release has last been deployed, of those that have any."""
+        return {release: versions[-1] for release, versions in self.all_versions.items()}
+
+    @property
     def last_good(self) -> str:
         return self.revision if self.pending is None else self.pending
 
     @property
     def needs_repair(self) -> bool:
-        return self.settings_drifted or self.is_restart_due or bool(self.service and not self.service.is_well)
+        are_well = all(service.is_well for service in self.services.values())
+        return self.settings_drifted or self.is_restart_due or not are_well
 
     @property
     def history(self) -> list[str]:
@@ -105,11 +115,17 @@ def parse_state(reply: Reply, stack: str) -> StackState:
     healthy = re.search(rf"^healthy ({REVISION}:{HASH})$", links, re.MULTILINE)
     arrivals = re.findall(rf"^records/({HASH})\.json arrived ([0-9]{{1,11}}\.[0-9]{{1,12}})$", links, re.MULTILINE)
     lineages = re.findall(rf"/({HASH})\.lineage:(.*)$", notes, re.MULTILINE)
+    versions, system = defaultdict(list), defaultdict[str, dict[str, str]](dict)
+    for release, version in re.findall(rf"/({HASH})\.version:(.{{1,100}})$", notes, re.MULTILINE):
+        versions[release].append(version)
+    for settings, subject, state in re.findall(rf"/settings/({HASH})/system:({SUBJECT}) (\S+)$", notes, re.MULTILINE):
+        system[settings][subject] = state
+    names = re.findall(rf"(?am)^{re.escape(stack)} service ([\w.-]{{1,64}})$", "\n".join(reply))
     return StackState(
         releases=releases,
         arrived={release: float(seconds) for release, seconds in arrivals},
         lineages={release: lineage for release, text in lineages if (lineage := parse_lineage(text))},
-        versions=dict(re.findall(rf"/({HASH})\.version:(.{{1,100}})$", notes, re.MULTILINE)),
+        all_versions=dict(versions),
         settings=re.findall(rf"^settings/({HASH})$", links, re.MULTILINE),
         with_secrets=re.findall(rf"^{HASH}$", reply.text(f"{stack} secrets"), re.MULTILINE),
         revision=revision_of(live, applied),
@@ -119,9 +135,10 @@ def parse_state(reply: Reply, stack: str) -> StackState:
         healthy=healthy[1] if healthy else "",
         untouched=bool(live and fingerprint) and f"/{live}.seal:{fingerprint}\n" in f"{notes}\n",
         settings_drifted=bool(live and applied) and name_of_listing(reply.lines(f"{stack} settings")) != applied,
-        service=parse_service(reply.text(f"{stack} service")) if f"{stack} service" in reply else None,
+        services={name: parse_service(reply.text(f"{stack} service {name}")) for name in names[:MOST_SERVICES]},
+        system=dict(system),
         passes=re.findall(r"(?m)^passed/([0-9a-f]{32})$", links) if "passed" in links.splitlines() else None,
-        is_restart_due=f"{stack} service" in reply and "restart_due" in links.splitlines(),
+        is_restart_due=bool(names) and "restart_due" in links.splitlines(),
         has_folder=f"{stack} links" in reply,
         has_rescued="rescued" in links.splitlines(),
         check_cache=parse_check_cache(passed[1]) if passed else CheckCache(),

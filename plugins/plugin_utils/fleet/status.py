@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
@@ -12,13 +13,15 @@ from .drift import MOST_DRIFT, find_difference, some_paths
 from .errors import BoardError, Refused
 from .judging import judge_order
 from .orders import verify_order
+from .profile import note_services
 from .records import find_record
 from .rescue import rescued_bytes
-from .revisions import revision_of, settings_of
-from .services import require_well, settled
+from .revisions import settings_of
+from .services import Condition, ServiceState, require_well, settled, title
 from .session import BoardSession
 from .settings import CHECKS_FILE, parse_checks
 from .state import StackState, require_live
+from .system import change_for, listed, names_of
 
 
 def status(session: BoardSession, *, is_dry_run: bool = False) -> None:
@@ -43,8 +46,8 @@ def compare_with_inventory(session: BoardSession, output_dir: Path) -> None:
         result.notes.append(profile.apps_fault)
     result.notes += profile.lacks_access
     for stack, state in profile.probe().stacks.items():
-        app = profile.apps.get(stack)
-        if app and state.live and state.revision != revision_of(state.live, app.settings.name if app.settings else ""):
+        settings = profile.settings_beside_the_live(stack)
+        if stack in profile.apps and state.live and settings_of(state.revision) != (settings.name if settings else ""):
             result.notes.append(f"The inventory has other settings for {stack} than are live.")
         try:
             wanted = profile.wanted(output_dir, stack)
@@ -77,7 +80,7 @@ def _live_distribution(session: BoardSession, stack: str, state: StackState) -> 
     if settings := settings_of(state.revision):
         reply = session.board.run("read_file", f"{stack}/settings/{settings}/{CHECKS_FILE}")
         live = live.with_checks(parse_checks(reply.text("file")) if "file" in reply else [])
-    return live.with_service_check() if state.service else live
+    return live.with_service_check() if state.services else live
 
 
 def _survey(session: BoardSession, stack: str, release: str, *, is_dry_run: bool = False) -> Distribution:
@@ -103,14 +106,39 @@ def _require_sound(session: BoardSession, states: dict[str, StackState]) -> None
             raise BoardError(f"The service of {stack} runs from files that had drifted. Deploy again to restart it.")
         if state.settings_drifted:
             raise BoardError(f"The config or service settings of {stack} have drifted. Deploy again to restore them.")
+        require_system(session, stack, state)
     require_services(session, states)
-
-
-def require_services(session: BoardSession, states: dict[str, StackState]) -> None:
     for stack, state in states.items():
-        if state.service:
-            service, log = settled(session.board, stack, state.service)
-            session.result.stacks[stack].service = service.condition
-            require_well(stack, service, log)
-            if restarts := service.restarts:
-                session.result.notes.append(f"systemd has restarted the service of {stack}: {restarts} in all.")
+        for name, service in state.services.items():
+            if service.failed_run:
+                raise BoardError(_failed_run(stack, name, service), settled(session.board, stack, name)[1])
+
+
+def require_system(session: BoardSession, stack: str, state: StackState) -> None:
+    wishes = listed(state.system.get(settings_of(state.revision), {}))
+    if change := change_for(stack, wishes, session.system.get(stack)):
+        raise BoardError(
+            f"The board's own settings are not as the live release of {stack} wants them: "
+            f"{names_of(change.subjects)}. Deploy again, with root."
+        )
+
+
+def failed_runs(states: Mapping[str, StackState]) -> list[str]:
+    """A sentence for each scheduled service whose last run has failed."""
+    services = [(stack, name, each) for stack, state in states.items() for name, each in state.services.items()]
+    return [_failed_run(stack, name, each) for stack, name, each in services if each.failed_run]
+
+
+def _failed_run(stack: str, name: str, service: ServiceState) -> str:
+    return f"{title(stack, name)} {service.failed_run} in its last run. The playbook logs shows why."
+
+
+def require_services(session: BoardSession, states: Mapping[str, StackState]) -> None:
+    for stack, state in states.items():
+        services = dict(state.services)
+        for name, known in state.services.items():
+            services[name], log = (known, "") if known.is_well else settled(session.board, stack, name)
+            note_services(session.result.stacks[stack], services)
+            require_well(title(stack, name), services[name], log)
+            if (restarts := services[name].restarts) and services[name].condition == Condition.RUNNING:
+                session.result.notes.append(f"systemd has restarted {title(stack, name, 'the')}: {restarts} in all.")

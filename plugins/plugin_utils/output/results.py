@@ -85,13 +85,14 @@ class StackResult:
     bytes_sent: int = 0
     drift: list[str] = field(default_factory=list)
     checks: dict[str, CheckResult] = field(default_factory=dict)
-    service: str = ""  # "running", "finished", "stopped", "starting" or "dead", if it has one
+    service: str = ""  # the worst condition among its services, if it has any
     version: str = ""  # of `release`
     live_version: str = ""
     wanted: str = ""  # the release that the inventory asks for, if that is known
     wanted_version: str = ""
     ahead: bool = False  # the live release is newer than the wanted one, and the output folder lacks its build
     rescued_bytes: int = 0  # in the board's folder `rescued`
+    services: dict[str, str] = field(default_factory=dict)  # the condition of each
 
     @property
     def behind(self) -> bool | None:
@@ -111,6 +112,7 @@ class BoardResult:
     stacks: dict[str, StackResult] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # what the user should know, whatever the status
     unlisted: list[str] = field(default_factory=list)  # what is live on it, and not among its stacks
+    needs_boot: bool = False  # for a change to its own settings
 
     @property
     def behind(self) -> bool | None:

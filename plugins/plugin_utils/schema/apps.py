@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import graphlib
 import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -12,11 +13,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from ...module_utils.builder.systems.table import SYSTEMS
 from ...module_utils.errors import CrossfleetError
 from .base import parse
+from .board_apps import BoardApp, Checks
 from .build_options import Imitation, Options, TargetNames
 from .checks import AppCheck
+from .names import unknown
 from .releases import BuildName
 from .repositories import IndexUrl, Repository
-from .services import BoardApp, Checks
 from .values import (
     AS_WORDS,
     BY_NAME,
@@ -63,7 +65,7 @@ class App(BoardApp):
         "HEAD", description="The build's name; by default, from `git describe`. With `git`: a branch, tag or commit."
     )
     build: Annotated[BuildSystem | None, BeforeValidator(optional_choice)] = Field(
-        None, description="The build system, if its files do not tell. `none` is for ready programs and scripts."
+        None, description="The build system, if its files do not tell. `none` is for ready programs, or data."
     )
     stack: Annotated[str | None, BeforeValidator(optional_choice)] = Field(
         None, description="The stack whose headers and libraries it uses."
@@ -117,7 +119,21 @@ AppName = Annotated[
     Name,
     rule(r"[a-z][a-z0-9_-]{0,39}", "An app's name starts with a letter, and has at most 40 letters, digits, _ and -."),
 ]
-Apps = Annotated[dict[AppName, App], BY_NAME]
+
+
+def _using_known_apps(apps: dict[str, App]) -> dict[str, App]:
+    for name, app in apps.items():
+        for used in app.uses:
+            if used not in apps:
+                raise ValueError(f"{name}.uses: {unknown('app', used, apps)}")
+    try:
+        graphlib.TopologicalSorter({name: app.uses for name, app in apps.items()}).prepare()
+    except graphlib.CycleError as error:
+        raise ValueError(f"{' uses '.join(reversed(error.args[1]))}, in a circle. Take one name out.") from None
+    return apps
+
+
+Apps = Annotated[dict[AppName, App], BY_NAME, AfterValidator(_using_known_apps)]
 
 
 def without_board_keys(apps: object) -> object:

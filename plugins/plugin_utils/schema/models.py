@@ -92,12 +92,19 @@ class ModelSettings(Model):
     max_latency_ms: _Limit = Field(0, description="The budget for the median latency. 0 means none.")
     max_memory_mb: _Limit = Field(0, description="The budget for the runner's peak memory. 0 means none.")
     runs: Count = Field(10, ge=1, le=100_000, description="How many runs are timed.")
-    stacks: Names = Field([], description="The stacks and apps in which it is checked. By default, all that can.")
+    stacks: Names = Field([], description="The stacks and apps in which it is checked. By default, all with a runtime.")
+    runtime: Name = Field(
+        "", description="The stack that runs it in an app that has none. By default, `tflite` or `onnxruntime`."
+    )
     backends: Names = Field([], description="The backends on which it is checked. By default, all.")
 
     @property
     def format(self) -> str:
         return "onnx" if self.file.suffix.lower() == ".onnx" else "tflite"
+
+    @property
+    def runtime_stack(self) -> str:
+        return self.runtime or {"onnx": "onnxruntime", "tflite": "tflite"}[self.format]
 
     @model_validator(mode="after")
     def _accuracy_has_a_dataset(self) -> Self:

@@ -1,24 +1,35 @@
-"""What an app has that may differ from board to board: its service, config and checks, and the access it needs."""
+"""An app's `service` and `services`."""
 
 from __future__ import annotations
 
 import re
 import shlex
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from .base import Model
-from .checks import AppCheck, with_unique_names
-from .values import AS_WORDS, ONE_OR_MANY, Scalar, Whole, as_list, rule
+from .config import SecretText, secret_text
+from .values import AS_WORDS, BY_NAME, Name, Scalar, Trimmed, Whole, as_list, rule
 
 MOST_WATCH_SECONDS = 3600
+MOST_SERVICES = 100
 _OURS = {
     "Environment": "Use service.environment, which the checks see too.",
-    "ExecStart": "Use the app's programs, and service.arguments.",
+    "ExecStart": "Use service.program and service.arguments.",
+    "OnCalendar": "Use service.schedule.",
+    "AmbientCapabilities": "Use service.capabilities.",
     "WantedBy": "The service is always started at boot.",
 }
+_CAPABILITIES = """
+    AUDIT_CONTROL AUDIT_READ AUDIT_WRITE BLOCK_SUSPEND BPF CHECKPOINT_RESTORE CHOWN DAC_OVERRIDE DAC_READ_SEARCH FOWNER
+    FSETID IPC_LOCK IPC_OWNER KILL LEASE LINUX_IMMUTABLE MAC_ADMIN MAC_OVERRIDE MKNOD NET_ADMIN NET_BIND_SERVICE
+    NET_BROADCAST NET_RAW PERFMON SETFCAP SETGID SETPCAP SETUID SYSLOG SYS_ADMIN SYS_BOOT SYS_CHROOT SYS_MODULE SYS_NICE
+    SYS_PACCT SYS_PTRACE SYS_RAWIO SYS_RESOURCE SYS_TIME SYS_TTY_CONFIG WAKE_ALARM
+"""
+# In a system unit, each of these would have root run, read or write something of the login's.
+_AS_ROOT = re.compile(r"(Dynamic)?User=.*|PermissionsStartOnly=.*|EnvironmentFile=.*|Exec\w+=[-@:|]*[+!].*")
 _UNIT_TYPES = ("service", "target", "socket", "mount", "automount", "device", "path", "timer", "swap", "slice")
 
 
@@ -29,15 +40,6 @@ def _arguments(typed: object) -> list[str]:
         return shlex.split(typed)
     except ValueError as error:
         raise ValueError(f"they cannot be read ({error}). Give them as a list.") from None
-
-
-def _secret_text(typed: object) -> str:
-    """No message repeats the value."""
-    if isinstance(typed, (list, Mapping)) or "\0" in str(typed):
-        raise ValueError("it must be text or a number, with no NUL character. Put it in quotes.")
-    if isinstance(typed, bool):
-        return str(typed).lower()
-    return "" if typed is None else str(typed)
 
 
 def _pairs(typed: object) -> object:
@@ -63,13 +65,27 @@ def _setting_name(name: str) -> str:
 
 
 def _setting_values(typed: object) -> list[str]:
-    values = [_secret_text(each).strip() for each in (typed if isinstance(typed, list) else [typed])]
+    values = [secret_text(each).strip() for each in (typed if isinstance(typed, list) else [typed])]
     if any(re.search(r"[\r\n]|\\$", value) for value in values):
         raise ValueError("a setting is one line that does not end with a backslash, or a list of such.")
     return values
 
 
-SecretText = Annotated[str, BeforeValidator(_secret_text, json_schema_input_type=Scalar | None)]
+def _capability(name: str) -> str:
+    plain = name.upper().removeprefix("CAP_")
+    if plain not in _CAPABILITIES.split():
+        raise ValueError(f"Linux has no capability {name}. Give one such as NET_RAW or NET_BIND_SERVICE.")
+    return f"CAP_{plain}"
+
+
+Program = Annotated[
+    Trimmed, rule(r"((\w[\w.+-]*/)*\w[\w.+-]*)?", "Give a program's name alone, and the rest in arguments.")
+]
+Calendar = Annotated[
+    Trimmed,
+    rule(r"([A-Za-z0-9*][\w *,./:~+-]*)?", "Give systemd's calendar form in quotes, such as 'daily' or '03:00'."),
+]
+TimeSpan = Annotated[Trimmed, rule(r"([0-9]{1,9} ?(s|sec|m|min|h|d)? ?)*", "Give a time such as 90s, 30min or 1h.")]
 VariableName = Annotated[
     str, rule(r"(?!CROSSFLEET_)[A-Za-z_]\w*", "A variable's name has letters, digits and _, and is not CROSSFLEET_*.")
 ]
@@ -85,8 +101,9 @@ SettingValues = Annotated[list[str], BeforeValidator(_setting_values, json_schem
 class Service(Model):
     EXAMPLE = "{arguments: [--port, 80]}, or else true or false"
 
+    program: Program = Field("", description="The program to run. By default, the one with the service's name.")
     arguments: Annotated[list[str], BeforeValidator(_arguments, json_schema_input_type=str | list[Scalar])] = Field(
-        [], description="The main program's arguments."
+        [], description="The program's arguments."
     )
     watch: Annotated[Whole, Field(ge=0, le=MOST_WATCH_SECONDS)] = Field(
         15, description="For how many seconds a new release must run, with no crash or restart, before it is confirmed."
@@ -95,11 +112,31 @@ class Service(Model):
         {}, description="Variables for the service, its checks and the hooks."
     )
     after: Annotated[list[UnitName], AS_WORDS] = Field(
-        [], description="The units, such as `network-online.target`, and the other apps that must start first."
+        [], description="The units, such as `network-online.target`, and the services and apps that must start first."
     )
     settings: Annotated[dict[SettingName, SettingValues], BeforeValidator(_pairs)] = Field(
         {}, description="Any other settings of systemd, such as `MemoryMax`. A list repeats the setting."
     )
+    schedule: Calendar = Field(
+        "", description="When to run it, in systemd's calendar form, such as `daily` or `03:00`."
+    )
+    random_delay: TimeSpan = Field("", description="The most by which each scheduled run is put off, such as `30min`.")
+    capabilities: Annotated[list[Annotated[str, AfterValidator(_capability)]], AS_WORDS] = Field(
+        [], description="The capabilities of Linux that it needs, such as `NET_RAW`. To set them up takes root once."
+    )
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        if self.schedule.isdecimal():
+            raise ValueError(f"its schedule is the number {self.schedule}. YAML reads a time so: put it in quotes.")
+        if re.fullmatch(r"([0-9*][0-9*,/-]* +){4}\S+", self.schedule):
+            raise ValueError("its schedule has cron's form. Give systemd's, such as 'Mon 03:00' or '*:0/15'.")
+        if self.random_delay and not self.schedule:
+            raise ValueError("it has a random_delay and no schedule. Add one, such as schedule: daily.")
+        for name, values in self.settings.items():
+            if self.capabilities and any(_AS_ROOT.fullmatch(f"{name}={value}") for value in values):
+                raise ValueError(f"with capabilities, this setting of {name} would act as root. Remove it.")
+        return self
 
 
 def _service(typed: object) -> object:
@@ -108,72 +145,42 @@ def _service(typed: object) -> object:
     return typed
 
 
-class ConfigFile(Model):
-    EXAMPLE = "{template: camera.conf.j2} or {content: TEXT}"
-
-    template: SecretText = Field("", description="A Jinja template on the controller.")
-    content: SecretText = Field("", description="In place of `template`: the file's text.")
+def _named_service(typed: object) -> object:
+    return {} if typed is None or typed is True else typed
 
 
-def _config_file(typed: object) -> object:
-    if isinstance(typed, Mapping):
-        if len(typed) != 1:
-            raise ValueError("it needs either a template or its content.")
-        return typed
-    text = _secret_text(typed)
-    is_path = text.strip().endswith(".j2") or not re.search(r"[\n=]", text)
-    return {"template": text.strip()} if is_path else {"content": text}
+def _service_name(name: str) -> str:
+    if name == "recovery":
+        raise ValueError("crossfleet has a unit of that name for each app. Choose another.")
+    return name
 
 
-def _no_file_within_a_file(files: dict[str, ConfigFile]) -> dict[str, ConfigFile]:
-    for name in files:
-        if any(other.startswith(f"{name}/") for other in files):
-            raise ValueError(f"{name} is both a file and a folder. Rename one.")
-    return files
+def _in_starting_order(services: dict[str, Service]) -> dict[str, Service]:
+    """Each comes after those that it names, and otherwise keeps its place."""
+    waiting = {name: {unit.removesuffix(".service") for unit in each.after} for name, each in services.items()}
+    ordered = {}
+    while waiting:
+        ready = next((name for name, earlier in waiting.items() if not earlier & waiting.keys()), None)
+        if not ready:
+            raise ValueError(f"{', '.join(waiting)} cannot start, since `after` goes in a circle. Take one name out.")
+        ordered[ready] = services[ready]
+        del waiting[ready]
+    return ordered
 
 
-ConfigName = Annotated[
-    str, rule(r"(\.?\w[\w.+@-]*/){0,8}\.?\w[\w.+@-]*", "Give a plain path within the config folder, such as app.conf.")
+OnlyService = Annotated[Service | None, BeforeValidator(_service, json_schema_input_type=Service | bool)]
+ServiceName = Annotated[
+    Name,
+    rule(
+        r"[a-z][a-z0-9_-]{0,39}", "A service's name starts with a letter, and has at most 40 letters, digits, _ and -."
+    ),
+    AfterValidator(_service_name),
 ]
-Config = Annotated[
-    dict[ConfigName, Annotated[ConfigFile, BeforeValidator(_config_file, json_schema_input_type=ConfigFile | str)]],
-    AfterValidator(_no_file_within_a_file),
+Services = Annotated[
+    dict[
+        ServiceName, Annotated[Service, BeforeValidator(_named_service, json_schema_input_type=Service | bool | None)]
+    ],
+    BY_NAME,
+    Field(max_length=MOST_SERVICES),
+    AfterValidator(_in_starting_order),
 ]
-
-
-def _check(typed: object) -> object:
-    return typed if isinstance(typed, Mapping) else {"run": typed}
-
-
-Checks = Annotated[
-    list[Annotated[AppCheck, BeforeValidator(_check, json_schema_input_type=AppCheck | str)]],
-    ONE_OR_MANY,
-    AfterValidator(with_unique_names),
-]
-GroupName = Annotated[str, rule(r"\w[\w.-]{0,31}", "Give a group's name, such as video.")]
-DevicePath = Annotated[str, rule(r"/[\w./:@+-]{1,200}", "Give a device's full path, such as /dev/gpiochip0.")]
-
-
-class BoardApp(Model):
-    """The keys of an app that a deploy reads, with each board's own variables."""
-
-    service: Annotated[Service | None, BeforeValidator(_service, json_schema_input_type=Service | bool)] = Field(
-        None, description="`true`, or the service's settings, to run the main program as a systemd service."
-    )
-    config: Config = Field({}, description="For each file in `$CROSSFLEET_CONFIG`, the Jinja template that makes it.")
-    checks: Checks = Field([], description="Commands that a release must pass.")
-    groups: Annotated[list[GroupName], AS_WORDS] = Field([], description="The groups that the login must be in.")
-    devices: Annotated[list[DevicePath], AS_WORDS] = Field(
-        [], description="The devices that the login must be able to read and write."
-    )
-
-    @property
-    def commands(self) -> list[AppCheck]:
-        """The app's checks without the project's own tests, which are built with it."""
-        return [check for check in self.checks if not check.test_command]
-
-    @property
-    def has_settings(self) -> bool:
-        """Whether it has any but a plain service, which is all that a manifest can tell."""
-        has_service_keys = self.service and self.service.model_fields_set
-        return bool(self.config or self.commands or self.groups or self.devices or has_service_keys)

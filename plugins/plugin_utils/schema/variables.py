@@ -23,8 +23,10 @@ from .sources import SourceOverride
 from .targets import OwnTargets
 from .values import (
     AS_MAPPING,
+    AS_WORDS,
     BY_NAME,
     CommaList,
+    DebianName,
     Name,
     Names,
     Number,
@@ -306,6 +308,10 @@ class OperationVariables(Variables):
     service_state: ServiceStateName = Field(
         None, description="For the playbook `service`: `started`, `stopped` or `restarted`."
     )
+    service: Name = Field("", description="The one service that `logs` or `service` is for. If empty, all.")
+    reboot_timeout: Positive = Field(
+        600, description="Seconds that the playbook `reboot` waits for a board and its services to come back."
+    )
     remove: Names = Field([], description="The apps or stacks that the playbook `remove` takes off the board.")
     remove_data: Switch = Field(False, description="Whether it deletes their data folders and rescued files too.")
 
@@ -372,6 +378,9 @@ class LabVariables(Variables):
     lab_model: Name = Field("pi4", description="The hardware that an emulated board imitates.")
     lab_machine: Annotated[Literal["light", "vm"], BeforeValidator(optional_choice)] = Field(
         "light", description="`vm` makes an emulated board a whole machine, with a kernel, systemd and disks."
+    )
+    lab_packages: Annotated[list[DebianName], AS_WORDS] = Field(
+        [], description="Debian packages that an emulated board has beside the usual ones, such as `udev` and `apt`."
     )
     lab_suite: Name = Field("bookworm", description="The Debian release of an emulated board, by its code name.")
 

@@ -18,6 +18,18 @@ find_folders() {
     export CROSSFLEET_DATA="${CROSSFLEET_DATA:-$app_folder/data}"
     export CROSSFLEET_CONFIG="${CROSSFLEET_CONFIG:-$app_folder/config}"
     make_folder "$CROSSFLEET_DATA"
+    [ ! -f "$CROSSFLEET_CONFIG/../uses" ] || find_used_apps <"$CROSSFLEET_CONFIG/../uses"
+}
+
+# A check has settings that are not live yet, and so gets the releases that will be live with them.
+find_used_apps() {
+    while read -r variable used revision; do
+        if [ -L "$CROSSFLEET_CONFIG" ]; then
+            export "$variable=${app_folder%/*}/$used/current"
+        else
+            export "$variable=${app_folder%/*}/$used/releases/${revision%-*}"
+        fi
+    done
 }
 
 # For a release that was unpacked by hand.

@@ -5,7 +5,7 @@ argument_specs:
     description:
       - Probes the board, refuses it if a release cannot run there, uploads what it lacks beside the live release,
         runs the checks, and only then moves C(~/crossfleet/STACK/current). The host fails unless all of that passed.
-      - The board needs neither Python nor root. Everything runs as the login user, whatever C(become) says.
+      - The board needs no Python. Everything runs as the login user, but for a change to an app's C(system) or capabilities.
       - Run it in a play with C(gather_facts) off, after the C(crossfleet.arm.build) playbook.
     options:
       device_stacks:

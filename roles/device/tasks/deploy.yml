@@ -3,3 +3,5 @@
   crossfleet.arm.release:
     state: present
     use_facts: true
+  become: true
+  become_method: "{{ __device_become_method }}"

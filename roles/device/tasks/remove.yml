@@ -3,3 +3,5 @@
   crossfleet.arm.release:
     name: "{{ crossfleet_remove }}"
     state: absent
+  become: true
+  become_method: "{{ __device_become_method }}"

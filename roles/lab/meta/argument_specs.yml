@@ -22,6 +22,10 @@ argument_specs:
       lab_suite:
         description: The Debian release of an emulated board, by its code name. The default is C(bookworm).
         type: str
+      lab_packages:
+        description: Debian packages that the board has beside the usual ones. They are unpacked, and run no script.
+        type: list
+        elements: str
       lab_cache_dir:
         description: The cache folder. The lab keeps its roots, homes and keys in C(lab) below it.
         type: path

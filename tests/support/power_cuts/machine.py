@@ -16,13 +16,17 @@ from .. import lab, playbooks
 
 BOARD = "vm32"
 ONE_APP, TWO_APPS = ["beacon"], ["beacon", "mate"]
+# Its first app also has a service with a capability, a timer and a udev rule, and uses a model.
+PRODUCT = ["beacon", "mate", "model"]
+PRODUCT_SERVICES = {"raw": {"capabilities": "NET_RAW", "after": "beacon"}, "nightly": {"schedule": "2199-01-01"}}
+RULES = {"/etc/udev/rules.d/90-beacon.rules": {"content": 'KERNEL=="hw_random", SYMLINK+="beacon"'}}
 TOOLS = ("cat", "cp", "head", "ln", "mv", "rm", "sync", "systemctl", "tar")
 PAYLOAD_BYTES = 100_000
 DATA = random.Random(0).randbytes(100_000)
 # It says which release, environment and config it has started with.
 SERVICE = """#!/bin/sh
 read -r config <"$CROSSFLEET_CONFIG/version"
-echo "VERSION $ENVIRONMENT $config" >/dev/shm/APP
+echo "VERSION $ENVIRONMENT $config" >/dev/shm/${1:-APP}
 exec sleep infinity
 """
 CHECK = Check("works", 'test -s "$CROSSFLEET_RELEASE/own"')
@@ -37,12 +41,24 @@ class Release:
         self.names, self.digests = {}, {}
         for app in apps:
             files = {"own": random.Random(version).randbytes(PAYLOAD_BYTES), "common": DATA}
-            files[f"bin/{app}"] = SERVICE.replace("VERSION", version).replace("APP", app).encode()
+            if app != "model":
+                files[f"bin/{app}"] = SERVICE.replace("VERSION", version).replace("APP", app).encode()
             self.names[app] = make_distribution(self.output, stack=app, files=files, checks=[CHECK]).release
             sums = sorted(f"{hashlib.sha256(content).hexdigest()}  ./{path}\n" for path, content in files.items())
             self.digests[app] = hashlib.sha256("".join(sums).encode()).hexdigest()
         service = {"watch": 1, "environment": {"ENVIRONMENT": version}}
         self.apps = {app: {"path": folder, "service": service, "config": {"version": f"{version}\n"}} for app in apps}
+        if apps == PRODUCT:
+            more = {
+                name: service | own | {"program": "beacon", "arguments": name} for name, own in PRODUCT_SERVICES.items()
+            }
+            del self.apps["beacon"]["service"]
+            self.apps["beacon"] |= {
+                "services": {"beacon": service, **more},
+                "uses": "model",
+                "system": {"files": RULES},
+            }
+            self.apps["model"] = {"path": folder}
 
     @property
     def report(self):
@@ -116,8 +132,13 @@ class Machine:
         assert status == 0, f"{playbook} failed: {release.report['reason']}\n{release.report['log']}"
         return release.report
 
+    def services_of(self, app):
+        """Those that run all the time."""
+        return {"model": [], "beacon": ["beacon", "raw"] if self.apps == PRODUCT else ["beacon"]}.get(app, [app])
+
     def inspect(self, name, app):
-        return dict(line.split("=", 1) for line in self.run(f"./inspect {name} {app}").splitlines())
+        said = self.run(shlex.join(["./inspect", name, app, *self.services_of(app)]))
+        return dict(line.split("=", 1) for line in said.splitlines())
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ import select
 import time
 from dataclasses import dataclass
 
-from .machine import DATA, PAYLOAD_BYTES
+from .machine import DATA, PAYLOAD_BYTES, PRODUCT
 
 # The call that confirms a release: that of several apps, and that of one.
 CONFIRMATIONS = ("mv -T .confirmed.new .confirmed", "rm -f pending")
@@ -121,7 +121,11 @@ class Series:
 
         report = self.machine.passes("status", new)
         assert _live(report) == live.names
-        assert {stack["service"] for stack in report["stacks"].values()} == {"running"}
+        found = {
+            name: condition for stack in report["stacks"].values() for name, condition in stack["services"].items()
+        }
+        running = {name: "running" for app in self.machine.apps for name in self.machine.services_of(app)}
+        assert found == running | ({"nightly": "scheduled"} if self.machine.apps == PRODUCT else {})
         outcome.went_back = any("rolled back by itself" in note for note in report["notes"])
         if outcome.phase == "unconfirmed" or live is new:
             assert outcome.went_back == (live is not new), f"status has the notes {report['notes']}."
@@ -133,8 +137,7 @@ class Series:
         assert found == {
             "current": f"releases/{live.names[app]}",
             "files": live.digests[app],
-            "service": "active",
-            "running": " ".join([live.version] * 3),
+            **dict.fromkeys(self.machine.services_of(app), " ".join(["active", *[live.version] * 3])),
             "data": hashlib.sha256(DATA).hexdigest(),
             "unsynced": "",
         }, f"After the boot, with {live.version} live: {found}"

@@ -10,6 +10,7 @@ from typing import Iterable
 
 from ... import trees
 from ...app_format import TESTS, Test
+from ...errors import CrossfleetError
 from ..planned import HIDDEN, INTERPRETED, PRIVATE, SYMBOLS, ProjectStep
 from ..python import layout
 from ..record import Lookups, ProjectRecord
@@ -42,6 +43,8 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     top = directory.prefix
     (directory.entry / SYMBOLS).mkdir(parents=True)
     system = SYSTEMS[step.build.system]
+    if not system.has_programs:
+        return _gather_data(folders)
     installation = installed.lay_out(folders, step.asked_prefix, system.default_prefix(folders))
     notes = [*installation.notes, *_special_modes(top)]
     kept = state.choose(folders, installation.folders)
@@ -94,6 +97,13 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     packages = shipped_packages.find(folders, libraries, step.packages)
     lookups, dependencies = Lookups(named=sorted(uninstalled.lacking)), rust_and_go.dependencies(folders)
     return ProjectRecord(lookups, notes, sorted(uninstalled.shipped), packages, dependencies=dependencies)
+
+
+def _gather_data(folders: Folders) -> ProjectRecord:
+    notes = _take_files(folders)
+    if not any(path.is_file() for path in trees.listing(folders.directory.prefix).values()):
+        raise CrossfleetError("it has no file to ship. If git ignores its data, name that in the app's inputs")
+    return ProjectRecord(notes=notes)
 
 
 def _take_files(folders: Folders) -> list[str]:

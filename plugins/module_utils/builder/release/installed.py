@@ -23,6 +23,11 @@ ROOT = "root"
 PROGRAM_FOLDERS = ("bin", "sbin", "games")
 _OURS = ("files", "runtime", ROOT, "env.sh", ".crossfleet", "bin/crossfleet-run")
 _FOR_BUILDING = ("include", "lib/cmake", "lib/pkgconfig", "lib/*.a", "lib/*.la")
+# The folders of /etc or /lib that the board's own programs read, and never in a release.
+_OF_THE_SYSTEM = re.compile(
+    r".*/(etc|lib)/(?P<path>(udev/(rules|hwdb)\.d|(modprobe|modules-load|sysctl|tmpfiles|logrotate|cron|sudoers)\.d"
+    r"|dbus-1/system\.d|polkit-1/rules\.d|systemd/(system|user))/[^/]+)"
+)
 _KEEPS_A_FOLDER = re.compile(r"\.(gitkeep|gitignore|keep|empty|placeholder)")  # in git, which has no empty ones
 _SYSTEM_FOLDER = re.compile(
     r"/home/[^/]+|/var/www(/html)?|/usr/lib/cgi-bin|/boot/(firmware/?)?(overlays)?|/media|/mnt"
@@ -86,7 +91,7 @@ def lay_out(folders: Folders, asked_prefix: str, default_prefix: str) -> Install
             shutil.rmtree(path)
         else:
             path.unlink()
-    return Installation(own_folders, _notes(files, prefixes))
+    return Installation(own_folders, [*_notes(files, prefixes), *_hints(files)])
 
 
 def for_the_compiler(top: Path, installation: Installation) -> str:
@@ -196,9 +201,21 @@ def _link(top: Path, place: str, target: str, is_in_release: bool = True) -> Non
 def _notes(files: dict[PurePosixPath, Path], prefixes: Sequence[PurePosixPath]) -> list[str]:
     outside = [str(name) for name in files if _place(name, prefixes).startswith(f"{ROOT}/")]
     outside = [name for name in outside if not re.match("/var/(?!www)", name)]  # state.py tells of those
+    outside = [name for name in outside if not _OF_THE_SYSTEM.fullmatch(name)]
     if not outside:
         return []
     return [
         f"It installs {some_of(outside, 3)} outside its prefix. They are shipped in the release's {ROOT}/, "
         "where its own programs find them by those paths. The board's other programs, such as systemd, do not."
     ]
+
+
+def _hints(files: Iterable[PurePosixPath]) -> list[str]:
+    hints = []
+    for found in filter(None, (_OF_THE_SYSTEM.fullmatch(str(name)) for name in files)):
+        path = PurePosixPath("/etc", found["path"])
+        remedy = f"system: {{files: {{{path}: {{template: {path.name}}}}}}}"
+        if "systemd" in path.parts:
+            remedy = "service: true, or services"
+        hints.append(f"It installs {found['path']}, which has no effect in a release. Add to the app: {remedy}")
+    return hints

@@ -51,8 +51,7 @@ def notes(folders: Folders) -> list[str]:
     calls = calls or _skipped_calls(folders)
     return [
         f"It runs `setcap {folders.with_users_paths(call.replace(folders.prefix, 'PREFIX'))}`, and a release's files "
-        "cannot have capabilities. Start its launcher with sudo, or from a system unit with User= and "
-        "AmbientCapabilities=."
+        "cannot have capabilities. Name those in its service's capabilities, or start its launcher with sudo."
         for call in dict.fromkeys(calls)
     ]
 

@@ -27,6 +27,7 @@ class BuildSystem(abc.ABC):
     goes_by_file_times: ClassVar[bool] = False  # whether it skips a file that is newer than what it is made from
     builds_helpers: ClassVar[bool] = False  # whether programs that it does not install are often not for the board
     ships_its_folder: ClassVar[bool] = False  # whether it installs the project as it is
+    has_programs: ClassVar[bool] = True  # or else its release needs no launcher and no C library
     language: ClassVar[str] = ""  # whose own tools it needs
     installs_all_programs: ClassVar[bool] = False  # whether it installs just the programs that are to have launchers
     interpreters: ClassVar[Sequence[str]] = ()  # which it installs beside the project's programs

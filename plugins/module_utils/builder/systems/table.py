@@ -10,6 +10,7 @@ from .base import BuildSystem
 from .bazel import BazelSystem
 from .cargo import CargoSystem
 from .cmake import CMakeSystem
+from .data import DataSystem
 from .go import GoSystem
 from .make import MakeSystem
 from .meson import MesonSystem
@@ -29,6 +30,7 @@ SYSTEMS: Dict[str, BuildSystem] = {
         CargoSystem(),
         GoSystem(),
         ReadyMadeSystem(),
+        DataSystem(),
     )
 }
 

@@ -145,6 +145,9 @@ def needs(
             if library not in shipped or (name in interpreted and RUNTIME.fullmatch(library)):
                 libraries[library] |= versions
     every = [_least_cpu(binary, target) for binary in binaries.values()]
+    if not every:
+        bits = 32 if target.machine == "arm" else 64
+        return Needs(target.machine, bits, target.float_abi, 0, [], "0.0.0", 1 << 16, {}, memory_mb)
     return Needs(
         machine=target.machine,
         bits=every[0].bits,

@@ -29,7 +29,7 @@ __lab_light:
   root:
     suite: "{{ lab_suite }}"
     architecture: "{{ __lab_hardware.architecture }}"
-    packages: "{{ __lab_board_packages }}"
+    packages: "{{ __lab_board_packages + lab_packages }}"
     links: "{{ __lab_board_links }}"
   machine: "{{ __lab_machine | combine({'files': __lab_files | combine(__lab_light_files)}) }}"
 

@@ -5,7 +5,7 @@ __lab_vm:
   root:
     suite: "{{ lab_suite }}"
     architecture: "{{ __lab_hardware.architecture }}"
-    packages: "{{ __lab_board_packages + __lab_vm_board_packages }}"
+    packages: "{{ __lab_board_packages + __lab_vm_board_packages + lab_packages }}"
     links: "{{ __lab_board_links | combine(__lab_vm_links, __lab_vm_masks) }}"
   kernel:
     suite: "{{ __lab_vm_kind.kernel_suite | default(lab_suite) }}"
@@ -33,7 +33,7 @@ __lab_vm_kinds:
     memory_mb: 0
     kernel_packages: []
 
-# A boot leaves out what no service needs. Nor is there udev, and so no login on the console.
+# A boot leaves out what no service needs. There is no login on the console, and udev only if it is asked for.
 __lab_vm_masks: "{{ dict(__lab_vm_left_out | map('regex_replace', '^', 'etc/systemd/') | product(['/dev/null'])) }}"
 __lab_vm_left_out:
   - system/dev-hugepages.mount
@@ -83,7 +83,10 @@ __lab_vm_files:
   etc/systemd/journald.conf.d/volatile.conf: "[Journal]\nStorage=volatile\n"
   etc/default/locale: "LANG=en_GB.UTF-8\n"
   etc/machine-id: "{{ inventory_hostname | hash('md5') }}\n"
-  etc/sudoers: "Defaults secure_path=/usr/sbin:/usr/bin:/sbin:/bin\n{{ __lab_user }} ALL=(ALL) NOPASSWD: ALL\n"
+  etc/sudoers: |
+    Defaults secure_path=/usr/sbin:/usr/bin:/sbin:/bin
+    {{ __lab_user }} ALL=(ALL) NOPASSWD: ALL
+    #includedir /etc/sudoers.d
   etc/passwd: |
     root:*:0:0::/root:/bin/bash
     sshd:*:100:65534::/run/sshd:/usr/sbin/nologin

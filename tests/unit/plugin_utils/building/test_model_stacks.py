@@ -90,8 +90,8 @@ def test_outputs_are_computed_once_and_again_if_their_files_are_damaged(planned,
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"stacks": "armnn_classic"}, "armnn_classic runs no models. These do: armnn, onert, tflite, mine."),
-        ({"stacks": "plain"}, "plain runs no models"),
+        ({"stacks": "armnn_classic"}, "armnn_classic runs no models. Any app does, and these: armnn, onert, tflite."),
+        ({"stacks": "plain", "runtime": "onnxruntime"}, "Unknown runtime 'onnxruntime'"),
         ({"stacks": "tflite", "backends": "neon"}, "Unknown backend 'neon'. The nearest known one is 'xnnpack'"),
     ],
 )

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.adapter.board_apps import render_apps
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet import lifecycle, status
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.access import access_refusals
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.board import Board
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.deploy import assess, deploy
@@ -12,7 +13,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.distribution 
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.errors import Unreachable
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.order import Hooks
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.probe import probe_board
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import DeclaredApp, Profile
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.profile import Profile
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.rollback import rollback
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.session import BoardSession, recording
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds
@@ -27,26 +28,34 @@ TOOLS = {
     "grep": 'exec /usr/bin/grep "${@/#\\/proc\\/cpuinfo/${0%/*}/cpuinfo}"',
 }
 
-# A service is a file in ~/running with its start time, and a copy of the version that it has read.
-# As in systemd, the restart of a unit also restarts each running one that Requires it.
+# A service is a file in ~/running with its start time, and a copy of the version that it has read. ~/events has each
+# start and stop. As in systemd, the stop of a unit also stops each one that Requires it.
 SYSTEMCTL = r"""
+note() {
+    app=${2#crossfleet-} && app=${app%%.*}
+    echo "$1 ${2#crossfleet-} $(<"$HOME/crossfleet/$app/current/version")" >>"$HOME/events"
+}
 start() {
-    app=${1#crossfleet-} && app=${app%.service}
+    note start "$1"
     date +%s%N >"$HOME/running/$1"
     cp "$HOME/crossfleet/$app/current/version" "$HOME/running/$app.version"
+    ! grep -qxF "$1 $(<"$HOME/running/$app.version")" "$HOME/failing" || rm "$HOME/running/$1"
 }
-shift
-case $1 in
-restart)
-    start "$2"
-    for file in "$HOME"/.config/systemd/user/*.service; do
-        if grep -qx "Requires=$2" "$file" && [ -e "$HOME/running/${file##*/}" ]; then start "${file##*/}"; fi
-    done ;;
-stop) rm -f "$HOME/running/$2" ;;
+stop() {
+    [ -e "$HOME/running/$1" ] || return 0
+    note stop "$1"
+    rm "$HOME/running/$1"
+    for file in $(cd "$HOME/.config/systemd/user" && grep -lx "Requires=$1" *.service); do stop "$file"; done
+}
+verb=$2
+shift 2
+case $verb in
+restart | start | stop) for unit; do "${verb#re}" "$unit"; done ;;
+is-active) [ -e "$HOME/running/$2" ] ;;
 show)
-    [ -e "$HOME/running/$2" ] || { echo ActiveState=inactive; exit; }
+    [ -e "$HOME/running/$1" ] || { echo ActiveState=inactive; exit; }
     printf '%s\n' ActiveState=active SubState=running Result=success ExecMainPID=1 ExecMainCode=0 ExecMainStatus=0
-    echo "ExecMainStartTimestampMonotonic=$(<"$HOME/running/$2")" ;;
+    echo "ExecMainStartTimestampMonotonic=$(<"$HOME/running/$1")" ;;
 esac
 """
 
@@ -67,6 +76,7 @@ class Bench:
         self.apps = {}
         self.pins = {}
         self.shell = "sh"
+        self.wrapper = AS_A_LOGIN
         self.hardware = {}  # in place of what the probe finds
         self.tools = folder / "tools"
         self.tools.mkdir()
@@ -85,7 +95,7 @@ class Bench:
         self.commands += 1
         script, uploaded = split_input(command, data)
         data = script + (uploaded and self.tamper(uploaded))
-        done = subprocess.run([*AS_A_LOGIN, self.shell, "-c", command], input=data, env=self.env, capture_output=True)
+        done = subprocess.run([*self.wrapper, self.shell, "-c", command], input=data, env=self.env, capture_output=True)
         return done.returncode, done.stdout, done.stderr
 
     def board(self, controller="here"):
@@ -104,9 +114,11 @@ class Bench:
     def visit(self, work, options=None, **hooks):
         read_distribution.cache_clear()  # as a task has a process of its own
         access = [name for app in self.apps.values() for name in app.access]
-        probe = dataclasses.replace(probe_board(self.board(), self.stacks, access), **self.hardware)
+        subjects = {name: [wish.subject for wish in app.wishes] for name, app in self.apps.items()}
+        probe = dataclasses.replace(probe_board(self.board(), self.stacks, access, subjects), **self.hardware)
         profile = Profile("pi", self.stacks, "armhf", checks=options or CheckOptions(), found=probe, apps=self.apps)
         profile.pins, profile.hooks = self.pins, Hooks(**hooks)
+        profile.lacks_access = access_refusals(probe.user, probe.access, {"demo": access})
         profile.allow_volatile_home = True  # the host's temporary folder may be a tmpfs
         visit = BoardSession(self.board(), profile, self.shared, 0, lambda _: None, profile.new_result())
         visit.board.has_program = profile.has_program
@@ -147,6 +159,7 @@ class Bench:
         for folder in ("running", "runtime", "linger"):
             (self.home / folder).mkdir()
         (self.home / "linger" / subprocess.check_output(["id", "-un"], text=True).strip()).touch()
+        (self.home / "failing").touch()  # the units that end at once, each with its version
         self.env["XDG_RUNTIME_DIR"] = str(self.home / "runtime")
         self.add_tool("systemctl", SYSTEMCTL)
         for tool in ("systemd-analyze", "journalctl", "loginctl"):
@@ -155,9 +168,18 @@ class Bench:
         own = b"$HOME/linger".ljust(len(real), b"/")
         self.send = lambda command, data, seconds: send(command, data.replace(real, own), seconds)
 
-        self.stacks = list(services)
-        apps = {name: {"path": ".", "service": {"watch": 1, **service}} for name, service in services.items()}
-        self.apps = {name: DeclaredApp(app.settings) for name, app in render_apps(apps, self.stacks, None, {}).items()}
+        self.declare(**{name: {"service": {"watch": 1, **service}} for name, service in services.items()})
+
+    def declare(self, **apps):
+        self.stacks = list(apps)
+        rendered = render_apps({name: {"path": ".", **app} for name, app in apps.items()}, self.stacks, None, {})
+        self.apps = {name: dataclasses.replace(app, access=[]) for name, app in rendered.items()}
+
+    def events(self):
+        """The starts and stops since the last call."""
+        lines = (self.home / "events").read_text().splitlines()
+        (self.home / "events").write_text("")
+        return lines
 
     def release(self, version, **options):
         """Build and deploy a release that differs from others by one small file."""

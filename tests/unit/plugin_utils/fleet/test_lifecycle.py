@@ -66,7 +66,8 @@ def test_each_lack_of_access_has_its_remedy(bench):
     other = next(group.gr_name for group in grp.getgrall() if group.gr_gid not in (os.getgid(), *os.getgroups()))
 
     def refusals(*names):
-        return access_refusals(probe_board(bench.board(), [], names), {"demo": names})
+        probe = probe_board(bench.board(), [], names)
+        return access_refusals(probe.user, probe.access, {"demo": names})
 
     assert refusals(own, "/dev/null") == []
     lacking, unknown, absent = refusals(other, "no-such-group", "/dev/no-such")

@@ -1,0 +1,173 @@
+"""Having root change the board's own settings, around a switch. The board's side is board/root.sh."""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+import dataclasses
+import re
+from collections.abc import Iterator, Mapping
+
+from .board import Call, Reply
+from .client import carry_out
+from .errors import BoardError, BootNeeded, Refused, RolledBack, Unreachable
+from .orders import service_order
+from .private_files import as_bytes
+from .profile import note_boots
+from .revisions import settings_of
+from .session import BoardSession
+from .state import StackState
+from .system import IMPOSSIBLE, SystemChange, Wish, change_for, facts_call, listed, names_of, parse_facts
+
+Wishes = Mapping[str, list[Wish]]  # by stack
+_HOW_TO_GIVE_ROOT = "Run the playbook with a login that may use sudo, and with -K if that takes a password."
+
+
+def wishes_at(state: StackState, revision: str) -> list[Wish]:
+    """Those of a revision that the board has."""
+    return listed(state.system.get(settings_of(revision), {}))
+
+
+def find_changes(session: BoardSession, wishes: Wishes) -> list[SystemChange]:
+    """What root would have to do now. A board on which no app has such a setting is not asked."""
+    probe = session.profile.probe()
+    stacks = [stack for stack, own in wishes.items() if own or stack in probe.system]
+    if not stacks:
+        return []
+    calls = [facts_call(stack, [wish.subject for wish in wishes[stack]]) for stack in stacks]
+    reply = Reply(section for each in session.board.run_all(calls) for section in each.items())
+    session.login = reply.text("user") or session.login
+    facts = {stack: found for stack in stacks if (found := parse_facts(reply, stack))}
+    session.system = {stack: each for stack, each in session.system.items() if stack not in stacks} | facts
+    note_boots(session.result, session.system)
+    return [change for stack in stacks if (change := change_for(stack, wishes[stack], facts.get(stack)))]
+
+
+def why_no_root(session: BoardSession) -> str:
+    try:
+        [reply] = session.board.run_as_root([Call.of("say_who")], session.login)
+    except BoardError as error:
+        return re.sub(r"^(SSH failed|The step 'say_who' failed on the board): ", "", str(error)).rstrip(".")
+    return "" if reply.text("uid") == "0" else "`become` leads to another user than root"
+
+
+def require_root(session: BoardSession, changes: list[SystemChange]) -> None:
+    for change in changes:
+        states = session.system[change.stack].states if change.stack in session.system else {}
+        if any(states.get(wish.subject) == IMPOSSIBLE for wish in change.unmet):
+            raise Refused(
+                f"{change.stack} has a system.boot_config, and the board has no config.txt. Set it for Pis alone."
+            )
+    if changes and (reason := why_no_root(session)):
+        raise Refused(f"This needs root ({reason}). {what_root_must_do(changes)}")
+
+
+def what_root_must_do(changes: list[SystemChange]) -> str:
+    steps = "; ".join(f"for {change.stack}, {change.words}" for change in changes)
+    return f"An administrator must do this: {steps}. {_HOW_TO_GIVE_ROOT}"
+
+
+@contextlib.contextmanager
+def changed_for_a_switch(session: BoardSession, changes: list[SystemChange]) -> Iterator[None]:
+    """Make the changes before the block, and put back what the live revisions want if it fails.
+
+    What gives an old service its capabilities stays until the block has stopped that service.
+    """
+    if not changes:
+        yield
+        return
+    wishes = {change.stack: change.wishes for change in changes}
+    try:
+        with session.step("system"):
+            make_changes(session, [_sparing_grants(change) for change in changes])
+            _require_met(session, wishes)
+        yield
+    except (Unreachable, BootNeeded):
+        raise
+    except BoardError as error:
+        _put_back(session, changes, error)
+        raise
+    make_changes(session, find_changes(session, wishes) if any(map(_has_old_grants, changes)) else [])
+
+
+def make_changes(session: BoardSession, changes: list[SystemChange], *, forgetting: bool = False) -> None:
+    """With `forgetting`, root drops its notes too, as the stacks are gone."""
+    if not any(changes):
+        return
+    if not re.fullmatch(r"\w[\w.-]{0,31}", session.login, re.ASCII):
+        raise Refused("The login's name must have only letters, digits, dots, _ and -. Use another login.")
+    calls = []
+    for steps in (_installing, _allowing, _changing):
+        calls += [call for each in changes for call in (Call.of("work_on", session.login, each.stack), *steps(each))]
+    if forgetting:
+        calls += [
+            call
+            for each in changes
+            for call in (Call.of("work_on", session.login, each.stack), Call.of("forget_stack"))
+        ]
+    session.changed = True
+    for reply in session.board.run_as_root(calls, session.login):
+        for name in filter(lambda name: name.startswith("rescued "), reply):
+            session.result.notes.append(
+                f"{name.partition(' ')[2]} had been edited. That is kept in {reply.text(name)[:200]}."
+            )
+
+
+def _installing(change: SystemChange) -> list[Call]:
+    """Packages come first, since they may bring a group or a tool. A rollback installs none."""
+    packages = [wish for wish in change.unmet if wish.kind == "package" and wish.text is not None]
+    if not packages:
+        return []
+    return [Call.of("allow", packages[0].subject), Call.of("install_packages", *(wish.name for wish in packages))]
+
+
+def _allowing(change: SystemChange) -> list[Call]:
+    return [Call.of("allow", wish.subject) for wish in change.unmet if wish.kind != "package"]
+
+
+def _changing(change: SystemChange) -> list[Call]:
+    calls = [
+        Call.of("learn", wish.subject, wish.state, base64.b64encode(as_bytes(wish.text)).decode())
+        for wish in change.wishes
+        if wish.text is not None
+    ]
+    calls += [Call.of("establish", wish.subject, wish.state) for wish in change.unmet if wish.kind != "package"]
+    for subject in change.unwanted:
+        other = change.shared.get(subject)
+        calls.append(Call.of("hand_over", subject, other) if other else Call.of("undo", subject))
+    return calls
+
+
+def _has_old_grants(change: SystemChange) -> bool:
+    return any(subject.startswith("grant:") for subject in change.unwanted)
+
+
+def _sparing_grants(change: SystemChange) -> SystemChange:
+    return dataclasses.replace(change, unwanted=[each for each in change.unwanted if not each.startswith("grant:")])
+
+
+def _require_met(session: BoardSession, wishes: Wishes) -> None:
+    for change in find_changes(session, wishes):
+        if change.unmet:
+            raise BoardError(
+                f"Root has done what it could, and this is not as {change.stack} wants it: "
+                f"{names_of([wish.subject for wish in change.unmet])}. Look at it on the board. "
+                "A package must have its real name, and only a deploy installs one."
+            )
+
+
+def _put_back(session: BoardSession, changes: list[SystemChange], error: BoardError) -> None:
+    states, notes = session.lease.states, session.result.notes
+    wishes = {each.stack: wishes_at(states[each.stack], states[each.stack].last_good) for each in changes}
+    if any(facts.awaiting_a_boot for facts in session.system.values()):
+        notes.append(
+            "A change to the board's settings needed a boot, and is taken back. If the release cannot run without "
+            "it, name its device or group in the app's devices or groups. It then stays for the playbook reboot."
+        )
+    try:
+        make_changes(session, find_changes(session, wishes))
+        find_changes(session, wishes)
+        if isinstance(error, RolledBack):  # the old services have started under the new settings
+            carry_out(session, service_order({stack: states[stack] for stack in wishes}, "restarted", session.profile))
+    except BoardError as second:
+        notes.append(f"The board's own settings could not be put back. Run `status`. {second}")
