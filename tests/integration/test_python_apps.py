@@ -136,3 +136,21 @@ def test_a_source_a_folder_and_a_wheel_of_the_project_are_built_and_then_found_o
     app.cache = tmp_path / "another-cache"
     assert says(app.build(python_indexes=app.index, variables=offline)) == "source 3.0"
     assert json.loads((tmp_path / "crossfleet.lock").read_text())["format"] == 2
+
+
+@long
+def test_a_password_in_a_requirements_url_is_not_shipped(app, index):
+    for name in ("acme_a", "acme_b"):
+        registries.add_wheel(index, name, "1.0")
+    first, second = (f"{app.index}/acme-{letter}/acme_{letter}-1.0-py3-none-any.whl" for letter in "ab")
+    files = {"setup.py": SETUP.format("helper", [f"acme-a @ {first}"]), "helper.py": "", "requirements.txt": second}
+    built = app.build(files | {"main.py": "import acme_a, acme_b"}, python_indexes=app.index)
+    assert (built.holding("w0rd"), "w0rd" in built.said) == ([], False)
+
+
+@long
+def test_a_subpackage_that_the_wheel_lacks_stops_the_build(app):
+    setup = "from setuptools import setup\nsetup(name='flat', packages=['flat'], "
+    setup += "entry_points={'console_scripts': ['mine=flat:main']})"
+    files = {"setup.py": setup, "flat/__init__.py": "from .drivers import led", "flat/drivers/__init__.py": "led = 1"}
+    assert "flat.drivers" in app.build(files).error

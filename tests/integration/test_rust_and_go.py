@@ -2,7 +2,7 @@
 
 import pytest
 from support import registries, web
-from support.apps import AppBuilder
+from support.apps import AppBuilder, commit, line_in
 
 CARGO_LOCK = """version = 3
 
@@ -98,3 +98,28 @@ def test_a_program_for_another_machine_is_called_that(app):
 def test_a_download_that_is_not_the_locked_one_is_refused(app, registry, rust_files):
     registries.add_crate(*registry, "words", 'pub const HELLO: &str = "another";')
     assert "checksum" in app.build(rust_files).error
+
+
+def test_a_file_to_embed_that_git_ignores_is_not_left_out_in_silence(app):
+    files = {"go.mod": "module mine", "main.go": "//go:embed static\n", "static/app.js": "", "static/a.html": ""}
+    app.write(files | {".gitignore": "*.js"})
+    commit(app.project)
+    assert line_in(app.build().error) == {"inputs": ["static/app.js"]}
+
+
+@pytest.mark.long
+def test_two_go_programs_of_one_name_are_refused(app):
+    files = {f"{folder}/server/main.go": "package main\nfunc main() {}" for folder in ("camera", "door")}
+    assert "mine/camera/server and mine/door/server" in app.build(files | {"go.mod": "module mine\ngo 1.19"}).error
+
+
+@pytest.mark.long
+def test_the_members_of_a_workspace_that_cargo_leaves_out_are_told_of(app):
+    package = '[package]\nname = "{}"\nversion = "1.0.0"\n'
+    files = {
+        "Cargo.toml": package.format("mine") + '[workspace]\nmembers = ["tool"]',
+        "tool/Cargo.toml": package.format("tool"),
+    }
+    files |= dict.fromkeys(["src/main.rs", "tool/src/main.rs"], "fn main() {}")
+    assert "workspace: true" in app.build(files).said
+    assert (app.build(options={"workspace": True}).folder / "bin/tool").exists()

@@ -46,10 +46,11 @@ def read(name: str, app: App, output_dir: Path, lock_file: Path, of_ansible: Col
             system = table.SYSTEMS[DataSystem.name]
         _check_inputs(bundle, folder, system)
         inputs = project_inputs.describe(bundle, found, of_ansible, with_times=system.goes_by_file_times)
-        languages = _languages(app, system, found.entries, inputs.project)
+        left_out = project_inputs.left_out(bundle, found)
+        languages = _languages(app, system, found.entries, inputs.project, left_out)
     except CrossfleetError as error:
         raise CrossfleetError(f"crossfleet_apps.{name}: {error}") from None
-    return Project(app, system, bundle, inputs, project_inputs.left_out(bundle, found), languages)
+    return Project(app, system, bundle, inputs, left_out, languages)
 
 
 def _is_only_data(app: App, entries: Mapping[str, Path]) -> bool:
@@ -70,12 +71,16 @@ def _set_keys(app: App) -> list[str]:
     return [key for key, value in app if value]
 
 
-def _languages(app: App, system: BuildSystem, entries: Mapping[str, Path], project: str) -> Languages:
+def _languages(
+    app: App, system: BuildSystem, entries: Mapping[str, Path], project: str, left_out: list[str]
+) -> Languages:
     own = {name: path for name, path in entries.items() if name.startswith("source/") and path.is_file()}
     files = {name.removeprefix("source/"): path for name, path in own.items()}
+    from_the_project = {os.path.relpath(name, project): path for name, path in files.items()}
+    rust_and_go_projects.require_embedded_files(from_the_project, left_out)
     python = None
     if system.language == PYTHON:
-        python = python_projects.read(app, {os.path.relpath(name, project): path for name, path in files.items()})
+        python = python_projects.read(app, from_the_project)
     builds_with_others = not python or python.wish.is_package
     rust = rust_and_go_projects.read_rust(app, system, files, project) if builds_with_others else None
     at_its_top = [other for other in table.SYSTEMS.values() if other.language and other is not system]

@@ -10,6 +10,7 @@ from typing import Any
 from ...module_utils.app_format import normal_name
 from ...module_utils.builder.python.resolution import PROJECT_FOLDER
 from ...module_utils.errors import CrossfleetError
+from .python_lists import name_in
 
 NAMES = ("pylock.toml", "uv.lock", "poetry.lock", "pdm.lock")  # of several, the first counts
 _OF_A_GROUP = re.compile(r"\b(extras|dependency_groups)\b")
@@ -21,6 +22,13 @@ class ProjectLock:
     hashes: dict[str, list[str]] = field(default_factory=dict)
     requirements: list[str] = field(default_factory=list)  # only pylock.toml says by itself what is to be installed
     index_lines: list[str] = field(default_factory=list)
+    places: dict[str, str] = field(default_factory=dict)  # the URL of each that comes from no index
+
+    def in_place(self, requirement: str) -> str:
+        """With the locked commit or file, where it names a branch or another URL."""
+        found = re.fullmatch(r"([^@;]+?)\s*@\s*\S+?(\s+;.*)?", requirement.strip())
+        place = self.places.get(name_in(requirement))
+        return f"{found[1]} @ {place}{found[2] or ''}" if found and place else requirement
 
 
 NONE = ProjectLock()
@@ -48,6 +56,8 @@ def _add(lock: ProjectLock, package: dict[str, Any], *, is_installed: bool) -> N
     line = f"{name} @ {place}" if place else f"{name}=={package['version']}"
     line += f" ; {marker}" if marker and not is_optional else ""
     lock.constraints.append(line)
+    if place:
+        lock.places[name] = place
     if is_installed and not is_optional:
         lock.requirements.append(line)
 
@@ -72,13 +82,19 @@ def _place(package: dict[str, Any]) -> str:
     source, archive = package.get("source", {}), package.get("archive", {})
     if "vcs" in package:
         return f"git+{package['vcs']['url']}@{package['vcs']['commit-id']}"
+    if "git" in package:
+        return f"git+{package['git']}@{package['revision']}"
     if "git" in source:
         return "git+{}@{}".format(re.split(r"[?#]", source["git"])[0], source["git"].rpartition("#")[2])
     if source.get("type") == "git":
         return f"git+{source['url']}@{source['resolved_reference']}"
     paths = [source.get(key) for key in ("path", "directory", "editable")]
-    paths += [archive.get("path"), package.get("directory", {}).get("path")]
+    paths += [package.get("path"), archive.get("path"), package.get("directory", {}).get("path")]
     paths += [source["url"]] if source.get("type") in ("file", "directory") else []
     if path := next(filter(None, paths), ""):
         return f"{PROJECT_FOLDER}/{urllib.parse.quote(path)}"
-    return str(archive.get("url") or (source.get("url", "") if source.get("type", "url") == "url" else ""))
+    return str(
+        package.get("url")
+        or archive.get("url")
+        or (source.get("url", "") if source.get("type", "url") == "url" else "")
+    )

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import fnmatch
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ...module_utils.builder.systems.base import BuildSystem
+from ...module_utils.errors import CrossfleetError
 from ...module_utils.languages import GO, PYTHON, RUST
 from ...module_utils.origins.vendored import Crates, GoModules
 from ..schema.apps import App
@@ -17,6 +19,8 @@ _CALLS_RUST = re.compile(r"(?im)^[^#\n]*\b(cargo|rustc)\b")
 _CALLS_GO = re.compile(r"(?m)^[^#\n]*(\bgo|GO\w*[)}])\s+(build|install)\b|^\s*GO\w*\s*[:?]?=\s*go\b")
 _CARGO_FILE = re.compile(r"(.*/)?(Cargo\.(toml|lock)|\.cargo/config(\.toml)?)")
 _HAS_OWN_CRATES = re.compile(r"(?m)^\s*(directory|local-registry)\s*=")
+_GO_EMBEDS = re.compile(r"(?m)^\s*//go:embed (.*)")
+_RUST_EMBEDS = re.compile(r"""(?:#\[folder\s*=|include_dir!\()\s*"(?:\$CARGO_MANIFEST_DIR/)?([^"]+)""")
 _CHANNEL = re.compile(r"""(?m)^\s*channel\s*=\s*["']([\w.-]+)|\A\s*([\w.-]+)\s*\Z""")
 
 
@@ -65,6 +69,27 @@ def read_go(system: BuildSystem, files: Mapping[str, Path], project: str) -> GoP
     versions = [found for name in modules for found in re.findall(r"(?m)^go +([\d.]+)", texts[name])]
     least = max(([int(part) for part in version.split(".")] for version in versions), default=[])
     return GoProject(GoModules(texts, locks) if locks else None, least)
+
+
+def require_embedded_files(files: Mapping[str, Path], left_out: list[str]) -> None:
+    """A program that embeds a folder builds well without those of its files that git ignores.
+
+    Both have paths from the project.
+    """
+    patterns = []
+    for name, path in files.items() if left_out else ():
+        if name.endswith(".go"):
+            words = [word for line in _GO_EMBEDS.findall(_text(path)) for word in line.split()]
+            patterns += [Path(name).parent / word.strip('"`').removeprefix("all:") for word in words]
+        elif name.endswith(".rs"):
+            patterns += [Path(folder) for folder in _RUST_EMBEDS.findall(_text(path))]
+    for name in left_out:
+        places = [Path(name), *Path(name).parents]
+        is_hidden = Path(name).name.startswith(".")
+        if not is_hidden and any(fnmatch.fnmatchcase(str(place), str(each)) for place in places for each in patterns):
+            raise CrossfleetError(
+                f"it embeds {name}, which git ignores. Add to the app: inputs: [{name}], or else put that in exclude."
+            )
 
 
 def _calls(system: BuildSystem, files: Mapping[str, Path], pattern: re.Pattern[str]) -> bool:

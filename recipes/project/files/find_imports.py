@@ -1,4 +1,4 @@
-"""Print the modules that programs import at their start, and that are not their project's, each with its importer.
+"""Print the modules that programs import at their start, and that their project lacks, each with its importer.
 
     find_imports.py '{"folders": [...], "scripts": [...], "modules": [...]}'
 
@@ -29,11 +29,12 @@ class Walk:
         for statement in ast.parse(path.read_bytes(), str(path)).body:
             if any(changes_the_path(node) for node in ast.walk(statement)):
                 self._is_path_known = False
-            for name in imported(statement, package):
-                self.follow(name, str(path))
+            for name, member in imported(statement, package):
+                self.follow(name, str(path), member)
 
-    def follow(self, name: str, importer: str) -> None:
-        parts = name.split(".")
+    def follow(self, name: str, importer: str, member: str = "") -> None:
+        """`member` is what is taken from the module, which may be a module too."""
+        parts = [*name.split("."), *filter(None, [member])]
         folder = next((each for each in self._folders if has_module(each, parts[0])), None)
         if not folder:
             if self._is_path_known:
@@ -45,6 +46,15 @@ class Walk:
                 self.read(place / "__init__.py", ".".join(parts[:depth]))
             elif place.with_suffix(".py").exists():
                 self.read(place.with_suffix(".py"), ".".join(parts[: depth - 1]))
+            elif depth <= name.count(".") + 1 and self._is_path_known and is_left_out(place):
+                self.foreign.setdefault(".".join(parts[:depth]), importer)
+
+
+def is_left_out(module: Path) -> bool:
+    """Whether a plain package lacks it. Another may find its modules elsewhere."""
+    start = module.with_name("__init__.py")
+    is_plain = start.exists() and b"__path__" not in start.read_bytes()
+    return is_plain and not module.is_dir() and not has_module(module.parent, module.name)
 
 
 def has_module(folder: Path, name: str) -> bool:
@@ -60,13 +70,13 @@ def changes_the_path(node: ast.AST) -> bool:
     return node.attr == "addsitedir" or (is_of_sys and node.attr in ("path", "modules", "meta_path"))
 
 
-def imported(statement: ast.stmt, package: str) -> Iterator[str]:
+def imported(statement: ast.stmt, package: str) -> Iterator[tuple[str, str]]:
     if isinstance(statement, ast.Import):
-        yield from (alias.name for alias in statement.names)
+        yield from ((alias.name, "") for alias in statement.names)
     elif isinstance(statement, ast.ImportFrom) and (package or not statement.level):
         above = [package.rsplit(".", statement.level - 1)[0]] if statement.level else []
         for alias in statement.names:
-            yield ".".join(filter(None, [*above, statement.module, alias.name.strip("*")]))
+            yield ".".join(filter(None, [*above, statement.module])), alias.name.strip("*")
 
 
 def main() -> None:

@@ -1,7 +1,11 @@
-"""Run pytest, and print a line for the start and the end of each test, which the controller reads."""
+"""Run pytest, and print a line for the start and the end of each test, which the controller reads.
+
+The arguments are the project's modules that are to come from the release.
+"""
 
 from __future__ import annotations
 
+import importlib.machinery
 import json
 import os
 import sys
@@ -34,5 +38,16 @@ class Reporter:
             self._say(name=report.nodeid, outcome=report.outcome, message=report.longreprtext[-MOST_LETTERS:])
 
 
+class ReleaseFirst:
+    """pytest puts the project's folder first on the path, where the tests would pass on files that are not shipped."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._names, self._path = names, list(sys.path)
+
+    def find_spec(self, name: str, *_: object) -> Any:
+        return importlib.machinery.PathFinder.find_spec(name, self._path) if name in self._names else None
+
+
 if __name__ == "__main__":
+    sys.meta_path.insert(0, ReleaseFirst(sys.argv[1:]))  # type: ignore[arg-type, unused-ignore]
     sys.exit(pytest.main(["--quiet", "--tb=short", "-p", "no:cacheprovider"], plugins=[Reporter()]))

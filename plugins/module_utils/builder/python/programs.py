@@ -77,6 +77,12 @@ def require_imports(folders: Folders, python: BuildersPython, scripts: Sequence[
     standard = (python.packages / "usr" if board else others / layout.PREFIX) / "lib" / python.name
     available = _modules_in([others / site, standard, standard / "lib-dynload"])
     lacking = {name: importer.replace(f"{top}/", "") for name, importer in imported.items() if name not in available}
+    name = min((name for name in lacking if "." in name), default="")
+    if name:
+        raise CrossfleetError(
+            f"{_as_in_the_project(lacking[name])} imports {name}, which is not in the release. If the project has it, "
+            "add it to the packages that its build backend takes"
+        )
     if board:
         guessed = {name: "python3-" + _PACKAGES.get(name, name.lower().replace("_", "-")) for name in lacking}
         write_json(
@@ -85,11 +91,15 @@ def require_imports(folders: Folders, python: BuildersPython, scripts: Sequence[
     elif lacking:
         name, importer = min(lacking.items())
         raise CrossfleetError(
-            f"{re.sub(f'^({site}|{layout.SCRIPTS})/', '', importer)} imports {name}, which neither the project nor its "
+            f"{_as_in_the_project(importer)} imports {name}, which neither the project nor its "
             "requirements have. Add its distribution to the requirements, or Debian's package to the app's packages. "
             "If it is one of the board's own, as picamera2 is, set board_python: true"
         )
     _require_metadata_met(folders, python, [top / site, others / site], board)
+
+
+def _as_in_the_project(path: str) -> str:
+    return re.sub(f"^({layout.PREFIX}/{layout.SITE}|{layout.SCRIPTS})/", "", path)
 
 
 def _modules_in(folders: Sequence[Path]) -> set[str]:

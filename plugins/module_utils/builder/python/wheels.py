@@ -70,9 +70,11 @@ def install(python: BuildersPython, target: Target | None, wheels: Sequence[Path
 
 
 def _move(path: Path, place: Path) -> None:
-    """Leave no path of the builder in it."""
+    """Leave no path of the builder in it, and no password."""
     if path.parent.name == "bin":
         path.write_bytes(_FIRST_LINES.sub(b"#!/usr/bin/env python3\n", path.read_bytes()))
+    if path.name == "METADATA" and path.parent.suffix == ".dist-info":  # a requirement's URL may have a password
+        path.write_bytes(re.sub(rb"(?m)^(Requires-Dist: .*?://)[^/\s]*@", rb"\1", path.read_bytes()))
     if path.name == "RECORD" and path.parent.suffix == ".dist-info":
         path.write_bytes(re.sub(rb"(?m)^(\.\./[^,]*),.*", rb"\1,,", path.read_bytes()))
     place.parent.mkdir(parents=True, exist_ok=True)

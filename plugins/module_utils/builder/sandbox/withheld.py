@@ -31,8 +31,10 @@ _BY_TEXT = {
     VAULT: re.compile(rb"\$ANSIBLE_VAULT;\d"),
     INVENTORY: re.compile(rb"""\b(ansible_(host|user|\w*pass(word)?)|crossfleet_(apps|stacks))["']? *[:=]"""),
 }
-_LISTS_REQUIREMENTS = re.compile(r".*\.(txt|in|lock)|(pyproject|uv|pylock.*)\.toml|pip\.conf|Pipfile")
-_URL_WITH_LOGIN = re.compile(rb"""(index-url|find-links|\B-[if]|git\+|\s@|url *=)[ ="']*https?://[^/\s]+@""")
+_LISTS_REQUIREMENTS = re.compile(r".*\.(txt|in|lock)|(pyproject|uv|pylock.*)\.toml|setup\.(py|cfg)|pip\.conf|Pipfile")
+_URL_WITH_LOGIN = re.compile(
+    rb"""((index-url|find-links|\B-[if]|git\+|@|url *=)[ ="']*https?://[^/\s]+@|https?://[^/\s]+@\S+\.(whl|zip|tar\.gz))"""
+)
 _SOURCE_CODE = re.compile(
     r"(?i)#?.*\.(c|cc|cp|cpp|cxx|c\+\+|cppm|ixx|cu|cuh|m|mm|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|s|asm|ld|lds|y|yy|l|ll"
     r"|f|f90|f95|rs|go|zig|java|kt|cs|swift|vala|ino|pyx|patch|diff)(\.(in|orig|bak|old|rej|save|tmp|\d+)|~|#)?"

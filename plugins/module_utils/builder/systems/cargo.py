@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,11 @@ class CargoSystem(BuildSystem):
         has_profile = any(word.startswith(("--profile=", "--release")) for word in step.arguments)
         targets = [f"--bin={name}" for name in step.targets]
         made = _programs(shell, ["build", *([] if has_profile else ["--release"]), *step.arguments, *targets])
+        if _leaves_members_out(shell.folders.source / "Cargo.toml", step):
+            shell.notes.append(
+                "Cargo builds and tests only the package at the top of its workspace. For the other members too, "
+                "add to the app: options: {workspace: true}"
+            )
         (shell.folders.staged_prefix / "bin").mkdir(parents=True)
         for each in made:
             shutil.copy(each["executable"], shell.folders.staged_prefix / "bin")
@@ -42,6 +48,18 @@ class CargoSystem(BuildSystem):
         if any("```" in path.read_text(errors="replace") for path in shell.folders.source.glob("src/**/*.rs")):
             shell.notes.append("The examples in its documentation are not tested, since a board compiles nothing.")
         return [_test(each) for each in made if each["profile"]["test"]]
+
+
+def _leaves_members_out(manifest: Path, step: SystemStep) -> bool:
+    text = manifest.read_text(errors="replace")
+    has_chosen = step.targets or any(word.startswith(("--workspace", "--package", "--all")) for word in step.arguments)
+    is_at_the_top = all(re.search(rf"(?m)^\s*{line}", text) for line in (r"\[package\]", r"\[workspace\]"))
+    return (
+        is_at_the_top
+        and "default-members" not in text
+        and not has_chosen
+        and any(manifest.parent.glob("*/**/Cargo.toml"))
+    )
 
 
 def _programs(shell: Shell, arguments: list[str]) -> list[dict[str, Any]]:

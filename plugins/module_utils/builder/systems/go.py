@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
 from ...app_format import Test
+from ...errors import CrossfleetError
 from ...languages import GO
 from ..planned import SystemStep
 from ..sandbox.shell import Shell
 from .base import BuildSystem, Values, joined
 
+_PROGRAMS = '{{if eq .Name "main"}}{{.ImportPath}}{{end}}'
 _WITH_TESTS = "{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{.Dir}}{{end}}"
 
 
@@ -24,7 +28,9 @@ class GoSystem(BuildSystem):
 
     def build(self, shell: Shell, step: SystemStep) -> None:
         programs = shell.folders.staged_prefix / "bin"
-        shell.run(["go", "build", *step.arguments, "-o", f"{programs}/", *(step.targets or ["./..."])])
+        packages = step.targets or ["./..."]
+        _require_distinct_names(shell, [*step.arguments, *packages])
+        shell.run(["go", "build", *step.arguments, "-o", f"{programs}/", *packages])
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         listed, tests = shell.folders.work / "listed", []
@@ -35,3 +41,14 @@ class GoSystem(BuildSystem):
             shell.run(["go", "test", *step.arguments, "-c", "-o", program, package])
             tests.append(Test(package, [str(program), "-test.v", "-test.paniconexit0"], folder, runner="go"))
         return tests
+
+
+def _require_distinct_names(shell: Shell, arguments: list[str]) -> None:
+    """Go names a program after its folder, and writes a second of that name over the first."""
+    listed = shell.folders.work / "listed"
+    shell.run(["go", "list", "-e", "-f", _PROGRAMS, *arguments], output=listed)
+    seen: dict[str, str] = {}
+    for package in listed.read_text().split():
+        name = re.sub(r"/v[0-9]+$", "", package).rpartition("/")[2]
+        if seen.setdefault(name, package) != package:
+            raise CrossfleetError(f"{seen[name]} and {package} are both called {name}. Name one in the app's targets")

@@ -23,6 +23,7 @@ from ..sandbox.shell import Shell
 from ..sandbox.withheld import Withheld
 from .base import BuildSystem, Values, joined
 
+_TEST_FILES = ("test_*.py", "*_test.py", "conftest.py")
 _STARTED_SCRIPT = re.compile(rf'(?m)^exec .*/{layout.INTERPRETER}" "\S*?/({layout.SCRIPTS}/.*)" "\$@"$')
 
 
@@ -79,7 +80,7 @@ class PythonSystem(BuildSystem):
         tools_folder = shlex.quote(str(folders.build / "pytest" / layout.SITE))
         (folders.build / "run").write_text(
             f'export PYTHONPATH="{release}/{layout.SCRIPTS}":{tools_folder}\n'
-            f'exec "{release}/bin/python3" {shlex.quote(str(script))}\n'
+            f'exec "{release}/bin/python3" {shlex.join([str(script), *_installed_modules(folders)])}\n'
         )
         return [Test("pytest", ["sh", str(folders.build / "run")], str(folders.source), runner="pytest")]
 
@@ -99,6 +100,14 @@ class PythonSystem(BuildSystem):
             if not os.path.lexists(launcher.with_suffix("")):
                 launcher.with_suffix("").symlink_to(launcher.name)
         _link_dependencies(directory.required("python_release"), top)
+
+
+def _installed_modules(folders: Folders) -> list[str]:
+    """Those that the tests are to take from the release. One that holds tests must come from the project's folder."""
+    names = {path.name.partition(".")[0] for path in (folders.staged_prefix / layout.PREFIX / layout.SITE).glob("*")}
+    with_tests = [path for pattern in _TEST_FILES for path in folders.source.rglob(pattern)]
+    parents = {part for path in with_tests for part in path.relative_to(folders.source).parts}
+    return sorted(name for name in names - parents if name.isidentifier())
 
 
 def _made(folder: Path) -> Path:

@@ -93,3 +93,68 @@ def test_any_lock_is_read_or_refused_in_words(package):
     with contextlib.suppress(CrossfleetError):
         lock = python_locks.read("pylock.toml", {"packages": [{"name": "a", "version": "1", **package}]})
         assert len(lock.constraints) == len(lock.hashes) == 1
+
+
+POETRY = """[tool.poetry]
+package-mode = false
+[tool.poetry.dependencies]
+python = "^3.9"
+six = "^1.16"
+gpio = {version = "*", extras = ["pi"], platform = "linux"}
+gui = {version = "*", optional = true}
+"""
+SIX = '[[package]]\nname = "six"\nversion = "1.16.0"\n'
+
+
+def test_poetrys_own_list_of_dependencies_counts(read):
+    wish = read({"pyproject.toml": POETRY, "poetry.lock": SIX}).wish
+    assert wish.requirements == ["six", 'gpio[pi] ; (sys_platform == "linux")']
+
+
+def test_a_locked_commit_takes_the_place_of_a_branch(read):
+    lock = '[[package]]\nname = "dep"\nversion = "1"\ngit = "https://example.org/d"\nrevision = "abc"\n'
+    project = PROJECT.replace("flask", "Dep[fast] @ git+https://example.org/d@main ; os_name == 'posix'")
+    wish = read({"pyproject.toml": project, "pdm.lock": lock}).wish
+    assert wish.requirements == ["Dep[fast] @ git+https://example.org/d@abc ; os_name == 'posix'"]
+
+
+def test_a_comment_is_no_hash(read):
+    wish = read({"pyproject.toml": PROJECT, "requirements.txt": "# TODO: --hash\nidna\n"}).wish
+    assert wish.requirements == ["flask", "-r requirements.txt"]
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"pyproject.toml": POETRY}, "poetry lock"),
+        ({"pyproject.toml": PROJECT, "uv.lock": SIX, "requirements.txt": "six\ngpiozero"}, "gpiozero"),
+        ({"pyproject.toml": PROJECT, "requirements.txt": "six==1 --hash=sha256:00"}, "flask"),
+        ({"pyproject.toml": '[project]\nname = "m"\ndynamic = ["dependencies"]'}, "build-system"),
+        ({"Pipfile": ""}, "pipenv requirements"),
+    ],
+)
+def test_no_dependency_is_dropped_in_silence(read, files, words):
+    with pytest.raises(CrossfleetError, match=words):
+        read(files)
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "text"),
+    [
+        ({"requirements.txt": "-e .[pi]"}, "pyproject.toml", PROJECT + '[project.optional-dependencies]\npi = ["{}"]'),
+        ({"setup.py": "setup(install_requires=open('deps/base.txt'))"}, "deps/base.txt", "{}"),
+        ({"requirements.txt": "./libs/dep"}, "libs/dep/setup.py", "setup(install_requires=['{}'])"),
+    ],
+)
+def test_each_file_that_lists_dependencies_moves_the_lock(read, tmp_path, files, name, text):
+    (tmp_path / "libs").mkdir()
+    assert read(files | {name: text.format("six")}).digest != read(files | {name: text.format("idna")}).digest
+
+
+def test_tests_get_what_their_lists_include(read):
+    lists = '[project.optional-dependencies]\ncam = ["pillow"]\ntest = ["mine[cam]"]\n'
+    lists += (
+        '[dependency-groups]\nx = ["a"]\ntest = [{include-group = "x"}]\n[tool.poetry.group.test.dependencies]\nb = "*"'
+    )
+    files = {"pyproject.toml": PROJECT + lists, "requirements-test.txt": "-r other.txt", "other.txt": "c"}
+    assert sorted(read(files, checks="pytest").wish.for_tests) == ["a", "b", "c", "pillow", "pytest"]
