@@ -91,7 +91,7 @@ class ProjectFiles:
         """Check for files that the shipped copy of a Python project names, and that are not shipped with it."""
         for script in (path for path in shipped.rglob("*.py") if path.is_file()):
             paths = _PATH_IN_PYTHON.findall(script.read_text(errors="replace"))
-            for folder in {self._folders.source, self._folders.source / script.parent.relative_to(shipped)}:
+            for folder in (self._folders.source, self._folders.source / script.parent.relative_to(shipped)):
                 self._check_named(folder, paths)
 
     def _check_named(self, folder: Path, paths: Sequence[str]) -> None:

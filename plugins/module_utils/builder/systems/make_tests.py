@@ -102,7 +102,7 @@ def _record(shell: Shell, calls: Path, arguments: list[str]) -> None:
         (calls / "bin" / name).symlink_to("../replay.sh")
     path = shell.variables["PATH"]
     make = [*_MAKE, "--ignore-errors", *arguments]
-    print("The tests are built, and tried on the builder. Only their results on a board count.", flush=True)
+    shell.run(["echo", "The tests are built, and tried on the builder. Only their results on a board count."])
     with contextlib.suppress(StepFailed):  # what is lacking for a test fails on the board, with its reason
         shell.run(make, phase=TEST, PATH=f"{calls}/bin:{path}", CROSSFLEET_RECORDED_PATH=path)
 
