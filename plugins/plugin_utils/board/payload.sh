@@ -127,12 +127,14 @@ build_on_base() {
     remove "staging/$folder"
 }
 
-# note_repair HASH: a service that runs from this release or these settings must start again, whatever becomes of this order.
+# note_repair HASH: what runs from this release or these settings, or uses them, must start again, whatever this order comes to.
 note_repair() {
     read_live "$stack"
-    if is_among "$1" "${live%-*} ${live#*-}" && has_service "$stack" "$live"; then
-        : >restart_due
-    fi
+    is_among "$1" "${live%-*} ${live#*-}" || return 0
+    ! has_service "$stack" "$live" || : >restart_due
+    for list in "$root"/*/applied/uses; do
+        ! grep -qsF " $stack " "$list" || : >"${list%/applied/uses}/restart_due"
+    done
 }
 
 # note_restart STACK: root has put back something on which its services may depend.

@@ -28,6 +28,7 @@ take_up() {
     subject=$1 name=${1#*:} key=$(key_of "$1")
     owned=$notes/owned/$key original=$notes/originals/$key note=
     [ ! -f "$owned" ] || read -r _ note <"$owned"
+    noted_state=${note% *}
 }
 
 # allow SUBJECT: fail before anything has changed, if it could not be set.
@@ -190,10 +191,13 @@ is_understood() {
 
 rescue_if_edited() {
     [ -f "$name" ] && [ "${note#* }" != - ] && [ "$(print_stamp "$name")" != "${note#* }" ] || return 0
-    [ "$(sha256sum <"$name" | cut -b 1-64)" != "$(echo "${note% *}" | sed 's/.*://')" ] || return 0
+    [ "$(sha256sum <"$name" | cut -b 1-64)" = "${noted_state##*:}" ] || rescue "$name"
+}
+
+rescue() {
     (umask 077 && mkdir -p "$notes/rescued")
-    cp -a --backup=numbered "$name" "$notes/rescued/"
-    section "rescued $name"
+    cp -a --backup=numbered "$1" "$notes/rescued/"
+    section "rescued $1"
     echo "$notes/rescued"
 }
 
@@ -233,10 +237,19 @@ leave_group() {
 write_boot_lines() {
     find_boot_config || return 0
     copy=$boot_config.before-crossfleet
-    # shellcheck disable=SC2094
-    put "$copy" <"$boot_config"
-    { sed "$(boot_lines_of "$name")d" "$copy" | grep '' || :; cat; } | put "$boot_config"
-    grep -q '^# crossfleet .* begins' "$boot_config" || rm "$copy"
+    if grep -q "^# crossfleet $name begins" "$boot_config"; then
+        grep -q "^# crossfleet $name ends" "$boot_config" ||
+            refuse "$boot_config has lost its line '# crossfleet $name ends'. Put that back after the app's lines"
+        [ "$before" = "$noted_state" ] || rescue "$boot_config"
+    fi
+    # The copy is made once in a boot, so that it is one with which the board has come up.
+    mkdir -p "$boot_notes"
+    if [ ! -e "$boot_notes/copied" ]; then
+        put "$copy" <"$boot_config"
+        : >"$boot_notes/copied"
+    fi
+    { sed "$(boot_lines_of "$name")d" "$boot_config" | grep '' || :; cat; } | put "$boot_config"
+    grep -q '^# crossfleet .* begins' "$boot_config" || rm -f "$copy" "$boot_notes/copied"
 }
 
 # Have the board's programs read the subject, or note that only a boot will.
@@ -247,7 +260,9 @@ take_effect() {
     esac
     case $subject in
     boot:* | file:/boot/* | file:/etc/fstab | file:/etc/modules | file:/etc/sysctl.conf | file:*/systemd/* | \
-        file:*/modprobe.d/* | file:*/modules-load.d/* | file:*/sysctl.d/* | file:*/tmpfiles.d/* | file:*/hwdb.d/*)
+        file:*/modprobe.d/* | file:*/modules-load.d/* | file:*/sysctl.d/* | file:*/tmpfiles.d/* | file:*/hwdb.d/* | \
+        file:/etc/hostname | file:/etc/dhcpcd.conf | file:/etc/network/* | file:/etc/NetworkManager/* | \
+        file:/etc/wpa_supplicant/* | file:/etc/ssh/sshd_config* | file:/etc/rc.local | file:/etc/default/*)
         note_boot
         ;;
     esac

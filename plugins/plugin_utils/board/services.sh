@@ -88,6 +88,7 @@ service_has_failed() {
 service_is_well() {
     read_service
     if { is_scheduled || repeats; } && [ -e "$failed_run" ]; then service_has_failed || return 1; fi
+    [ "$substate" != elapsed ] || { failure="service$suffix elapsed" && return 1; }
     case $active:$result:$code in
     active:* | reloading:* | inactive:success:1 | deactivating:success:1) ;;
     *) is_between_runs || service_has_failed ;;

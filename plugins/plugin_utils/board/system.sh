@@ -17,11 +17,12 @@ describe_subjects() (
     login=$(id -un)
     notes=$(grep -hs '' "$root_notes/$login/$stack"/owned/*)
     live_list=$(grep -hs '' "$root/$stack/applied/system")
-    [ -n "$*$notes$live_list" ] || exit 0
+    [ -n "$*$notes$live_list" ] || [ -d "$root_notes/$login/$stack/known" ] || exit 0
 
     section user
     echo "$login"
     section "$stack system"
+    [ ! -d "$root_notes/$login/$stack/known" ] || echo noted
     printf '%s\n' "$@" "$notes" "$live_list" | cut -d ' ' -f 1 | grep . | sort -u | while read -r subject; do
         describe_subject "$subject"
     done

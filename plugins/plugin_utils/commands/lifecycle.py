@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 
+from ..fleet import root
 from ..fleet.lifecycle import chosen_services, due_stacks, remove, set_services
 from ..fleet.orders import describe, remove_order, service_order
 from ..fleet.session import BoardSession
@@ -43,7 +44,8 @@ def _remove(visit: BoardVisit, session: BoardSession) -> None:
         states = profile.probe().stacks
         if due := [stack for stack, state in states.items() if state.releases or (with_data and state.has_folder)]:
             session.changed = True
-            session.show(describe(remove_order(due, with_data=with_data), states))
+            as_root = root.forecast(root.find_changes(session, {stack: [] for stack in due}))
+            session.show(" ".join([describe(remove_order(due, with_data=with_data), states), *as_root]))
         return
     for entry in session.result.stacks.values():
         entry.release = entry.version = ""

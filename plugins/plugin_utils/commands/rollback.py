@@ -6,6 +6,7 @@ import dataclasses
 from pathlib import Path
 
 from ...module_utils.errors import CrossfleetError
+from ..fleet import root
 from ..fleet.deploy import assess, deploy, forecast, moves_for
 from ..fleet.order import OrderKind
 from ..fleet.orders import describe, going_back_order
@@ -91,7 +92,9 @@ def _go_back(
         if due := {stack: revision for stack, revision in planned.items() if revision != states[stack].revision}:
             visit.profile.probe().sets.require_together(due)
             session.changed = True
-            session.show(describe(going_back_order(kind, due, visit.profile), states))
+            wishes = {stack: root.wishes_at(states[stack], revision) for stack, revision in due.items()}
+            as_root = root.forecast(root.find_changes(session, wishes))
+            session.show(" ".join([*as_root, describe(going_back_order(kind, due, visit.profile), states)]))
         return
     try:
         rollback(session, revisions, kind)

@@ -92,6 +92,7 @@ class _OrderRun:
         reply = self._run(start)
         session.lease.is_held = "unlocked" not in reply
         outcome = parse_outcome(reply, self.id)
+        session.has_switched |= "time switch" in outcome.report
         if "status" in reply:
             session.lease.read_states(reply)
             session.lease.read_chunks(reply)

@@ -129,8 +129,7 @@ def forecast(profile: Profile, distributions: list[Distribution]) -> str:
     """The order that a deploy would give, for check mode."""
     states = profile.probe().stacks
     order = describe(deploy_order(profile, distributions, states, profile.checks, profile.keep_releases), states)
-    changes = filter(None, system_changes(profile, distributions))
-    return " ".join([*(f"As root, for {each.stack}, it would {each.words}." for each in changes), order])
+    return " ".join([*root.forecast(system_changes(profile, distributions)), order])
 
 
 def system_changes(profile: Profile, distributions: list[Distribution]) -> list[SystemChange]:

@@ -13,7 +13,7 @@ from .revisions import settings_of
 from .session import BoardSession
 from .settings import SECRETS_FILE, SYSTEM_FILE
 from .state import StackState
-from .system import change_for, name_of
+from .system import change_for, is_private, name_of
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,14 @@ def _of_system(session: BoardSession, stack: str) -> list[FileDiff]:
         return []
     on_the_board = session.board.run("read_subjects", *change.subjects)
     wanted = {wish.subject: wish.text or f"{wish.state}\n" for wish in change.unmet}
+    known = [facts.states, *session.profile.probe().stacks[stack].system.values()]
+    private = {subject for states in known for subject, state in states.items() if is_private(state)}
+    private |= {wish.subject for wish in change.wishes if wish.is_private}
     diffs = []
     for subject in change.subjects:
         state = facts.states.get(subject, "absent")
-        before = "" if state == "absent" else "[not shown, since the login cannot read it]\n"
-        if subject in on_the_board:
+        before = "" if state == "absent" else "[not shown, since it is private]\n"
+        if subject in on_the_board and subject not in private:
             before = on_the_board[subject].decode(errors="replace")
         elif state in ("member", "installed"):
             before = f"{state}\n"

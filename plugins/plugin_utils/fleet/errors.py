@@ -29,7 +29,7 @@ class RolledBack(BoardError):
 
 
 class BootNeeded(BoardError):
-    """Root's changes stay in place, since the release can run only once a boot has taken them up."""
+    """Those of root's changes that wait for a boot stay, since the release can run only after that."""
 
 
 class NotReached(BoardError):

@@ -15,7 +15,6 @@ from .services import Condition
 from .session import BoardSession
 from .state import StackState
 from .status import require_services
-from .system import listed
 
 MOST_LOG_BYTES = 64 << 20
 _KEPT_LOGS = {"crash": "-- The last crash, in an earlier boot --", "last": "-- The last stop, in an earlier boot --"}
@@ -64,19 +63,14 @@ def remove(session: BoardSession, *, with_data: bool) -> None:
     order = remove_order(session.profile.stacks, with_data=with_data)
     with session.locked() as lease:
         lease.sets.require_together(dict.fromkeys(session.profile.stacks, ""))
-        no_wishes: root.Wishes = {stack: [] for stack in session.profile.stacks}
-        changes = root.find_changes(session, no_wishes)
+        changes = root.find_changes(session, {stack: [] for stack in session.profile.stacks})
         root.require_root(session, changes)
         session.begin("remove")
         session.moves = {stack: Move(state.revision, "") for stack, state in lease.states.items() if state.live}
         first = last = carry_out(session, order, then_unlock=not changes).report
         if lease.is_held:  # it may have rescued releases, of which nothing may be left now
             last = carry_out(session, order, then_unlock=not changes).report
-        if changes:
-            root.make_changes(session, root.find_changes(session, no_wishes), forgetting=True)
-            root.find_changes(
-                session, {each.stack: listed(dict.fromkeys(each.unwanted, "")) for each in changes}
-            )  # for a boot
+        root.undo_for_good(session, session.profile.stacks)
     for stack in session.profile.stacks:
         if f"{stack} found" not in first:
             session.result.notes.append(f"{stack} was not on the board.")

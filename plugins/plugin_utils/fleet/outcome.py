@@ -15,7 +15,7 @@ from .board import Reply, parse_reply, step_failure
 from .errors import BoardError, Refused, RolledBack
 from .order import Order, OrderedCheck
 from .revisions import release_of
-from .services import ending_of, title
+from .services import NO_TIME_TO_COME, ending_of, title
 from .session import require_acceptable
 from .state import StackState
 
@@ -115,6 +115,8 @@ class OrderOutcome:
         if self.how.count(":") == 2:
             return ending_of(self.how, self.log)
         last_line = self.log.rpartition("\n")[2][:300].rstrip(".")
+        if self.how == "elapsed":
+            return NO_TIME_TO_COME
         if self.how == "dependents":
             return f"is required by another, which does not start again ({last_line})"
         return f"cannot be {'stopped' if self.how == 'unstopped' else 'started'} ({last_line})"

@@ -97,6 +97,12 @@ def rollback(
             session, {stack: root.wishes_at(states[stack], to) for stack, to in revisions.items()}
         )
         why_no_root = root.why_no_root(session) if changes else ""
+        if why_no_root and any(wish.kind == "grant" for change in changes for wish in change.unmet):
+            root.require_root(session, changes)  # the earlier service could not start without its capabilities
+        if due and lease.sets.is_new(due):
+            session.result.notes.append(
+                "The releases that this leaves live have not run together, as far as the board knows."
+            )
         with root.changed_for_a_switch(session, [] if why_no_root else changes):
             carry_out(session, going_back_order(kind, revisions, session.profile), then_unlock=not changes)
     require_services(session, lease.states)

@@ -10,14 +10,14 @@ from collections.abc import Iterator, Mapping
 
 from .board import Call, Reply
 from .client import carry_out
-from .errors import BoardError, BootNeeded, Refused, RolledBack, Unreachable
+from .errors import BoardError, BootNeeded, Refused, Unreachable
 from .orders import service_order
 from .private_files import as_bytes
 from .profile import note_boots
 from .revisions import settings_of
 from .session import BoardSession
 from .state import StackState
-from .system import IMPOSSIBLE, SystemChange, Wish, change_for, facts_call, listed, names_of, parse_facts
+from .system import IMPOSSIBLE, SystemChange, Wish, changes_for, facts_call, listed, names_of, parse_facts
 
 Wishes = Mapping[str, list[Wish]]  # by stack
 _HOW_TO_GIVE_ROOT = "Run the playbook with a login that may use sudo, and with -K if that takes a password."
@@ -40,7 +40,7 @@ def find_changes(session: BoardSession, wishes: Wishes) -> list[SystemChange]:
     facts = {stack: found for stack in stacks if (found := parse_facts(reply, stack))}
     session.system = {stack: each for stack, each in session.system.items() if stack not in stacks} | facts
     note_boots(session.result, session.system)
-    return [change for stack in stacks if (change := change_for(stack, wishes[stack], facts.get(stack)))]
+    return changes_for({stack: wishes[stack] for stack in stacks}, facts)
 
 
 def why_no_root(session: BoardSession) -> str:
@@ -60,6 +60,11 @@ def require_root(session: BoardSession, changes: list[SystemChange]) -> None:
             )
     if changes and (reason := why_no_root(session)):
         raise Refused(f"This needs root ({reason}). {what_root_must_do(changes)}")
+
+
+def forecast(changes: list[SystemChange]) -> list[str]:
+    """For check mode."""
+    return [f"As root, for {change.stack}, it would {change.words}." for change in changes if change]
 
 
 def what_root_must_do(changes: list[SystemChange]) -> str:
@@ -82,29 +87,22 @@ def changed_for_a_switch(session: BoardSession, changes: list[SystemChange]) -> 
             make_changes(session, [_sparing_grants(change) for change in changes])
             _require_met(session, wishes)
         yield
-    except (Unreachable, BootNeeded):
+    except Unreachable:
         raise
     except BoardError as error:
-        _put_back(session, changes, error)
+        _put_back(session, changes, but_for_a_boot=isinstance(error, BootNeeded))
         raise
     make_changes(session, find_changes(session, wishes) if any(map(_has_old_grants, changes)) else [])
 
 
-def make_changes(session: BoardSession, changes: list[SystemChange], *, forgetting: bool = False) -> None:
-    """With `forgetting`, root drops its notes too, as the stacks are gone."""
+def make_changes(session: BoardSession, changes: list[SystemChange]) -> None:
     if not any(changes):
         return
     if not re.fullmatch(r"\w[\w.-]{0,31}", session.login, re.ASCII):
         raise Refused("The login's name must have only letters, digits, dots, _ and -. Use another login.")
     calls = []
-    for steps in (_installing, _allowing, _changing):
+    for steps in (_installing, _handing_over, _allowing, _changing):
         calls += [call for each in changes for call in (Call.of("work_on", session.login, each.stack), *steps(each))]
-    if forgetting:
-        calls += [
-            call
-            for each in changes
-            for call in (Call.of("work_on", session.login, each.stack), Call.of("forget_stack"))
-        ]
     session.changed = True
     for reply in session.board.run_as_root(calls, session.login):
         for name in filter(lambda name: name.startswith("rescued "), reply):
@@ -113,12 +111,29 @@ def make_changes(session: BoardSession, changes: list[SystemChange], *, forgetti
             )
 
 
+def undo_for_good(session: BoardSession, stacks: list[str]) -> None:
+    """Once the stacks are gone: undo what root has done for them, and have it drop the texts that it has kept."""
+    changes = find_changes(session, {stack: [] for stack in stacks})
+    noted = [stack for stack in stacks if stack in session.system and session.system[stack].is_noted]
+    make_changes(session, changes)
+    if noted and (changes or not why_no_root(session)):
+        calls = [
+            call for stack in noted for call in (Call.of("work_on", session.login, stack), Call.of("forget_stack"))
+        ]
+        session.board.run_as_root(calls, session.login)
+    find_changes(session, {each.stack: listed(dict.fromkeys(each.unwanted, "")) for each in changes})  # is a boot due?
+
+
 def _installing(change: SystemChange) -> list[Call]:
     """Packages come first, since they may bring a group or a tool. A rollback installs none."""
     packages = [wish for wish in change.unmet if wish.kind == "package" and wish.text is not None]
     if not packages:
         return []
     return [Call.of("allow", packages[0].subject), Call.of("install_packages", *(wish.name for wish in packages))]
+
+
+def _handing_over(change: SystemChange) -> list[Call]:
+    return [Call.of("hand_over", each, change.shared[each]) for each in change.unwanted if each in change.shared]
 
 
 def _allowing(change: SystemChange) -> list[Call]:
@@ -132,10 +147,7 @@ def _changing(change: SystemChange) -> list[Call]:
         if wish.text is not None
     ]
     calls += [Call.of("establish", wish.subject, wish.state) for wish in change.unmet if wish.kind != "package"]
-    for subject in change.unwanted:
-        other = change.shared.get(subject)
-        calls.append(Call.of("hand_over", subject, other) if other else Call.of("undo", subject))
-    return calls
+    return calls + [Call.of("undo", subject) for subject in change.unwanted if subject not in change.shared]
 
 
 def _has_old_grants(change: SystemChange) -> bool:
@@ -156,10 +168,16 @@ def _require_met(session: BoardSession, wishes: Wishes) -> None:
             )
 
 
-def _put_back(session: BoardSession, changes: list[SystemChange], error: BoardError) -> None:
+def _put_back(session: BoardSession, changes: list[SystemChange], *, but_for_a_boot: bool) -> None:
+    """With `but_for_a_boot`, what has been set and waits for a boot stays."""
     states, notes = session.lease.states, session.result.notes
-    wishes = {each.stack: wishes_at(states[each.stack], states[each.stack].last_good) for each in changes}
-    if any(facts.awaiting_a_boot for facts in session.system.values()):
+    waiting = {subject for facts in session.system.values() for subject in facts.awaiting_a_boot}
+    wishes = {}
+    for change in changes:
+        staying = [wish for wish in change.wishes if but_for_a_boot and wish.subject in waiting]
+        earlier = wishes_at(states[change.stack], states[change.stack].last_good)
+        wishes[change.stack] = list({wish.subject: wish for wish in (*earlier, *staying)}.values())
+    if waiting and not but_for_a_boot:
         notes.append(
             "A change to the board's settings needed a boot, and is taken back. If the release cannot run without "
             "it, name its device or group in the app's devices or groups. It then stays for the playbook reboot."
@@ -167,7 +185,8 @@ def _put_back(session: BoardSession, changes: list[SystemChange], error: BoardEr
     try:
         make_changes(session, find_changes(session, wishes))
         find_changes(session, wishes)
-        if isinstance(error, RolledBack):  # the old services have started under the new settings
-            carry_out(session, service_order({stack: states[stack] for stack in wishes}, "restarted", session.profile))
+        if session.has_switched:  # the old services have started again under the new settings
+            moved = {stack: state for stack, state in states.items() if stack in (*wishes, *session.moves)}
+            carry_out(session, service_order(moved, "restarted", session.profile))
     except BoardError as second:
         notes.append(f"The board's own settings could not be put back. Run `status`. {second}")

@@ -18,6 +18,7 @@ SERVICE_CHECK = Check("service", f"{part('usable')}\nsystemd_is_usable")
 # A service that systemd has had to restart is believed once it has run this long for each restart.
 STEADY_SECONDS = 15
 MOST_STEADY_SECONDS = 60
+NO_TIME_TO_COME = "has a schedule with no time to come"
 PATIENCE_SECONDS = 200  # for one that is starting
 
 _EXITED, _KILLED, _DUMPED = "1", "2", "3"  # the values of ExecMainCode
@@ -118,7 +119,7 @@ def _condition(values: dict[str, str]) -> Condition:
     if values.get("SubState", "").startswith("auto-restart"):
         return Condition.FINISHED if _has_exited_with_0(values) else Condition.DEAD
     if active == "active" and "FailedRun" in values:
-        return Condition.SCHEDULED
+        return Condition.DEAD if values.get("SubState") == "elapsed" else Condition.SCHEDULED
     if active in ("active", "reloading"):
         age = _number(values, "Uptime") - _number(values, "ExecMainStartTimestampMonotonic") // 1_000_000
         steady = min(STEADY_SECONDS * _number(values, "NRestarts"), MOST_STEADY_SECONDS)
@@ -143,7 +144,7 @@ def _ending(values: dict[str, str]) -> str:
     if "ActiveState" not in values:
         return "cannot run, since the user's systemd does not answer"
     if "FailedRun" in values:
-        return "has a timer that is not set"
+        return NO_TIME_TO_COME if values.get("SubState") == "elapsed" else "has a timer that is not set"
     if _was_stopped(values) and values.get("Result") == "success":
         return "was stopped"
     if not _number(values, "ExecMainStartTimestampMonotonic") and values.get("Result") == "success":

@@ -36,6 +36,7 @@ class BoardSession:
     moves: dict[str, Move] = field(default_factory=dict)  # that it has set out to make, for the history
     progress: Callable[[str, float], None] = lambda state, share: None  # for a live line
     milestone: Callable[[str], None] = lambda state: None  # for a log too
+    has_switched: bool = False  # whether an order has come as far as stopping the old services
     login: str = ""  # its name, if an app has anything in `system`
     system: dict[str, SystemFacts] = field(default_factory=dict)  # as last seen, by stack
     lease: Lease = field(init=False)  # from the time that it takes the lock

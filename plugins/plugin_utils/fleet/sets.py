@@ -36,6 +36,11 @@ class BoardSets:
         place = sets.index(live)
         return next((each for each in sets[place:] if each not in sets[: place + 1]), None)
 
+    def is_new(self, revisions: Revisions) -> bool:
+        """Whether these moves would leave several stacks in a set that the history lacks."""
+        after = {stack: revision for stack, revision in (self.live | revisions).items() if revision}
+        return len(after) > 1 and bool(self.history) and after not in self.history
+
     def with_companions(self, revisions: Revisions, stacks: Collection[str]) -> Revisions:
         """These revisions, and those of `stacks` that must go with them, from the newest set that had them all."""
         ran = next((each for each in self.history if revisions.items() <= each.items()), {})

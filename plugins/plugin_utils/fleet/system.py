@@ -5,10 +5,12 @@ All of it is pure. A subject is KIND:NAME, and has a state. board/system.sh list
 
 from __future__ import annotations
 
+import dataclasses
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...module_utils.errors import CrossfleetError, some_of
 from ..output.secrets import secrets_in
@@ -22,11 +24,13 @@ SUBJECT = r"(?:file|grant|group|package|boot):[A-Za-z0-9_/][A-Za-z0-9_./+@:=,-]{
 IMPOSSIBLE = "impossible"  # the state of boot:STACK on a board that has no config.txt
 _IN_A_HOME = r"(/home/|~|%h|\$\{?HOME)"
 _WITH_NO_USER = r"\A(?![\s\S]*^User *= *(?!root\b|0\b)\w)"
-# By the folder of a file: the lines in it that have root run something of the login's.
+_AS_A_COMMAND = r"""(?m)(^|[;&|]|\b(exec|sh|bash|python3?|nohup)\s)\s*"?"""
+# By a part of a file's path: the lines in it that have root run something of the login's.
 _RUN_BY_ROOT = {
     "/udev/rules.d/": rf"(?m)^[^#\n]*\b(RUN|PROGRAM|IMPORT)\b[^\"\n]*\"[^\"\n]*{_IN_A_HOME}",
     "/systemd/system/": rf"(?m)^Exec\w+ *= *[-@:]*[+!].*/home/|{_WITH_NO_USER}[\s\S]*^Exec.*/home/",
-    "/cron.d/": r"(?m)^[^#\n]*\sroot\s.*/home/",
+    "/cron.d/|/crontab": rf"(?m)^[^#\n]*\sroot\s.*{_IN_A_HOME}",
+    r"/rc\.local|/cron\.[a-z]+ly/|/init\.d/|/dispatcher\.d/": _AS_A_COMMAND + _IN_A_HOME,
 }
 
 
@@ -46,8 +50,7 @@ class Wish:
 
     @property
     def is_private(self) -> bool:
-        """Whether it is a file that the login cannot read."""
-        return bool(re.match("[0-7]{2}[01]:", self.state))
+        return is_private(self.state)
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class SystemFacts:
     owned: list[str] = field(default_factory=list)  # the subjects that root has changed for it
     shared: dict[str, str] = field(default_factory=dict)  # for some of those, another live stack that wants the same
     awaiting_a_boot: list[str] = field(default_factory=list)
+    is_noted: bool = False  # whether root keeps any texts for it
 
 
 @dataclass(frozen=True)
@@ -66,10 +70,11 @@ class SystemChange:
     wishes: list[Wish]
     unmet: list[Wish]
     unwanted: list[str]  # subjects to undo
-    shared: dict[str, str]
+    shared: dict[str, str]  # for some of those, another stack that takes it over
+    inherits: bool = False  # whether it takes one over
 
     def __bool__(self) -> bool:
-        return bool(self.unmet or self.unwanted)
+        return bool(self.unmet or self.unwanted or self.inherits)
 
     @property
     def subjects(self) -> list[str]:
@@ -80,7 +85,12 @@ class SystemChange:
         """What an administrator would do."""
         steps = [_step(wish.subject, is_wanted=True) for wish in self.unmet]
         steps += [_step(subject, is_wanted=False) for subject in self.unwanted]
-        return some_of(list(dict.fromkeys(steps)), 20)
+        return some_of(list(dict.fromkeys(steps)), 20) or "note what is now its own"
+
+
+def is_private(state: str) -> bool:
+    """Whether it is that of a file which only root can read."""
+    return bool(re.match("[0-7]{2}[01]:", state))
 
 
 def wishes_of(
@@ -121,7 +131,7 @@ def parse_facts(reply: Reply, stack: str) -> SystemFacts | None:
     if f"{stack} system" not in reply:
         return None
 
-    def lines(pattern: str) -> list:  # type: ignore[type-arg]
+    def lines(pattern: str) -> list[Any]:
         return re.findall(rf"(?am)^{pattern}$", reply.text(f"{stack} system"))
 
     return SystemFacts(
@@ -129,6 +139,7 @@ def parse_facts(reply: Reply, stack: str) -> SystemFacts | None:
         owned=lines(f"owned ({SUBJECT})"),
         shared=dict(lines(rf"shared ({SUBJECT}) ([a-z][a-z0-9_-]*)")),
         awaiting_a_boot=lines(f"boot ({SUBJECT})"),
+        is_noted=bool(lines("noted")),
     )
 
 
@@ -137,6 +148,18 @@ def change_for(stack: str, wishes: list[Wish], facts: SystemFacts | None) -> Sys
     unmet = [wish for wish in wishes if facts.states.get(wish.subject) != wish.state]
     wanted = {wish.subject for wish in wishes}
     return SystemChange(stack, wishes, unmet, [each for each in facts.owned if each not in wanted], facts.shared)
+
+
+def changes_for(wishes: Mapping[str, list[Wish]], facts: Mapping[str, SystemFacts]) -> list[SystemChange]:
+    """For stacks that change together. What one drops and another wants is handed over, and not undone."""
+    wanted_by = {wish.subject: stack for stack, own in wishes.items() for wish in own}
+    changes = [change_for(stack, own, facts.get(stack)) for stack, own in wishes.items()]
+    heirs = {wanted_by.get(subject) for change in changes for subject in change.unwanted}
+    together = []
+    for change in changes:
+        shared = {subject: other for subject, other in change.shared.items() if other not in wishes}
+        together.append(dataclasses.replace(change, shared=shared | wanted_by, inherits=change.stack in heirs))
+    return list(filter(None, together))
 
 
 def names_of(subjects: Collection[str]) -> str:
@@ -168,7 +191,7 @@ def _as_linux_reads_it(text: str) -> str:
 
 
 def _require_nothing_of_the_logins(app: str, path: str, text: str) -> None:
-    if any(folder in path and re.search(pattern, text) for folder, pattern in _RUN_BY_ROOT.items()):
+    if any(re.search(folder, path) and re.search(pattern, text) for folder, pattern in _RUN_BY_ROOT.items()):
         raise CrossfleetError(
             f"crossfleet_apps.{app}.system.files: {path} has root run a file in a home, which the login can change. "
             "Make that program one of the app's services, with capabilities if it needs them, or one of these files."

@@ -17,6 +17,8 @@ _NOT_OURS = {
     r"/boot/(firmware/)?config\.txt": "Use system.boot_config, which adds lines to it.",
     r"/etc/(passwd|shadow|group|gshadow|sudoers)": "A fault in it would lock you out. Use system.groups, or sudoers.d.",
     r"/(dev|proc|run|sys|tmp|var/run|var/tmp)/.*": "A boot empties that folder. Use udev, sysctl.d or tmpfiles.d.",
+    r"/etc/(sudoers\.d|cron\.\w+)/.*\..*": "A file there is passed over if its name has a dot. Rename it.",
+    r".*/udev/rules\.d/.*(?<!\.rules)": "udev reads only names that end with .rules. Rename it.",
     r"/(home|var/lib/crossfleet)/.*": "That is no place of the system's. Use the app's config or files.",
 }
 

@@ -25,8 +25,8 @@ _OURS = ("files", "runtime", ROOT, "env.sh", ".crossfleet", "bin/crossfleet-run"
 _FOR_BUILDING = ("include", "lib/cmake", "lib/pkgconfig", "lib/*.a", "lib/*.la")
 # The folders of /etc or /lib that the board's own programs read, and never in a release.
 _OF_THE_SYSTEM = re.compile(
-    r".*/(etc|lib)/(?P<path>(udev/(rules|hwdb)\.d|(modprobe|modules-load|sysctl|tmpfiles|logrotate|cron|sudoers)\.d"
-    r"|dbus-1/system\.d|polkit-1/rules\.d|systemd/(system|user))/[^/]+)"
+    r".*/(etc|lib|share)/(?P<path>(udev/(rules|hwdb)\.d|(modprobe|modules-load|sysctl|tmpfiles|logrotate|cron|sudoers)\.d"
+    r"|cron\.[a-z]+ly|dbus-1/system\.d|polkit-1/rules\.d|systemd/(system|user))/[^/]+)"
 )
 _KEEPS_A_FOLDER = re.compile(r"\.(gitkeep|gitignore|keep|empty|placeholder)")  # in git, which has no empty ones
 _SYSTEM_FOLDER = re.compile(

@@ -115,6 +115,20 @@ def test_a_model_goes_back_if_its_user_fails(pair):
     assert (result.status, live(pair)) == ("rolled_back", {"demo": "1", "model": "1"})
 
 
+def test_the_user_of_a_model_that_was_put_back_is_restarted(pair):
+    (pair.home / "crossfleet/model/current/version").write_text("damaged")
+    ship(pair)
+    assert pair.events() == ["stop demo.service 1", "start demo.service 1"]
+
+
+def test_a_rollback_of_one_app_says_if_that_set_has_never_run(bench):
+    bench.stacks = ["a", "b"]
+    for version in "12":
+        ship(bench, a=version, b=version)
+    bench.stacks = ["a"]
+    assert "not run together" in " ".join(bench.rollback().notes)
+
+
 def test_a_used_app_neither_moves_nor_goes_alone(pair):
     ship(pair, model="2")
     pair.stacks = ["model"]

@@ -33,6 +33,9 @@ def state(changes):
     ("changes", "condition", "ending"),
     [
         ({}, "running", ""),
+        ({"FailedRun": "", "SubState": "waiting"}, "scheduled", ""),
+        ({"FailedRun": "", "SubState": "elapsed"}, "dead", "has a schedule with no time to come"),
+        (CRASHED | {"Result": "success"}, "finished", ""),
         (EXITED | {"StoppedPID": ""}, "finished", ""),
         (EXITED | {"StoppedPID": 77}, "dead", "was stopped"),
         (CRASHED | {"ExecMainStatus": 7}, "dead", "ended with exit code 7"),
@@ -47,7 +50,7 @@ def state(changes):
 def test_condition(changes, condition, ending):
     found = state(changes)
     assert (found.condition, found.ending) == (condition, ending)
-    assert found.is_well == (condition in ("running", "finished"))
+    assert found.is_well == (condition in ("running", "finished", "scheduled"))
 
 
 @pytest.mark.parametrize(("lacking", "damage"), [("Installed", "damaged"), ("Enabled", "boot"), ("Lingers", "logout")])

@@ -6,6 +6,7 @@ import shlex
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.adapter.board_apps import render_apps
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.diff import differences
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.system import Wish
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
 
@@ -135,6 +136,55 @@ def test_the_change_stays_if_a_device_waits_for_the_boot(board):
         assert (b"imx219" in files(board)["/boot/config.txt"], board.live) == (True, None)
 
 
+def test_a_removal_does_not_stay_while_a_device_waits_for_the_boot(board):
+    ship(board, files={RULE: {"content": "A"}})
+    board.declare(demo={"system": {"boot_config": "dtoverlay=imx219"}})
+    board.apps["demo"].access.append("/dev/no-camera")
+    assert "Run the playbook reboot" in board.deploy().reason
+    assert (b"imx219" in files(board)["/boot/config.txt"], files(board).get(RULE)) == (True, b"A\n")
+
+
+@pytest.mark.parametrize("text", ["A", "B"])
+def test_a_file_can_move_to_another_app(board, text):
+    board.build(stack="more")
+    board.declare(demo={"system": {"files": {RULE: {"content": "A"}}}}, more={})
+    board.deploy()
+    board.declare(demo={}, more={"system": {"files": {RULE: {"content": text}}}})
+    assert (board.deploy().status, files(board).get(RULE)) == ("passed", f"{text}\n".encode())
+    assert (board.rollback().status, files(board).get(RULE)) == ("passed", b"A\n")
+    assert (board.remove().status, list(files(board))) == ("passed", ["/boot/config.txt"])
+
+
+def test_a_service_starts_again_once_the_settings_are_put_back(board):
+    board.with_systemd()
+    apps = {"demo": {"service": {"watch": 0}, "system": {"files": {RULE: {"content": "A"}}}}}
+    board.declare(**apps)
+    board.release("1")
+    board.build({"version": "2"}, stack="more")
+    (board.home / "failing").write_text("crossfleet-more.service 2\n")
+    apps["demo"]["system"]["files"][RULE]["content"] = "B"
+    board.declare(**apps, more={"service": {"watch": 0}})
+    assert board.deploy().status == "failed"
+    assert board.events()[-2:] == ["start demo.service 1"] * 2
+
+
+def test_the_copy_of_the_boot_config_is_the_one_that_has_booted_and_no_line_is_lost(board):
+    for line in ("a=1", "a=2"):
+        ship(board, boot_config=line)
+    assert files(board)["/boot/config.txt.before-crossfleet"] == CONFIG.encode()
+    config = board.top / "boot/config.txt"
+    config.write_text(config.read_text().replace("# crossfleet demo ends", "mine=1"))
+    assert ("demo ends" in board.remove().reason, "mine=1" in config.read_text()) == (True, True)
+
+
+def test_a_diff_never_shows_what_a_private_file_had(board):
+    ship(board, files={RULE: {"content": "key=old-secret", "mode": "600"}})
+    board.declare(demo={})
+    diffs = []
+    board.visit(lambda visit: diffs.extend(differences(visit, visit.profile.distributions(board.out))))
+    assert (RULE in str(diffs), "old-secret" in str(diffs)) == (True, False)
+
+
 def test_a_secret_is_for_root_alone_and_not_among_the_logins_files():
     app = declared(system={"files": {"/etc/a": {"content": "key=s3cret"}}})
     assert (app.wishes[0].state[:3], "s3cret" in str(app.settings)) == ("600", False)
@@ -154,6 +204,10 @@ def test_only_capabilities_and_settings_are_in_roots_unit():
         ({"system": {"files": {RULE: {"content": 'A, RUN+="/home/pi/crossfleet/a/current/bin/a"'}}}}, "root run"),
         ({"system": {"files": {"/etc/systemd/system/a.service": {"content": "ExecStart=/home/pi/a"}}}}, "root run"),
         ({"system": {"files": {"/etc/cron.d/a": {"content": "@daily root /home/pi/a"}}}}, "root run"),
+        ({"system": {"files": {"/etc/rc.local": {"content": "#!/bin/sh\n/home/pi/a &"}}}}, "root run"),
+        ({"system": {"files": {"/etc/crontab": {"content": "@daily root ~pi/a"}}}}, "root run"),
+        ({"system": {"files": {"/etc/sudoers.d/a.conf": {"content": ""}}}}, "dot"),
+        ({"system": {"files": {"/etc/udev/rules.d/a": {"content": ""}}}}, ".rules"),
         ({"system": {"files": {"/etc/../etc/shadow": {"content": ""}}}}, "full path"),
         ({"system": {"files": {"/boot/firmware/config.txt": {"content": ""}}}}, "boot_config"),
         ({"system": {"files": {"/etc/a": {"content": "", "mode": 644}}}}, "in quotes"),
