@@ -114,12 +114,11 @@ def test_two_go_programs_of_one_name_are_refused(app):
 
 
 @pytest.mark.long
-def test_the_members_of_a_workspace_that_cargo_leaves_out_are_told_of(app):
+def test_every_member_of_a_workspace_is_built(app):
     package = '[package]\nname = "{}"\nversion = "1.0.0"\n'
     files = {
         "Cargo.toml": package.format("mine") + '[workspace]\nmembers = ["tool"]',
         "tool/Cargo.toml": package.format("tool"),
     }
     files |= dict.fromkeys(["src/main.rs", "tool/src/main.rs"], "fn main() {}")
-    assert "workspace: true" in app.build(files).said
-    assert (app.build(options={"workspace": True}).folder / "bin/tool").exists()
+    assert (app.build(files).folder / "bin/tool").exists()

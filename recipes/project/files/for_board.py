@@ -4,6 +4,7 @@ The variable CROSSFLEET_BOARD has the board's environment markers and platform t
 """
 
 # mypy: disable-error-code="import-not-found, import-untyped, attr-defined, method-assign, assignment, unused-ignore"
+# mypy: disable-error-code="no-untyped-call"
 
 from __future__ import annotations
 

@@ -32,34 +32,28 @@ class CargoSystem(BuildSystem):
     def build(self, shell: Shell, step: SystemStep) -> None:
         has_profile = any(word.startswith(("--profile=", "--release")) for word in step.arguments)
         targets = [f"--bin={name}" for name in step.targets]
-        made = _programs(shell, ["build", *([] if has_profile else ["--release"]), *step.arguments, *targets])
-        if _leaves_members_out(shell.folders.source / "Cargo.toml", step):
-            shell.notes.append(
-                "Cargo builds and tests only the package at the top of its workspace. For the other members too, "
-                "add to the app: options: {workspace: true}"
-            )
+        profile = [] if has_profile else ["--release"]
+        made = _programs(shell, ["build", *profile, *_with_all_members(shell, step), *targets])
         (shell.folders.staged_prefix / "bin").mkdir(parents=True)
         for each in made:
             shutil.copy(each["executable"], shell.folders.staged_prefix / "bin")
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
-        made = _programs(shell, ["test", "--no-run", *step.arguments])
+        made = _programs(shell, ["test", "--no-run", *_with_all_members(shell, step)])
         _remove_all_but([Path(each["executable"]) for each in made], shell.folders.build)
         if any("```" in path.read_text(errors="replace") for path in shell.folders.source.glob("src/**/*.rs")):
             shell.notes.append("The examples in its documentation are not tested, since a board compiles nothing.")
         return [_test(each) for each in made if each["profile"]["test"]]
 
 
-def _leaves_members_out(manifest: Path, step: SystemStep) -> bool:
-    text = manifest.read_text(errors="replace")
-    has_chosen = step.targets or any(word.startswith(("--workspace", "--package", "--all")) for word in step.arguments)
-    is_at_the_top = all(re.search(rf"(?m)^\s*{line}", text) for line in (r"\[package\]", r"\[workspace\]"))
-    return (
-        is_at_the_top
-        and "default-members" not in text
-        and not has_chosen
-        and any(manifest.parent.glob("*/**/Cargo.toml"))
+def _with_all_members(shell: Shell, step: SystemStep) -> list[str]:
+    """The step's arguments. Left to itself, Cargo takes only the package at the top of a workspace."""
+    text = (shell.folders.source / "Cargo.toml").read_text(errors="replace")
+    is_chosen = "default-members" in text or any(
+        word.startswith(("--workspace", "--package")) for word in step.arguments
     )
+    is_a_workspace = re.search(r"(?m)^\s*\[workspace\]", text)
+    return [*step.arguments, "--workspace"] if is_a_workspace and not is_chosen else step.arguments
 
 
 def _programs(shell: Shell, arguments: list[str]) -> list[dict[str, Any]]:
