@@ -106,14 +106,15 @@ class Bench:
             cold = {
                 "crossfleet_cache_dir": self.top / f"{name}-cache",
                 "crossfleet_lock_file": self.top / f"{name}.lock",
+                "lab_cache_dir": self.top / "cache",
+                "ansible_ssh_common_args": f"-F {self.top}/cache/lab/ssh_config",
             }
-            common = f"-F {self.top}/cache/lab/ssh_config"
-            seconds, _ = self.play("build", name, f"--limit={board}", ansible_ssh_common_args=common, **cold)
+            seconds, _ = self.play("build", name, f"--limit={board}", **cold)
             size = (self.top / f"out/dist/{name}-{target}.tar.gz").stat().st_size
-            self.play("deploy", name, f"--limit={board}", ansible_ssh_common_args=common, **cold)
+            self.play("deploy", name, f"--limit={board}", **cold)
             write(self.top / name, {"main.py": files["main.py"] + "print('edited')\n"})
-            edit, _ = self.play("build", name, f"--limit={board}", ansible_ssh_common_args=common, **cold)
-            _, boards = self.play("deploy", name, f"--limit={board}", ansible_ssh_common_args=common, **cold)
+            edit, _ = self.play("build", name, f"--limit={board}", **cold)
+            _, boards = self.play("deploy", name, f"--limit={board}", **cold)
             sent = f"{boards[board]['stacks'][name]['bytes_sent']} bytes sent, {boards[board]['status']}"
             print(f"{target}: cold {seconds:.0f} s, {size / 1e6:.1f} MB; an edit: {edit:.0f} s, {sent}", flush=True)
 
