@@ -159,7 +159,6 @@ benchmark-installed-files:
 benchmark-app:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/app_edit.py
 
-# As root, for the chroot in which pip runs under QEMU.
 benchmark-python: FOLDER ?= /var/tmp/crossfleet-python
 benchmark-python:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/python_apps.py $(FOLDER) $(ARGS)

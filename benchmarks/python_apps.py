@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ansible_collections.crossfleet.arm.plugins.module_utils import apt
+from ansible_collections.crossfleet.arm.plugins.module_utils import apt, debian_roots
 from support import lab, playbooks, tflite_files
 from support.apps import write
 
@@ -57,8 +57,13 @@ USES = {
     "e.input('a', ncnn.Mat(x).clone()); assert list(numpy.array(e.extract('b')[1])) == [0, 2]",
 }
 SOURCE = "cffi==1.17.1"
-# All that pip does on a board, under QEMU.
-BY_PIP = f"""chroot "$1" python3 -m venv /venv
+# All that pip does on a board, under QEMU. The namespace has a binfmt_misc of its own, from Linux 6.7 on.
+BY_PIP = rf"""mount -t binfmt_misc binfmt_misc /proc/sys/fs/binfmt_misc
+printf %s ":arm:M:18:\x28\x00::$(command -v qemu-arm-static):F" >/proc/sys/fs/binfmt_misc/register
+mount --rbind /dev "$1/dev"
+cp --parents -L /etc/hosts /etc/resolv.conf /etc/ssl/certs/ca-certificates.crt "$1"
+PATH=/usr/bin:/bin:/usr/sbin
+chroot "$1" python3 -m venv /venv
 date +%s.%N >"$1/times"
 chroot "$1" /venv/bin/pip install --no-cache-dir --no-binary=cffi {SOURCE}
 date +%s.%N >>"$1/times"
@@ -119,7 +124,6 @@ class Bench:
             print(f"{target}: cold {seconds:.0f} s, {size / 1e6:.1f} MB; an edit: {edit:.0f} s, {sent}", flush=True)
 
     def source(self) -> None:
-        """It needs root, for pip's chroot."""
         name = f"source{time.time_ns()}"
         write(self.top / name, {"requirements.txt": SOURCE, "main.py": "import cffi\n"})
         self.play(
@@ -127,11 +131,9 @@ class Bench:
         )
         print(*(line for line in (self.top / f"{name}.log").read_text().splitlines() if "built in" in line), sep="\n")
         root = self.top / f"{name}-root"
-        packages = "--include=python3-venv,python3-dev,gcc,libffi-dev,ca-certificates"
-        certificates = "--customize-hook=upload /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt"
-        options = ["--quiet", "--variant=apt", "--architectures=armhf", packages, certificates]
-        subprocess.run(["mmdebstrap", *options, "bookworm", root, apt.debian_mirror()], check=True)
-        subprocess.run(["sh", "-ec", f'cp /etc/hosts "$1/etc"; {BY_PIP}', "sh", root], check=True)
+        packages = ["dash", "coreutils", "python3-venv", "python3-dev", "gcc", "libffi-dev"]
+        debian_roots.extract(root, "bookworm", "armhf", packages, apt.debian_mirror(), self.top / f"{name}-root.log")
+        subprocess.run(["unshare", "--map-root-user", "--mount", "sh", "-ec", BY_PIP, "sh", root], check=True)
         start, end = map(float, (root / "times").read_text().split())
         print(f"pip install under QEMU: {end - start:.0f} s")
 
