@@ -18,7 +18,7 @@ BOARD = "vm32"
 ONE_APP, TWO_APPS = ["beacon"], ["beacon", "mate"]
 # Its first app also has a service with a capability, a timer and a udev rule, and uses a model.
 PRODUCT = ["beacon", "mate", "model"]
-PRODUCT_SERVICES = {"raw": {"capabilities": "NET_RAW", "after": "beacon"}, "nightly": {"schedule": "2199-01-01"}}
+PRODUCT_SERVICES = {"raw": {"capabilities": "NET_RAW", "after": "beacon"}, "nightly": {"schedule": "yearly"}}
 RULES = {"/etc/udev/rules.d/90-beacon.rules": {"content": 'KERNEL=="hw_random", SYMLINK+="beacon"'}}
 TOOLS = ("cat", "cp", "head", "ln", "mv", "rm", "sync", "systemctl", "tar")
 PAYLOAD_BYTES = 100_000
