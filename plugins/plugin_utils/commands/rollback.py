@@ -92,7 +92,7 @@ def _go_back(
         if due := {stack: revision for stack, revision in planned.items() if revision != states[stack].revision}:
             visit.profile.probe().sets.require_together(due)
             session.changed = True
-            wishes = {stack: root.wishes_at(states[stack], revision) for stack, revision in due.items()}
+            wishes = {stack: states[stack].wishes_at(revision) for stack, revision in due.items()}
             as_root = root.forecast(root.find_changes(session, wishes))
             session.show(" ".join([*as_root, describe(going_back_order(kind, due, visit.profile), states)]))
         return

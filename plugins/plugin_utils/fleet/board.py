@@ -49,6 +49,10 @@ def parse_reply(output: bytes, mark: str) -> Reply:
     return Reply((name.decode(errors="replace"), body) for name, _, body in (s.partition(b"\n") for s in sections))
 
 
+def joined(replies: Sequence[Reply]) -> Reply:
+    return Reply(section for reply in replies for section in reply.items())
+
+
 class Board:
     def __init__(
         self,

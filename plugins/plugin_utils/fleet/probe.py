@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ..board.program import program_name, program_sha256
 from . import mounts
-from .board import Board, Call, Reply
+from .board import Board, Call, Reply, joined
 from .sets import BoardSets, parse_sets
 from .state import StackState, parse_state
 from .system import SystemFacts, facts_call, parse_facts
@@ -80,7 +80,7 @@ def probe_board(
     if access:
         calls.append(Call.of("describe_access", *access))
     replies = board.ask_for_facts(calls, PROBE_SECONDS)
-    return parse_probe(Reply(section for reply in replies for section in reply.items()), stacks)
+    return parse_probe(joined(replies), stacks)
 
 
 def parse_probe(reply: Reply, stacks: list[str]) -> Probe:

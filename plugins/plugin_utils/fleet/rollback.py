@@ -93,9 +93,7 @@ def rollback(
                 if revision:
                     _require_whole(session, stack, states[stack], revision)
         session.moves = {stack: Move(states[stack].revision, revision) for stack, revision in due.items()}
-        changes = root.find_changes(
-            session, {stack: root.wishes_at(states[stack], to) for stack, to in revisions.items()}
-        )
+        changes = root.find_changes(session, {stack: states[stack].wishes_at(to) for stack, to in revisions.items()})
         why_no_root = root.why_no_root(session) if changes else ""
         if why_no_root and any(wish.kind == "grant" for change in changes for wish in change.unmet):
             root.require_root(session, changes)  # the earlier service could not start without its capabilities

@@ -8,24 +8,17 @@ import dataclasses
 import re
 from collections.abc import Iterator, Mapping
 
-from .board import Call, Reply
+from .board import Call, joined
 from .client import carry_out
 from .errors import BoardError, BootNeeded, Refused, Unreachable
 from .orders import service_order
 from .private_files import as_bytes
 from .profile import note_boots
-from .revisions import settings_of
 from .session import BoardSession
-from .state import StackState
 from .system import IMPOSSIBLE, SystemChange, Wish, changes_for, facts_call, listed, names_of, parse_facts
 
 Wishes = Mapping[str, list[Wish]]  # by stack
 _HOW_TO_GIVE_ROOT = "Run the playbook with a login that may use sudo, and with -K if that takes a password."
-
-
-def wishes_at(state: StackState, revision: str) -> list[Wish]:
-    """Those of a revision that the board has."""
-    return listed(state.system.get(settings_of(revision), {}))
 
 
 def find_changes(session: BoardSession, wishes: Wishes) -> list[SystemChange]:
@@ -35,7 +28,7 @@ def find_changes(session: BoardSession, wishes: Wishes) -> list[SystemChange]:
     if not stacks:
         return []
     calls = [facts_call(stack, [wish.subject for wish in wishes[stack]]) for stack in stacks]
-    reply = Reply(section for each in session.board.run_all(calls) for section in each.items())
+    reply = joined(session.board.run_all(calls))
     session.login = reply.text("user") or session.login
     facts = {stack: found for stack in stacks if (found := parse_facts(reply, stack))}
     session.system = {stack: each for stack, each in session.system.items() if stack not in stacks} | facts
@@ -175,7 +168,7 @@ def _put_back(session: BoardSession, changes: list[SystemChange], *, but_for_a_b
     wishes = {}
     for change in changes:
         staying = [wish for wish in change.wishes if but_for_a_boot and wish.subject in waiting]
-        earlier = wishes_at(states[change.stack], states[change.stack].last_good)
+        earlier = states[change.stack].wishes_at(states[change.stack].last_good)
         wishes[change.stack] = list({wish.subject: wish for wish in (*earlier, *staying)}.values())
     if waiting and not but_for_a_boot:
         notes.append(

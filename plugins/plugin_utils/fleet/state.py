@@ -14,7 +14,7 @@ from .lineage import Lineage, parse_lineage
 from .revisions import HASH, REVISION, release_of, revision_of, settings_of
 from .services import ServiceState, parse_service
 from .settings import name_of_listing
-from .system import SUBJECT
+from .system import SUBJECT, Wish, listed
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,10 @@ class StackState:
 
     def holds(self, revision: str) -> bool:
         return release_of(revision) in self.releases and settings_of(revision) in ("", *self.settings)
+
+    def wishes_at(self, revision: str) -> list[Wish]:
+        """What a revision that the board has wants of the board's own settings."""
+        return listed(self.system.get(settings_of(revision), {}))
 
     def has_passed(self, key: str) -> bool:
         """Of a plain check. Before it had orders, crossfleet kept those among the judged ones."""

@@ -21,7 +21,7 @@ from .services import Condition, ServiceState, require_well, settled, title
 from .session import BoardSession
 from .settings import CHECKS_FILE, parse_checks
 from .state import StackState, require_live
-from .system import change_for, listed, names_of
+from .system import change_for, names_of
 
 
 def status(session: BoardSession, *, is_dry_run: bool = False) -> None:
@@ -115,8 +115,7 @@ def _require_sound(session: BoardSession, states: dict[str, StackState]) -> None
 
 
 def require_system(session: BoardSession, stack: str, state: StackState) -> None:
-    wishes = listed(state.system.get(settings_of(state.revision), {}))
-    if change := change_for(stack, wishes, session.system.get(stack)):
+    if change := change_for(stack, state.wishes_at(state.revision), session.system.get(stack)):
         raise BoardError(
             f"The board's own settings are not as the live release of {stack} wants them: "
             f"{names_of(change.subjects)}. Deploy again, with root."
