@@ -5,9 +5,19 @@ from typing import Union
 from .debian import DebianPackages, DebianSource
 from .debian_libraries import DebianLibraries, LockedPackages
 from .python import PythonFiles
-from .upstream import Git, Url, Wheel
+from .upstream import Git, Sdist, Url, Wheel
 from .vendored import Crates, GoModules
 
 AnyOrigin = Union[
-    Url, Git, Wheel, DebianSource, DebianPackages, DebianLibraries, LockedPackages, PythonFiles, Crates, GoModules
+    Url,
+    Git,
+    Wheel,
+    Sdist,
+    DebianSource,
+    DebianPackages,
+    DebianLibraries,
+    LockedPackages,
+    PythonFiles,
+    Crates,
+    GoModules,
 ]

@@ -1,7 +1,8 @@
-"""Origins that a library's authors publish: a release file, a commit or a wheel."""
+"""Origins that a library's authors publish: a release file, a commit, a wheel or a source distribution."""
 
 from __future__ import annotations
 
+import re
 import shutil
 import urllib.parse
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import ClassVar, Optional
 
 from .. import web
 from ..commands import capture
+from ..errors import CrossfleetError
 from .base import Network, Origin, Route
 
 
@@ -78,3 +80,27 @@ class Wheel(Origin):
         python, platform = self.platform.split("-")
         choice = ["--only-binary=:all:", f"--python-version={python[2:]}", f"--platform={platform}"]
         capture(["pip3", "download", "--quiet", "--no-deps", *choice, f"--dest={into}", self.wheel])
+
+
+@dataclass(frozen=True)
+class Sdist(Origin):
+    sdist: str  # NAME==VERSION
+    sha256: str
+
+    def pins(self) -> list[str]:
+        return [self.sha256]
+
+    def describe(self) -> str:
+        return f"PyPI: the source of {self.sdist}"
+
+    def routes(self, network: Network) -> list[Route]:
+        return [Route(self.describe(), lasts=True, download=self._download)]
+
+    def _download(self, into: Path) -> None:
+        """pip only finds the file. To download it, pip would run its setup.py, and discard ncnn's for its version."""
+        name, _, version = self.sdist.partition("==")
+        log = capture(["pip3", "index", "versions", "-vv", "--pre", "--", name])
+        link = re.search(rf"Found link (\S+\.tar\.gz\S*) .*version: {re.escape(version)}$", log, re.MULTILINE)
+        if not link:
+            raise CrossfleetError(f"pip finds no source distribution of {self.sdist}")
+        web.get(link[1], into / "source")

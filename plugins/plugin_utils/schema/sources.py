@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, Tag, model_validator
 
 from ...module_utils.origins.debian import DebianPackages, DebianSource
 from ...module_utils.origins.kinds import AnyOrigin
-from ...module_utils.origins.upstream import Git, Url, Wheel
+from ...module_utils.origins.upstream import Git, Sdist, Url, Wheel
 from .base import Model
 from .values import (
     Commit,
@@ -64,6 +64,15 @@ class WheelOrigin(_WrittenOrigin):
     sha256: Sha256 = Field(description=_CHECKSUM)
 
 
+class SdistOrigin(_WrittenOrigin):
+    KIND = Sdist
+
+    sdist: Annotated[Trimmed, rule(r"[\w.-]+==[\w.!+]+", "Write it as NAME==VERSION.")] = Field(
+        description="The Python package whose source distribution is taken, as `NAME==VERSION`."
+    )
+    sha256: Sha256 = Field(description=_CHECKSUM)
+
+
 class DebianSourceOrigin(_WrittenOrigin):
     KIND = DebianSource
 
@@ -95,9 +104,10 @@ WrittenOrigin = Annotated[
     Annotated[UrlOrigin, Tag("<url>")]
     | Annotated[GitOrigin, Tag("<git>")]
     | Annotated[WheelOrigin, Tag("<wheel>")]
+    | Annotated[SdistOrigin, Tag("<sdist>")]
     | Annotated[DebianSourceOrigin, Tag("<debian_source>")]
     | Annotated[DebianPackagesOrigin, Tag("<debian_packages>")],
-    by_key(("url", "git", "wheel", "debian_source", "debian_packages"), "{url: ..., sha256: ...}"),
+    by_key(("url", "git", "wheel", "sdist", "debian_source", "debian_packages"), "{url: ..., sha256: ...}"),
 ]
 
 

@@ -18,7 +18,7 @@ from ....module_utils.archives import EPOCH
 from ....module_utils.builder.record import Dependency
 from ....module_utils.origins.debian import DebianSource
 from ....module_utils.origins.debian_libraries import LockedPackages
-from ....module_utils.origins.upstream import Wheel
+from ....module_utils.origins.upstream import Sdist, Wheel
 from ...manifest import Manifest
 from ..libraries import PlannedLibrary
 from ..plan import PlannedDistribution
@@ -118,6 +118,8 @@ def _package_url(planned: PlannedLibrary) -> PackageURL:
         return PackageURL("deb", "debian", origin.debian_source)
     if isinstance(origin, Wheel):
         return PackageURL("pypi", name=origin.wheel.partition("==")[0])
+    if isinstance(origin, Sdist):
+        return PackageURL("pypi", name=origin.sdist.partition("==")[0])
     return PackageURL("conan", name=planned.public_name)
 
 

@@ -1,0 +1,2 @@
+---
+ncnn_target: "{{ crossfleet_target | default('armhf', true) }}"
