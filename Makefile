@@ -15,7 +15,7 @@ LONG_SCENARIOS := $(TIER_projects) $(TIER_systems) $(TIER_vm) $(TIER_stacks)
 .PHONY: setup lab lab-down init docs check test test-long test-hosts test-newest-ansible check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
 .PHONY: random-edits benchmark-installed-files
-.PHONY: benchmark-app benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions
+.PHONY: benchmark-app benchmark-boards benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions
 .PHONY: benchmark-no-change benchmark-projects benchmark-pulling benchmark-python benchmark-renamed-folder benchmark-uploads
 
 setup:
@@ -78,7 +78,7 @@ shellcheck:
 
 mypy:
 	MYPYPATH=.collections $(SETUP) --dev mypy --package ansible_collections.crossfleet.arm.plugins
-	MYPYPATH=.collections:tests $(SETUP) --dev mypy --follow-imports=silent $(wildcard benchmarks/*.py scripts/*.py recipes/*/files/*.py)
+	MYPYPATH=.collections:tests $(SETUP) --dev mypy --follow-imports=silent $(wildcard benchmarks/*.py benchmarks/wheels/*.py scripts/*.py recipes/*/files/*.py)
 
 imports:
 	PYTHONPATH=. $(SETUP) --dev lint-imports --no-cache
@@ -145,6 +145,11 @@ benchmark-compute-library:
 benchmark-instructions: FOLDER ?= out/instructions-benchmark
 benchmark-instructions:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --boards python benchmarks/instructions.py $(FOLDER) $(ARGS)
+
+# The same table in milliseconds, from your own boards: make benchmark-boards ARGS='-i hosts.yml'
+benchmark-boards: FOLDER ?= out/boards-benchmark
+benchmark-boards:
+	PYTHONPATH=.collections:tests $(SETUP) --dev python benchmarks/boards.py $(FOLDER) $(ARGS)
 
 benchmark-no-change:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/no_change.py $(ARGS)

@@ -1,6 +1,7 @@
-"""The instructions that one inference takes, on our backends and on the official LiteRT wheel.
+"""The instructions that one inference takes, on each of our runtimes and on their makers' wheels.
 
 With `-icount shift=0` a VM's clock gains one nanosecond for each instruction, so the runner's own timing counts them.
+Each count is kept until its release changes, so the benchmark goes on where it was interrupted.
 """
 
 from __future__ import annotations
@@ -11,28 +12,35 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import runtime_table
 from ansible_collections.crossfleet.arm.plugins.module_utils import apt, debian_roots
 from ansible_collections.crossfleet.arm.plugins.module_utils.commands import capture
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import read_manifest
+from ansible_collections.crossfleet.arm.plugins.module_utils.files import read_json, value_sha256, write_json
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import built_in
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import ModelRun, read_manifest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
-from support import playbooks, real_models
+from support import playbooks
 
 CORES = {"armhf": "cortex-a72", "arm64": "cortex-a76"}  # of a Pi 4 and a Pi 5
-WHEEL = "ai-edge-litert==2.4.1"
-TIME_THE_WHEEL = """
-import sys, time, numpy
-from ai_edge_litert.interpreter import Interpreter
-interpreter = Interpreter(sys.argv[1] + "/model.tflite", num_threads=1)
-interpreter.allocate_tensors()
-[given] = interpreter.get_input_details()
-interpreter.set_tensor(given["index"], numpy.fromfile(sys.argv[1] + "/input0", given["dtype"]).reshape(given["shape"]))
-interpreter.invoke()
-start = time.monotonic_ns()
-interpreter.invoke()
-print('crossfleet-model: {"microseconds": [%d]}' % ((time.monotonic_ns() - start) // 1000))
-"""
+STACKS = {
+    "armhf": ["ncnn", "tflite", "onnxruntime", "armnn"],
+    "arm64": ["ncnn", "tflite", "onnxruntime", "armnn", "onert"],
+}
+TOO_SLOW = ["reference"]
+# On arm64, the stack onnxruntime is its wheel's library.
+WHEELS = {
+    "armhf": (["manylinux_2_31_armv7l"], ["ncnn==1.0.20261020"]),
+    "arm64": (
+        ["manylinux_2_27_aarch64", "manylinux_2_28_aarch64"],
+        ["ncnn==1.0.20261020", "ai-edge-litert==2.4.1", "numpy"],
+    ),
+}
+FAULTS = ("error", "wrong", "not_finite")
 START = """#!/bin/busybox sh
 /bin/busybox mkdir -p /applets /proc /sys
 /bin/busybox --install -s /applets
@@ -44,85 +52,131 @@ cd /release
 """
 
 
-def models() -> dict[str, Path]:
-    mobilenet, hands = real_models.mobilenet_v2(), real_models.mediapipe("hand_landmark_lite")
-    return {
-        "face_detection": real_models.mediapipe("face_detection_short_range"),
-        "hand_landmark": hands,
-        "mobilenet_v2": mobilenet,
-        "hand_landmark_int8": real_models.quantized(hands),
-        "mobilenet_v2_int8": real_models.quantized(mobilenet),
+@dataclass(frozen=True)
+class Count:
+    runtime: str  # as the table names it
+    backend: str
+    model: str
+    command: str
+    depends_on: str  # the release, or the wheels
+
+    @property
+    def key(self) -> str:
+        return value_sha256([self.command, self.depends_on])
+
+
+def make_system(folder: Path, target: str) -> None:
+    """A kernel, and a small Debian 12 that can run the wheels."""
+    systems = {
+        "kernel": ("arm64", ["linux-image-cloud-arm64"]),
+        target: (target, ["busybox-static", "python3.11", "libstdc++6"]),
     }
-
-
-def make_system(folder: Path) -> None:
-    """A kernel, and a small Debian 12 that can run the wheel."""
-    packages = {"kernel": ["linux-image-cloud-arm64"], "root": ["busybox-static", "python3.11", "libstdc++6"]}
-    for name, wanted in packages.items():
+    for name, (architecture, packages) in systems.items():
         if not (folder / name).exists():
-            debian_roots.extract(folder / name, "bookworm", "arm64", wanted, apt.debian_mirror(), folder / "debian.log")
-    if not (folder / "root/wheel").exists():
-        platform = ["--python-version=3.11", "--only-binary=:all:", "--platform=manylinux_2_27_aarch64"]
-        install = [sys.executable, "-m", "pip", "install", "--no-deps", f"--target={folder}/root/wheel"]
-        capture([*install, *platform, WHEEL, "numpy"])
-    (folder / "root/time_the_wheel.py").write_text(TIME_THE_WHEEL)
+            mirror = apt.debian_mirror()
+            debian_roots.extract(folder / name, "bookworm", architecture, packages, mirror, folder / "debian.log")
+    if not (folder / target / "wheel").exists():
+        platforms, wheels = WHEELS[target]
+        choice = ["--python-version=3.11", "--only-binary=:all:", *(f"--platform={each}" for each in platforms)]
+        install = [sys.executable, "-m", "pip", "install", "--no-deps", f"--target={folder / target}/wheel"]
+        capture([*install, *choice, *wheels])
+    shutil.copytree(Path(__file__).with_name("wheels"), folder / target, dirs_exist_ok=True)
 
 
-def commands(folder: Path, target: str) -> dict[tuple[str, str], str]:
-    """Build the release, and put it in the system. Return the command for each model and backend."""
-    given = {name: {"file": path} for name, path in models().items()}
-    variables = {"crossfleet_stacks": "tflite", "crossfleet_target": target, "crossfleet_models": given}
+def build(folder: Path, target: str, stack: str) -> Path:
+    """Return the manifest."""
+    support = built_in.catalog().stacks[stack].models
+    assert support
+    backends = [backend for backend in support.backends if backend not in TOO_SLOW]
+    files = {name: path for name, path in runtime_table.models().items() if support.takes(path.suffix[1:])}
+    given = {name: {"file": path, "backends": backends} for name, path in files.items()}
+    variables = {"crossfleet_stacks": stack, "crossfleet_target": target, "crossfleet_models": given}
     done = playbooks.run("build", ",", cwd=folder, **variables)
     if done.returncode:
         raise SystemExit(done.stdout)
-    path, release = OutputFolder(folder / "out").manifest("tflite", target), folder / "root/release"
-    shutil.rmtree(release, ignore_errors=True)
-    release.mkdir()
-    capture(["tar", "-xf", path.with_suffix(".tar.gz"), "--strip-components=1", "-C", release])
+    return OutputFolder(folder / "out").manifest(stack, target)
 
-    found = {}
-    for run in (run for check in read_manifest(path).checks for run in check.models if not run.optional):
+
+def counts_of(manifest_path: Path, target: str, stack: str) -> list[Count]:
+    manifest = read_manifest(manifest_path)
+    loader = next(name for name in manifest.files if name.startswith("runtime/ld-linux"))
+    libraries = built_in.catalog().stacks[stack].library_dir
+    ours, theirs = [], []
+    for run in (run for check in manifest.checks for run in check.models if not run.optional):
         arguments = f"{run.backend} {run.folder} 1 {' '.join(run.tolerances)} --threads=1"
-        loader = next(release.glob("runtime/ld-linux*")).relative_to(release)
-        found[run.name, run.backend] = f"{loader} --library-path runtime:lib bin/crossfleet-model {arguments}"
-        if target == "arm64":
-            found[run.name, "wheel"] = f"python3.11 /time_the_wheel.py {run.folder}"
-    return found
+        command = f"{loader} --library-path runtime:{libraries} bin/crossfleet-model {arguments}"
+        ours.append(Count(f"`{stack}`", run.backend, run.name, command, manifest.release))
+        theirs += counts_of_wheel(run, target, stack)
+    return ours + theirs
 
 
-def count(folder: Path, target: str) -> dict[tuple[str, str], float]:
-    """In millions."""
-    wanted = commands(folder, target)
-    (folder / "root/init").write_text(START + "\n".join([*wanted.values(), "poweroff -f\n"]))
-    (folder / "root/init").chmod(0o755)
-    capture(["sh", "-c", "find . | cpio --quiet --create --format=newc >../initrd"], cwd=folder / "root")
-    machine = ["-machine", "virt", "-cpu", CORES[target], "-m", "2G", "-icount", "shift=0", "-nic", "none"]
-    boot = ["-kernel", str(next(folder.glob("kernel/boot/vmlinuz*"))), "-initrd", f"{folder}/initrd"]
+def counts_of_wheel(run: ModelRun, target: str, stack: str) -> list[Count]:
+    wheels = str(WHEELS[target])
+    if stack == "ncnn":
+        command = f"python3.11 /time_ncnn.py {run.folder} {run.backend}"
+        return [Count("ncnn's wheel", run.backend, run.name, command, wheels)]
+    if (stack, run.backend, target) == ("tflite", "xnnpack", "arm64"):
+        return [Count("LiteRT's wheel", run.backend, run.name, f"python3.11 /time_litert.py {run.folder}", wheels)]
+    return []
+
+
+def run_in_vm(folder: Path, target: str, archive: Path, commands: list[str]) -> list[str]:
+    """Return each command's cell: its count in millions, or that it is unsupported."""
+    root, log = folder / target, folder / f"{archive.name}.log"
+    shutil.rmtree(root / "release", ignore_errors=True)
+    (root / "release").mkdir()
+    capture(["tar", "-xf", archive, "--strip-components=1", "-C", root / "release"])
+    (root / "init").write_text(START + "\n".join([*commands, "poweroff -f\n"]))
+    (root / "init").chmod(0o755)
+    capture(["sh", "-c", f"find . | cpio --quiet --create --format=newc >../{target}.cpio"], cwd=root)
+    machine = ["-machine", "virt", "-cpu", CORES[target], "-m", "3G", "-icount", "shift=0", "-nic", "none"]
+    boot = ["-kernel", str(next(folder.glob("kernel/boot/vmlinuz*"))), "-initrd", f"{root}.cpio"]
     console = ["-nographic", "-no-reboot", "-append", "quiet panic=-1 mitigations=off"]
-    said = subprocess.check_output(["qemu-system-aarch64", *machine, *boot, *console], stdin=subprocess.DEVNULL)
-    (folder / f"{target}.log").write_bytes(said)
+    with log.open("wb") as stream:
+        command = ["qemu-system-aarch64", *machine, *boot, *console]
+        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stream, check=True)
 
-    results = [json.loads(line) for line in re.findall(rb"crossfleet-model: (.*)", said)]
-    if len(results) != len(wanted) or any(each.get("wrong") or "microseconds" not in each for each in results):
-        raise SystemExit(f"A run failed or was wrong. See {folder}/{target}.log")
-    return {key: result["microseconds"][0] / 1000 for key, result in zip(wanted, results, strict=True)}
+    results = [json.loads(line) for line in re.findall(rb"crossfleet-model: (.*)", log.read_bytes())]
+    if len(results) != len(commands):
+        raise SystemExit(f"A run crashed. See {log}")
+    return [cell(result) for result in results]
+
+
+def cell(result: dict[str, Any]) -> str:
+    if "unsupported" in result:
+        return "unsupported"
+    if any(result.get(fault) for fault in FAULTS):
+        return "fails"
+    return f"{result['microseconds'][0] / 1000:,.2f}"
+
+
+def measure(folder: Path, target: str, stack: str) -> dict[Count, str]:
+    manifest = build(folder, target, stack)
+    counts = counts_of(manifest, target, stack)
+    path = folder / f"{stack}-{target}.json"
+    kept = read_json(path) if path.exists() else {}
+    if lacking := [count for count in counts if count.key not in kept]:
+        cells = run_in_vm(folder, target, manifest.with_suffix(".tar.gz"), [count.command for count in lacking])
+        kept |= {count.key: each for count, each in zip(lacking, cells, strict=True)}
+        write_json(path, kept)
+    return {count: kept[count.key] for count in counts}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="for the system, the releases and the logs")
+    parser.add_argument("folder", type=Path, help="for the systems, the releases, the counts and the logs")
     parser.add_argument("--target", choices=CORES, action="append")
+    parser.add_argument("--stack", choices=STACKS["arm64"], action="append")
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    make_system(folder)
-    print("| model | target | `cpu` | `xnnpack` | ratio | LiteRT's wheel | `xnnpack` over it |\n" + "|---" * 7 + "|")
+    cells: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     for target in arguments.target or CORES:
-        millions = count(folder, target)
-        for name in models():
-            plain, ours, theirs = (millions.get((name, backend), 0) for backend in ("cpu", "xnnpack", "wheel"))
-            wheel = f"{theirs:,.1f} | {ours / theirs:.2f}" if theirs else " | "
-            print(f"| {name} | {target} | {plain:,.1f} | {ours:,.1f} | {ours / plain:.2f} | {wheel} |", flush=True)
+        make_system(folder, target)
+        for stack in (stack for stack in STACKS[target] if stack in (arguments.stack or [stack])):
+            for count, each in measure(folder, target, stack).items():
+                cells[f"`{target}`", count.runtime, f"`{count.backend}`"][count.model] = each
+    print(runtime_table.markdown(["target", "runtime", "backend"], cells))
 
 
 if __name__ == "__main__":

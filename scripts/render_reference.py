@@ -38,6 +38,7 @@ USERS_KEYS: dict[str, type[Model]] = {
     "A file of `system`": system.SystemFile,
     "A model, in `crossfleet_models`": models.ModelSettings,
     "A model's `dataset`": models.Dataset,
+    "A choice, in `crossfleet_model_choices`": models.ModelChoice,
     "A target, in `crossfleet_targets`": targets.OwnTarget,
     "A source, in `crossfleet_sources`": sources.SourceOverride,
     "A recipe, in `crossfleet_libraries`": recipes.Recipe,

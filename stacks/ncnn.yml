@@ -23,6 +23,13 @@ compile:
   libraries: [ncnn]
   standard: 11
 
+models:
+  runner: ncnn_runner
+  format: ncnn
+  converts: [onnx]
+  backends: [cpu, cpu_fp16]
+  fallbacks: {cpu_fp16: cpu}
+
 checks:
   - name: run_sample
     run: exec "$CROSSFLEET_RELEASE/bin/crossfleet-run" "$CROSSFLEET_RELEASE/bin/product"

@@ -23,7 +23,11 @@ compile:
   libraries: [tensorflow-lite]
   standard: 17
 
-models: {runner: tflite_runner, backends: [cpu, xnnpack], fallbacks: {xnnpack: cpu}}
+models:
+  runner: tflite_runner
+  backends: [cpu, xnnpack, xnnpack_fp16]
+  on_request: [xnnpack_fp16]
+  fallbacks: {xnnpack: cpu}
 
 checks:
   - name: run_sample

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from ..module_utils.errors import CrossfleetError
-from .building import built_in, users
+from .building import built_in, model_stacks, users
 from .building.catalog import Catalog
 from .schema import COLLECTION
 from .schema.apps import without_board_keys
@@ -79,6 +79,7 @@ def _check_names(everywhere: Mapping[str, object], own: Mapping[str, object], ca
     users.require("crossfleet_stacks", "stack", board.stacks, [*catalog.stacks, *variables.apps])
     if isinstance(board.release, dict):
         users.require("crossfleet_release", "stack", board.release, [*catalog.stacks, *variables.apps])
+    model_stacks.check_choices(board.model_choices, variables.models, variables.apps, catalog)
     if "crossfleet_lab_model" in own:
         users.require("crossfleet_lab_model", "model", [LabVariables.read(own).lab_model], _lab_models())
     users.require("crossfleet_target", "target", filter(None, [board.target]), catalog.targets)

@@ -25,3 +25,9 @@ onnxruntime_runner:
   settings: {runtime: onnxruntime}
   disk_mb: 10
   steps: *steps
+
+ncnn_runner:
+  needs: [ncnn_sdk]
+  settings: {runtime: ncnn}
+  disk_mb: 10
+  steps: *steps

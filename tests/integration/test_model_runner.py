@@ -19,6 +19,7 @@ struct Echo : Session {
     void run() override {}
     Tensors outputs() const override { return job.inputs; }
     std::string backend() const override { return backendInProfile(job.backend, operators(job.folder)); }
+    bool isHalf() const override { return job.backend == "half"; }
 };
 std::unique_ptr<Session> open(const Job& job) { return std::make_unique<Echo>(job); }
 """
@@ -66,6 +67,12 @@ def judge(program, tmp_path):
 def test_judges(judge, got, expected, text, faults):
     found = judge(got, expected, text)
     assert faults_in(found) == faults
+
+
+def test_only_a_backend_that_computes_in_half_precision_is_allowed_its_noise(judge):
+    text = "float32:0.0001:0.001:noise=0.0003:half=0.03"
+    runs = [(101, "-"), (101, "half"), (105, "half")]
+    assert [faults_in(judge([got], [100], text, backend)) for got, backend in runs] == [{"wrong": 1}, {}, {"wrong": 1}]
 
 
 def faults_in(found):

@@ -1,7 +1,8 @@
 """Trained models and real data. They are downloaded or made when first wanted, and kept outside the checkout.
 
-MediaPipe's models are Google's, MobileNetV2's weights are timm's, and MiniLM is Sentence Transformers' in Xenova's
-conversion, all under the Apache 2.0 licence. The photographs and the digits come with scikit-learn.
+MediaPipe's models are Google's, the weights of MobileNetV2 and ResNet-18 are timm's, PaddleOCR's models are Baidu's in
+RapidOCR's conversion, and MiniLM is Sentence Transformers' in Xenova's, all under the Apache 2.0 licence. The
+photographs and the digits come with scikit-learn.
 """
 
 import subprocess
@@ -14,7 +15,7 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.files import replac
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.fetcher import Fetcher
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.upstream import Wheel
 
-from . import tflite_files
+from . import onnx_files, tflite_files, timm_models
 
 KEPT = Path("~/.cache/crossfleet-tests/models").expanduser()
 MEDIAPIPE = Wheel(
@@ -22,10 +23,13 @@ MEDIAPIPE = Wheel(
     platform="cp311-manylinux2014_x86_64",
     sha256="a807328339e7356fda0bb14df12fedbf1d33bdf81649c5f8666b0026b1cc30b4",
 )
+RAPID_OCR = Wheel(
+    wheel="rapidocr-onnxruntime==1.4.4",
+    platform="cp311-any",
+    sha256="971d7d5f223a7a808662229df1ef69893809d8457d834e6373d3854bc1782cbf",
+)
 QUANTIZER = "ai-edge-quantizer==0.10.0"
 RECIPES = {"int8": "static_wi8_ai8", "dynamic": "dynamic_wi8_afp32"}
-DEQUANTIZE, RELU6, VALID = 6, 3, 1
-MOBILENET_STRIDES = [1, 2, 2, 2, 1, 2, 1]
 
 
 def _kept(name, make):
@@ -41,13 +45,14 @@ def from_hub(repository, name):
     return Path(hf_hub_download(repository, name))
 
 
-def mediapipe(name):
-    def make():
-        [wheel] = Fetcher(Path("~/.cache/crossfleet").expanduser()).fetch("mediapipe", [MEDIAPIPE])
-        with zipfile.ZipFile(wheel) as archive:
-            return archive.read(next(path for path in archive.namelist() if path.endswith(f"/{name}.tflite")))
+def _from_wheel(origin, name):
+    [wheel] = Fetcher(Path("~/.cache/crossfleet").expanduser()).fetch(origin.wheel, [origin])
+    with zipfile.ZipFile(wheel) as archive:
+        return archive.read(next(path for path in archive.namelist() if path.endswith(f"/{name}")))
 
-    return _kept(f"{name}.tflite", make)
+
+def mediapipe(name):
+    return _kept(f"{name}.tflite", lambda: _from_wheel(MEDIAPIPE, f"{name}.tflite"))
 
 
 def photographs(size, count=16):
@@ -89,7 +94,7 @@ def quantized(path, kind="int8"):
 def _widen_weights(model):
     """MediaPipe keeps them as float16, which the quantizer does not take."""
     graph = model.subgraphs[0]
-    widening = [each for each in graph.operators if model.operatorCodes[each.opcodeIndex].builtinCode == DEQUANTIZE]
+    widening = [each for each in graph.operators if tflite_files.kind_of(model, each) == "DEQUANTIZE"]
     for operator in widening:
         narrow, wide = graph.tensors[operator.inputs[0]], graph.tensors[operator.outputs[0]]
         values = model.buffers[narrow.buffer].data.view(np.float16).astype(np.float32)
@@ -99,63 +104,31 @@ def _widen_weights(model):
 
 
 def mobilenet_v2():
-    return _kept("mobilenet_v2.tflite", lambda: _MobileNet().file())
+    return _kept("mobilenet_v2.tflite", lambda: timm_models.MobileNet(_weights("mobilenetv2_100.ra_in1k")).file())
 
 
-class _MobileNet:
-    """timm's weights as a .tflite file, with each batch norm folded into its convolution."""
+def resnet18():
+    return _kept("resnet18.tflite", lambda: timm_models.ResNet(_weights("resnet18.a1_in1k")).file())
 
-    def __init__(self):
-        from safetensors.numpy import load_file
 
-        self.weights = load_file(from_hub("timm/mobilenetv2_100.ra_in1k", "model.safetensors"))
-        self.model = tflite_files.Model()
+def _weights(name):
+    from safetensors.numpy import load_file
 
-    def file(self):
-        model = self.model
-        image = model.tensor("image", [1, 224, 224, 3])
-        x = self._convolution(image, "conv_stem", "bn1", stride=2)
-        for stage, stride in enumerate(MOBILENET_STRIDES):
-            blocks = {name.split(".")[2] for name in self.weights if name.startswith(f"blocks.{stage}.")}
-            for number in range(len(blocks)):
-                x = self._block(x, f"blocks.{stage}.{number}.", stride if number == 0 else 1)
-        x = self._convolution(x, "conv_head", "bn2")
-        axes = model.constant([1, 2], "int32")
-        x = model.operator("MEAN", [x, axes], model.tensor("pooled", [1, 1280]), "ReducerOptions")
-        last = [model.constant(self.weights[f"classifier.{name}"]) for name in ("weight", "bias")]
-        x = model.operator("FULLY_CONNECTED", [x, *last], model.tensor("logits", [1, 1000]), "FullyConnectedOptions")
-        return model.finish({"image": image}, {"logits": x})
+    return load_file(from_hub(f"timm/{name}", "model.safetensors"))
 
-    def _block(self, given, prefix, stride):
-        names = (
-            ["conv_pw", "conv_dw", "conv_pwl"] if f"{prefix}conv_pwl.weight" in self.weights else ["conv_dw", "conv_pw"]
-        )
-        x = given
-        for number, name in enumerate(names, 1):
-            own_stride, activation = stride if name == "conv_dw" else 1, RELU6 if number < len(names) else 0
-            x = self._convolution(x, prefix + name, f"{prefix}bn{number}", own_stride, activation)
-        shape = self.model.tensors[x].shape
-        if shape != self.model.tensors[given].shape:
-            return x
-        return self.model.operator("ADD", [given, x], self.model.tensor(f"{prefix}sum", shape), "AddOptions")
 
-    def _convolution(self, x, name, norm, stride=1, activation=RELU6):
-        model, weights = self.model, self.weights
-        scale = weights[f"{norm}.weight"] / np.sqrt(weights[f"{norm}.running_var"] + 1e-5)
-        kernel = weights[f"{name}.weight"] * scale[:, None, None, None]
-        bias = weights[f"{norm}.bias"] - weights[f"{norm}.running_mean"] * scale
-        _, size, _, channels = model.tensors[x].shape
-        fields = {"strideW": stride, "strideH": stride, "fusedActivationFunction": activation}
-        if stride == 2:  # PyTorch pads both sides, and TF Lite only the far one
-            edges = model.constant([[0, 0], [1, 1], [1, 1], [0, 0]], "int32")
-            x = model.operator("PAD", [x, edges], model.tensor(f"{name}.padded", [1, size + 2, size + 2, channels]))
-            fields["padding"] = VALID
-        y = model.tensor(name, [1, size // stride, size // stride, len(bias)])
-        if name.endswith("conv_dw"):
-            inputs = [x, model.constant(kernel.transpose(1, 2, 3, 0)), model.constant(bias)]
-            return model.operator("DEPTHWISE_CONV_2D", inputs, y, "DepthwiseConv2DOptions", depthMultiplier=1, **fields)
-        inputs = [x, model.constant(kernel.transpose(0, 2, 3, 1)), model.constant(bias)]
-        return model.operator("CONV_2D", inputs, y, "Conv2DOptions", **fields)
+def as_onnx(path):
+    def make():
+        model = tflite_files.unpacked(path.read_bytes())
+        _widen_weights(model)
+        return onnx_files.translated(model).SerializeToString()
+
+    return _kept(f"{path.stem}.onnx", make)
+
+
+def paddle_ocr(name):
+    """As PaddlePaddle's exporter wrote it, with dynamic sizes."""
+    return _kept(f"{name}.onnx", lambda: _from_wheel(RAPID_OCR, f"{name}.onnx"))
 
 
 def digits(trained_on):

@@ -26,6 +26,12 @@ def unpacked(data):
     return schema.ModelT.InitFromPackedBuf(data)
 
 
+def kind_of(model, operator):
+    code = model.operatorCodes[operator.opcodeIndex]
+    number = max(code.builtinCode, code.deprecatedBuiltinCode)
+    return next(name for name, each in vars(schema.BuiltinOperator).items() if each == number)
+
+
 class Model:
     """Add tensors and operators, and end each graph with `finish`."""
 

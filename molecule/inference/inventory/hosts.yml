@@ -5,6 +5,5 @@ emulated:
     pi3:
     pi4:
     pi5:
-      crossfleet_stacks: [tflite, onnxruntime]
   vars:
-    crossfleet_stacks: [tflite]
+    crossfleet_stacks: [tflite, onnxruntime, ncnn]

@@ -320,3 +320,12 @@ unpack_trial() {
     section cores
     nproc
 }
+
+# unpack_trial_dataset STACK NAME CHUNK...: put a dataset in the scratch folder, where each trial finds it.
+unpack_trial_dataset() {
+    stack=$1 dataset=$root/.work/datasets/$2
+    shift 2
+    require_intact "$stack trial_dataset" "$@"
+    mkdir -p "$dataset"
+    extract "$dataset" "$@"
+}

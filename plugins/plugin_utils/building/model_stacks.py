@@ -12,7 +12,7 @@ from ...module_utils.errors import CrossfleetError
 from ..manifest import Check, Judge, ModelRun
 from ..models import folders
 from ..schema.apps import App
-from ..schema.models import ModelSettings
+from ..schema.models import ModelChoice, ModelSettings
 from ..schema.names import unknown
 from ..schema.stacks import ModelSupport
 from . import origins
@@ -35,14 +35,14 @@ def check_names(models: Models, apps: Mapping[str, App], catalog: Catalog) -> No
     able = {name: stack.models for name, stack in catalog.stacks.items() if stack.models}
     able |= {name: able[app.stack] for name, app in apps.items() if app.stack in able}
     for name, model in models.items():
-        fitting = {stack: support for stack, support in able.items() if support.format == model.format}
+        fitting = {stack: support for stack, support in able.items() if support.takes(model.format)}
         runtimes = [stack for stack in fitting if stack not in apps]
         if model.runtime_stack not in runtimes:
             raise CrossfleetError(f"crossfleet_models.{name}.runtime: {unknown('runtime', model.runtime, runtimes)}")
         fitting |= {app: fitting[model.runtime_stack] for app in model.stacks if app in apps and app not in fitting}
         for stack in model.stacks:
             if stack not in fitting:
-                what = f".{model.format} files" if stack in able else "models"
+                what = f"{model.format} models" if stack in able else "models"
                 raise CrossfleetError(
                     f"crossfleet_models.{name}: {stack} runs no {what}. Any app does, and these: {', '.join(runtimes)}."
                 )
@@ -50,6 +50,24 @@ def check_names(models: Models, apps: Mapping[str, App], catalog: Catalog) -> No
         for backend in model.backends:
             if backend not in backends:
                 raise CrossfleetError(f"crossfleet_models.{name}: {unknown('backend', backend, backends)}")
+
+
+def check_choices(
+    choices: Mapping[str, ModelChoice], models: Models, apps: Mapping[str, App], catalog: Catalog
+) -> None:
+    """A run that only deploys may define no models. Their names are then checked against the build."""
+    for name, choice in choices.items():
+        where = f"crossfleet_model_choices.{name}"
+        if models and name not in models:
+            raise CrossfleetError(f"{where}: {unknown('model', name, models)}")
+        runtimes = {stack: each.models for stack, each in catalog.stacks.items() if each.models}
+        if choice.stack not in (*runtimes, *apps):
+            raise CrossfleetError(f"{where}: {unknown('stack', choice.stack, [*runtimes, *apps])}")
+        support = runtimes.get((apps[choice.stack].stack or "") if choice.stack in apps else choice.stack)
+        if name in models and choice.stack in apps and not (support and support.takes(models[name].format)):
+            support = runtimes[models[name].runtime_stack]
+        if support and choice.backend not in support.backends:
+            raise CrossfleetError(f"{where}: {unknown('backend', choice.backend, support.backends)}")
 
 
 def unchecked(stacks: list[StackDefinition], models: Models) -> list[str]:
@@ -61,8 +79,8 @@ def unchecked(stacks: list[StackDefinition], models: Models) -> list[str]:
     return [name for name, model in models.items() if stacks and not is_taken(model)]
 
 
-def runtimes_for(catalog: Catalog, target: str, formats: Collection[str], own_sources: Collection[str]) -> list[str]:
-    """The stacks that can be built for a target, and that run models of one of these formats."""
+def runtimes_for(catalog: Catalog, target: str, own_sources: Collection[str]) -> list[str]:
+    """The stacks that can be built for a target, and that run models."""
     architecture = catalog.targets[target].architecture
 
     def can_have(stack: StackDefinition) -> bool:
@@ -71,11 +89,7 @@ def runtimes_for(catalog: Catalog, target: str, formats: Collection[str], own_so
         is_prebuilt = bool(catalog.builds[stack.name].otherwise)
         return (has_origin or not is_prebuilt) and not (stack.needs_neon and architecture == "armel")
 
-    return [
-        name
-        for name, each in catalog.stacks.items()
-        if each.models and each.models.format in formats and can_have(each)
-    ]
+    return [name for name, each in catalog.stacks.items() if each.models and can_have(each)]
 
 
 def extended(catalog: Catalog, wanted: Iterable[str], models: Models, output_dir: Path) -> Catalog:
@@ -105,7 +119,7 @@ def extended(catalog: Catalog, wanted: Iterable[str], models: Models, output_dir
 
 def _needs_a_runtime(model: ModelSettings, stack: StackDefinition) -> bool:
     """Whether it is to be checked in an app whose own stack, if it has one, cannot run it."""
-    return stack.name in model.stacks and not (stack.models and stack.models.format == model.format)
+    return stack.name in model.stacks and not (stack.models and stack.models.takes(model.format))
 
 
 def _with_a_runtime(
@@ -142,11 +156,11 @@ def _models_of(
     found = []
     if support.format == "tflite" and not stack.uses:
         folder = folders.known_answers(output_dir)
-        runs = [dataclasses.replace(run, optional=True) for run in _runs(folder, support, support.backends)]
+        runs = [dataclasses.replace(run, optional=True) for run in _runs(folder, support, support.usual_backends)]
         found.append((_check(_KNOWN_ANSWERS, stack, runs), folder))
     for name, model in models.items():
         if backends := _backends(model, stack):
-            folder = folders.users_model(output_dir, name, model)
+            folder = folders.users_model(output_dir, name, model, support.format)
             runs = _runs(folder, support, backends, model.threads)
             if not model.backends:  # a delegate that the user has named must take some of the model
                 runs = [dataclasses.replace(run, fallback=support.fallbacks.get(run.backend, "")) for run in runs]
@@ -157,9 +171,9 @@ def _models_of(
 def _backends(model: ModelSettings, stack: StackDefinition) -> list[str]:
     """On which of a stack's backends a model is checked. An app takes the models of the stack that it uses."""
     is_named = not model.stacks or stack.name in model.stacks or stack.uses in model.stacks
-    if not (stack.models and stack.models.format == model.format and is_named):
+    if not (stack.models and stack.models.takes(model.format) and is_named):
         return []
-    return [backend for backend in stack.models.backends if not model.backends or backend in model.backends]
+    return [backend for backend in stack.models.backends if backend in (model.backends or stack.models.usual_backends)]
 
 
 def _runs(

@@ -13,6 +13,7 @@ from ..fleet.access import access_refusals
 from ..fleet.board import Board
 from ..fleet.checks import CheckOptions
 from ..fleet.errors import BoardError, Failure
+from ..fleet.model_choices import BackendChoice
 from ..fleet.order import Hooks
 from ..fleet.probe import probe_board
 from ..fleet.profile import DeclaredApp, Profile
@@ -66,7 +67,13 @@ def inventory_profile(task: Task, settings: BoardSettings) -> Profile:
         stacks=settings.stacks,
         target=settings.target,
         emulated=emulated,
-        checks=CheckOptions(settings.run_checks, settings.expected_failures, settings.split_tests, emulated=emulated),
+        checks=CheckOptions(
+            settings.run_checks,
+            settings.expected_failures,
+            settings.split_tests,
+            {name: BackendChoice(**each.model_dump()) for name, each in settings.model_choices.items()},
+            emulated=emulated,
+        ),
         allow_volatile_home=settings.allow_volatile_home,
         upload_limit=settings.upload_limit,
         output_dir=settings.output,

@@ -6,13 +6,15 @@ import dataclasses
 import functools
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...module_utils.verdicts import Verdict
+from ..judges.accuracy import Scorer
 from ..judges.models import UNDECIDED, run_model
 from ..judges.suite import Execution
 from ..manifest import Check, ModelRun
+from ..output.folder import OutputFolder
 from ..output.trials import BoardTrials, Trial
 from .admission import admit_libraries, hardware_refusals, storage_refusals
 from .board import Board, Reply
@@ -37,6 +39,8 @@ class Benchmark:
     log: Path
     timeout: int  # in place of each check's own
     show: Callable[[str], None]
+    output_dir: Path = Path()  # which has the datasets
+    _datasets: set[str] = field(default_factory=set)  # that the board has been sent
 
     def run(self, distributions: list[Distribution], single_threaded: Collection[str], lock_wait: int) -> None:
         with board_lock(self.board, [], lock_wait) as lease:
@@ -60,16 +64,28 @@ class Benchmark:
         reply = deliver(lease, Parcel(distribution.stack, "trial", [folder], chunks_of(distribution.archive)))
         counts = thread_counts(reply.text("cores"))
         for check in distribution.manifest.checks:
+            scorer = Scorer(check, functools.partial(self._execute, distribution.stack, check), live="")
             for run in (run for run in check.models if not run.optional):
+                self._send_dataset(lease, distribution.stack, run.dataset)
                 for threads in [0] if run.backend in single_threaded else counts:
-                    self._try(distribution.stack, check, dataclasses.replace(run, threads=threads, fallback=""))
+                    self._try(distribution.stack, scorer, dataclasses.replace(run, threads=threads, fallback=""))
 
-    def _try(self, stack: str, check: Check, run: ModelRun) -> None:
+    def _send_dataset(self, lease: Lease, stack: str, name: str) -> None:
+        if name and name not in self._datasets:
+            deliver(
+                lease, Parcel(stack, "trial_dataset", [name], chunks_of(OutputFolder(self.output_dir).dataset(name)))
+            )
+            self._datasets.add(name)
+
+    def _try(self, stack: str, scorer: Scorer, run: ModelRun) -> None:
         before = self.board.run("thermal_state")
-        result, _ = run_model(check, run, functools.partial(self._execute, stack, check), emulated=self.found.emulated)
+        result, _ = run_model(scorer.check, run, scorer.execute, emulated=self.found.emulated)
+        temperature, throttled = thermal_state(before, self.board.run("thermal_state"))
+        if run.dataset and result.median_ms is not None:
+            result = scorer.judged(run, result)
         if result.reason == UNDECIDED:  # nothing goes live here, so its time is still worth having
             result = dataclasses.replace(result, verdict=Verdict.SKIPPED, reason=_NOT_JUDGED)
-        self.found.trials.append(Trial(stack, result, *thermal_state(before, self.board.run("thermal_state"))))
+        self.found.trials.append(Trial(stack, result, temperature, throttled))
         self.show(f"{stack} {result.label}: {result.verdict}")
 
     def _execute(self, stack: str, check: Check, arguments: list[str]) -> Execution:

@@ -13,6 +13,7 @@ from ..manifest import Check, Judge
 from ..output.results import CheckResult
 from .check_cache import CheckCache
 from .distribution import Distribution
+from .model_choices import BackendChoice, choice_for
 from .order import OrderedCheck
 from .revisions import settings_of
 from .state import StackState
@@ -26,6 +27,7 @@ class CheckOptions:
     run_checks: bool = True
     expected_failures: dict[str, str] = field(default_factory=dict)
     split_tests: bool = False
+    model_choices: dict[str, BackendChoice] = field(default_factory=dict)
     timeout: int = 0  # in place of each check's own
     retries: int = 0
     emulated: bool = False  # the board is, so a reason that gives a timing says so
@@ -40,7 +42,9 @@ def check_key(
     earlier = [(distribution.check_hashes[name], verdicts[name]) for name in check.after]
     suite = check.judge in (Judge.TESTS, Judge.PROJECT) and (options.expected_failures, options.split_tests)
     settings = [settings_of(revision)] if settings_of(revision) and not check.uses else []
-    return value_sha256([distribution.check_hashes[check.name], earlier, suite, *settings])[:32]
+    choice = choice_for(options.model_choices, distribution.stack, check)
+    chosen = [choice.backend, choice.threads] if choice else []
+    return value_sha256([distribution.check_hashes[check.name], earlier, suite, *settings, *chosen])[:32]
 
 
 def judged_checks(checks: list[Check]) -> list[Check]:

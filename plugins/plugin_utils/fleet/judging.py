@@ -22,6 +22,7 @@ from ..output.folder import DistributionFiles, OutputFolder
 from ..output.record import memory_file
 from ..output.results import CheckResult
 from ..registry import fetching
+from . import model_choices
 from .board import Board, Call
 from .checks import TIMEOUT_STATUSES, CheckOptions, check_key, judged_checks, remembered
 from .client import check_line, run_job
@@ -145,6 +146,7 @@ class Checker:
         return self.share.run(key, lambda shard: suite(shard=shard), self._keep_lease)
 
     def _run_models(self, check: Check) -> CheckResult:
+        check = model_choices.narrowed(self.options.model_choices, self._stack, check)
         for name in dict.fromkeys(run.dataset for run in check.models if run.dataset):
             self._send_dataset(name, check)
         run = functools.partial(self._execute, check)

@@ -14,7 +14,7 @@ from ..output.chosen import ChosenBuild
 from ..output.folder import OutputFolder
 from ..output.results import BoardResult, StackResult, Status
 from ..schema.services import Service
-from . import choice
+from . import choice, model_choices
 from .admission import admit_home, admit_system
 from .checks import CheckOptions
 from .distribution import Distribution
@@ -96,6 +96,7 @@ class Profile:
                 raise Refused(f"{stack} uses {lacking[0]}, which the board lacks. Add that to crossfleet_stacks.")
             wanted = self.wanted(output_dir, stack)
             self._require_launchers(wanted.manifest)
+            model_choices.require_models(self.checks.model_choices, wanted.manifest)
             found[stack] = wanted.with_settings(self._settings(wanted.manifest, revisions))
             revisions[stack] = found[stack].revision
         return [found[stack] for stack in self.stacks]

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from ...module_utils.errors import CrossfleetError
 from ..schema.models import ModelSettings
-from . import arrays, datasets, description, document, judges, limits, reference
+from . import arrays, conversion, datasets, description, document, judges, limits, reference
 from .fields import place
 from .formats import STRING, ModelFile, Tensor
 from .judges import Output
+from .ncnn_format import NcnnFile
 from .onnx_format import OnnxFile
 from .pack import KNOWN_ANSWERS
 from .seeded import Seeded
@@ -39,10 +40,14 @@ class ModelCase:
     parts: Sequence[Path] = ()  # the files that the model's own has named
     alternatives: Sequence[list[bytes]] = ()  # other outputs that are as right as `expected`
     threshold: float | None = None  # the stored value that means 0.5, if the first output is quantized
+    files_beside: Mapping[str, bytes] = field(default_factory=dict)  # by name
 
 
-def load(name: str, settings: ModelSettings) -> ModelCase:
-    """Read and check all that a model's settings name, and compute what they leave out."""
+def load(name: str, settings: ModelSettings, *, convert: bool = False) -> ModelCase:
+    """Read and check all that a model's settings name, and compute what they leave out.
+
+    A model that is converted for ncnn keeps the inputs, the answers and the judges of the original.
+    """
     with place(f"crossfleet_models.{name}"):
         with place(str(settings.file)):
             model, samples = _model(settings)
@@ -55,9 +60,11 @@ def load(name: str, settings: ModelSettings) -> ModelCase:
                 break
         with place("dataset"):
             dataset = datasets.archive(settings.dataset, model.inputs, expected[0]) if settings.dataset else b""
-    case = _case(name, model, inputs, expected, judging.outputs)
+        case = _case(name, model, inputs, expected, judging.outputs)
+        if convert:
+            case = _converted(case, model, inputs, given)
     answers = dict.fromkeys(tuple(map(arrays.raw, answer)) for answer in judging.alternatives)
-    note = ""
+    note = case.note
     if judging.hidden_layer:
         note = f"A fault in {judging.hidden_layer} would not show in the outputs. Other inputs may bring it out"
     return dataclasses.replace(
@@ -65,6 +72,21 @@ def load(name: str, settings: ModelSettings) -> ModelCase:
         note=note,
         dataset=dataset,
         alternatives=tuple(list(answer) for answer in answers if list(answer) != case.expected),
+    )
+
+
+def _converted(case: ModelCase, model: ModelFile, inputs: list[np.ndarray], given: list[judges.Given]) -> ModelCase:
+    converted = conversion.to_ncnn(model, inputs, given)
+    note = ""
+    if any(tensor.dynamic or not tensor.fixed for tensor in model.inputs):
+        shapes = " and ".join(str(list(array.shape)) for array in inputs)
+        note = f"{case.name} is converted for inputs of {shapes}, and may be wrong for other sizes"
+    return dataclasses.replace(
+        case,
+        model=converted.data,
+        files_beside=converted.files_beside(inputs),
+        operators=converted.operators,
+        note=note,
     )
 
 
@@ -96,6 +118,7 @@ def _case(
         signature=model.signature,
         parts=model.parts,
         threshold=first.zero + 0.5 / first.scale if first.scale else None,
+        files_beside=model.files_beside(inputs),
     )
 
 
@@ -103,6 +126,11 @@ def _model(settings: ModelSettings) -> tuple[ModelFile, list[np.ndarray]]:
     """A model's file, and the inputs that its description suggests if it has one."""
     if settings.format == "onnx":
         return OnnxFile(settings.file, settings.signature), []
+    if settings.format == "ncnn":
+        model = NcnnFile.read(settings.file, settings.signature)
+        if not settings.inputs:
+            model.require_sizes()
+        return model, []
     if settings.file.suffix.lower() == ".tflite":
         with limits.opened(settings.file) as stream:
             return TfLiteFile(stream.read(), settings.signature), []

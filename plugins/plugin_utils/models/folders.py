@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
+import importlib.metadata
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -23,8 +24,10 @@ if TYPE_CHECKING:
     from .cases import ModelCase
 
 # Raise this when a change to the code changes the files that a model gives.
-VERSION = 5
+VERSION = 6
 RUNS = 10
+CONVERTER = "pnnx"
+_SUFFIXES = {"tflite": "tflite", "onnx": "onnx", "ncnn": "bin"}  # of the file that has the weights
 
 
 @dataclass(frozen=True)
@@ -42,16 +45,26 @@ def known_answers(output_dir: Path) -> ModelFolder:
     return _kept(output_dir, "known.answers", file_sha256(KNOWN_ANSWERS), make, "tflite")  # no user's model has a dot
 
 
-def users_model(output_dir: Path, name: str, settings: ModelSettings) -> ModelFolder:
+def users_model(output_dir: Path, name: str, settings: ModelSettings, wanted_format: str = "") -> ModelFolder:
+    """The model is converted if the wanted format is not its own."""
+    own_format = wanted_format or settings.format
+    convert = own_format != settings.format
+
     def make() -> Iterable[tuple[str, ModelCase]]:
         from . import cases
 
-        return [("", cases.load(name, settings))]
+        return [("", cases.load(name, settings, convert=convert))]
 
     paths = [settings.file, *([settings.dataset.labels] if settings.dataset else [])]
     for files in (settings.inputs, settings.outputs, settings.dataset.inputs if settings.dataset else []):
         paths += files.values() if isinstance(files, dict) else files
-    folder = _kept(output_dir, name, [to_plain(settings.model_dump()), _contents(paths)], make, settings.format)
+    inputs = [to_plain(settings.model_dump(exclude={"stacks", "backends"})), _contents(paths)]
+    if convert:
+        name_in_output = f"as.{own_format}/{name}"
+        inputs.append([each.version for each in importlib.metadata.distributions(name=CONVERTER)])
+    else:
+        name_in_output = name
+    folder = _kept(output_dir, name_in_output, inputs, make, _SUFFIXES[own_format])
     terms = settings.model_dump(
         include={"runs", "max_latency_ms", "max_memory_mb", "min_accuracy", "max_accuracy_drop"}
     )
@@ -104,6 +117,7 @@ def _keep_dataset(output: OutputFolder, case: ModelCase) -> str:
 def _write(top: Path, below: str, case: ModelCase, suffix: str, dataset: str) -> ModelRun:
     operators = "".join(f"{code} {' '.join(name.split())}\n" for code, name in case.operators)
     files = {f"model.{suffix}": case.model, "operators": operators.encode(), "tensors": case.layouts.encode()}
+    files |= case.files_beside
     files |= {"signature": case.signature.encode()} if case.signature else {}
     files |= {} if case.threshold is None else {"threshold": str(case.threshold).encode()}
     alternatives = {f"alternative{number}_": answer for number, answer in enumerate(case.alternatives)}

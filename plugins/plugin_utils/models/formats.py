@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import abc
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,13 +83,17 @@ def check_sizes(tensors: Sequence[Tensor]) -> None:
 class ModelFile(abc.ABC):
     """A model that has been read and found whole."""
 
-    data: bytes  # the one file that a board gets
+    data: bytes  # the file that has the weights, as a board gets it
     inputs: list[Tensor]
     outputs: list[Tensor]
     operators: list[tuple[int, str]]  # the code and name of each kind, the newest last
     is_quantized: bool
     signature: str = ""  # that the runner must ask for
     parts: Sequence[Path] = ()  # the other files that were read
+
+    def files_beside(self, inputs: Sequence[np.ndarray]) -> Mapping[str, bytes]:
+        """The further files, by name, that the runner needs for such inputs."""
+        return {}
 
     @abc.abstractmethod
     def run(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:

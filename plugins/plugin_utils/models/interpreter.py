@@ -18,16 +18,18 @@ from ...module_utils.errors import CrossfleetError
 from .formats import Answer, Layer
 
 TIMEOUT = 300
-LITERT, ONNX_RUNTIME = "ai_edge_litert", "onnxruntime"
-_TITLES = {LITERT: "LiteRT", ONNX_RUNTIME: "ONNX Runtime"}
+LITERT, ONNX_RUNTIME, NCNN = "ai_edge_litert", "onnxruntime", "ncnn"
+_TITLES = {LITERT: "LiteRT", ONNX_RUNTIME: "ONNX Runtime", NCNN: "ncnn"}
 
 
 @dataclass(frozen=True)
 class RuntimeOptions:
     runtime: str = LITERT  # the name of its package
     signature: str = ""
-    inputs: Sequence[str] = ()  # the signature's names for them, in the model's order
+    inputs: Sequence[str] = ()  # the signature's or ncnn's names for them, in the model's order
     outputs: Sequence[str] = ()
+    param: str = ""  # for ncnn, the list of layers
+    batch_axes: Sequence[int] = ()  # for ncnn, the axis that each input loses, or -1
 
 
 def run(model: bytes, inputs: Sequence[np.ndarray], options: RuntimeOptions | None = None) -> list[np.ndarray]:

@@ -6,6 +6,7 @@ import functools
 import json
 import math
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
@@ -44,7 +45,7 @@ def run_litert(
     return [interpreter.get_tensor(details["index"]) for details in interpreter.get_output_details()]
 
 
-def onnx_runners(model: bytes) -> list[Runner]:
+def onnx_runners(model: bytes, _: SimpleNamespace) -> list[Runner]:
     import onnxruntime
 
     def run(level: Any, inputs: list[np.ndarray]) -> list[np.ndarray]:
@@ -58,6 +59,35 @@ def onnx_runners(model: bytes) -> list[Runner]:
 
     levels = onnxruntime.GraphOptimizationLevel
     return [functools.partial(run, level) for level in (levels.ORT_DISABLE_ALL, levels.ORT_ENABLE_ALL)]
+
+
+def ncnn_runners(model: bytes, options: SimpleNamespace) -> list[Runner]:
+    return [functools.partial(run_ncnn, model, options, is_plain) for is_plain in (True, False)]
+
+
+def run_ncnn(model: bytes, options: SimpleNamespace, is_plain: bool, inputs: list[np.ndarray]) -> list[np.ndarray]:
+    import ncnn
+
+    net = ncnn.Net()
+    net.opt.num_threads = 1
+    net.opt.use_fp16_packed = net.opt.use_fp16_storage = net.opt.use_fp16_arithmetic = False
+    net.opt.use_bf16_storage = False
+    net.opt.use_winograd_convolution = net.opt.use_sgemm_convolution = not is_plain
+    with tempfile.NamedTemporaryFile() as weights:  # from memory, ncnn would read past the end of short ones
+        weights.write(model)
+        weights.flush()
+        if net.load_param_mem(options.param) or net.load_model(weights.name):
+            raise ValueError("ncnn cannot load it")
+
+    extractor = net.create_extractor()
+    for name, axis, array in zip(options.inputs, options.batch_axes, inputs, strict=True):
+        sample = array if axis < 0 else array.squeeze(axis)
+        values = np.ascontiguousarray(sample, np.float32 if array.dtype.kind == "f" else np.int32)
+        extractor.input(name, ncnn.Mat(values).clone())
+    results = [extractor.extract(name) for name in options.outputs]
+    if any(status for status, _ in results):
+        raise ValueError("ncnn cannot run it on these inputs")
+    return [np.array(values) for _, values in results]
 
 
 def without_objects(array: np.ndarray) -> np.ndarray:
@@ -81,7 +111,8 @@ def difference(got: np.ndarray, right: np.ndarray) -> tuple[float, float]:
 
 
 def runners(model: bytes, options: SimpleNamespace) -> list[Runner]:
-    return onnx_runners(model) if options.runtime == "onnxruntime" else litert_runners(model, options)
+    by_package = {"ai_edge_litert": litert_runners, "onnxruntime": onnx_runners, "ncnn": ncnn_runners}
+    return by_package[options.runtime](model, options)
 
 
 def write_outputs(folder: Path, model: bytes, inputs: list[np.ndarray], options: SimpleNamespace) -> None:

@@ -16,6 +16,7 @@ from . import noise
 from .formats import Answer, ModelFile, Tensor
 
 FLOAT_NOISE = 3e-4  # for values near 0 that are sums of large ones
+HALF_NOISE = 0.03  # for a backend that computes a float model in half precision
 _FLOAT_TOLERANCES = {"float16": (1e-2, 1e-2), "float32": (1e-4, 1e-3), "float64": (1e-4, 1e-3)}
 _KEYS = ("absolute_tolerance", "relative_tolerance", "top_k", "min_cosine")
 
@@ -37,10 +38,11 @@ class Output:
     row: int = 0
     rounding: float = 0
     blind: int = 0
+    half: float = 0
 
     @property
     def argument(self) -> str:
-        names = ("zero", "noise", "cosine", "top_k", "row", "rounding", "blind")
+        names = ("zero", "noise", "cosine", "top_k", "row", "rounding", "blind", "half")
         more = [f"{name}={value}" for name in names if (value := getattr(self, name))]
         return ":".join([self.dtype, str(self.absolute), str(self.relative), *more])
 
@@ -81,6 +83,7 @@ def choose(model: ModelFile, given: list[Given], inputs: Sequence[np.ndarray], e
             noise=limits.allowed[number],
             rounding=limits.rounding[number],
             blind=int(bool(limits.hidden_layer)),
+            half=0,
         )
     # What the user has a rule for, and what must be exact, is held to the expected values alone.
     alternatives = [
@@ -88,6 +91,15 @@ def choose(model: ModelFile, given: list[Given], inputs: Sequence[np.ndarray], e
         for answer in limits.alternatives
     ]
     return Judging(outputs, alternatives, limits.hidden_layer)
+
+
+def is_float_close(errors: np.ndarray, right: np.ndarray, given: Given) -> bool:
+    """Whether the errors of float values pass the default judge, or a tolerance that the user has given."""
+    usual = _FLOAT_TOLERANCES["float32"]
+    own = (given.get("absolute_tolerance", usual[0]), given.get("relative_tolerance", usual[1]))
+    sizes = np.abs(right.astype(np.float64))
+    is_within = any((errors <= absolute + relative * sizes).all() for absolute, relative in (usual, own))
+    return is_within or bool(np.linalg.norm(errors) <= FLOAT_NOISE * np.linalg.norm(sizes))
 
 
 def _is_measure(tensor: Tensor) -> bool:
@@ -121,4 +133,4 @@ def _output(tensor: Tensor, given: Given, expected: np.ndarray) -> Output:
     absolute, relative = given.get("absolute_tolerance", absolute), given.get("relative_tolerance", relative)
     allowed = FLOAT_NOISE if not given and _is_measure(tensor) else 0
     zero = tensor.zero if allowed or cosine else 0
-    return Output(tensor.dtype, absolute, relative, zero, allowed, cosine, top_k, row)
+    return Output(tensor.dtype, absolute, relative, zero, allowed, cosine, top_k, row, half=allowed and HALF_NOISE)

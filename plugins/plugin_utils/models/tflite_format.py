@@ -35,5 +35,5 @@ class TfLiteFile(ModelFile):
         return interpreter.run_with_zeroed_layers(self.data, inputs, self._options(), self._layers, answers)
 
     def _options(self) -> interpreter.RuntimeOptions:
-        names = [[tensor.alias for tensor in end] for end in (self.inputs, self.outputs)]
-        return interpreter.RuntimeOptions(interpreter.LITERT, self.signature, *names)
+        inputs, outputs = ([tensor.alias for tensor in end] for end in (self.inputs, self.outputs))
+        return interpreter.RuntimeOptions(interpreter.LITERT, self.signature, inputs, outputs)

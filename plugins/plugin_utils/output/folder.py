@@ -150,7 +150,7 @@ class OutputFolder:
         return self.models / f"{name}.json"
 
     def files_that_name_datasets(self) -> list[Path]:
-        return [*self.models.glob("*.json"), *self.dist.glob("*.json"), *self.builds.glob("*/*/*.json")]
+        return [*self.models.rglob("*.json"), *self.dist.glob("*.json"), *self.builds.glob("*/*/*.json")]
 
     @property
     def sources(self) -> Path:
@@ -239,3 +239,8 @@ class OutputFolder:
     def benchmark_json(self) -> Path:
         """The figures of a benchmark, if this is the folder that `benchmark` gives."""
         return self.path / "benchmark.json"
+
+    @property
+    def benchmark_winners(self) -> Path:
+        """The inventory that chooses a benchmark's winners, if this is the folder that `benchmark` gives."""
+        return self.path / "winners.yml"

@@ -26,6 +26,7 @@ class BoardTrials:
     trials: list[Trial] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # a sentence for each stack that it cannot have
     faults: list[str] = field(default_factory=list)  # what stopped it
+    other_stacks: list[str] = field(default_factory=list)  # what the inventory gives it, beside runtimes
 
 
 TRIALS = Topic("trials", BoardTrials)

@@ -68,8 +68,8 @@ class Dataset(Model):
 class ModelSettings(Model):
     EXAMPLE = "{file: model.tflite}"
 
-    file: Annotated[_File, _ending(".tflite", ".onnx", ".yml", ".yaml")] = Field(
-        description="A `.tflite` or `.onnx` file, or a `.yml` description for the model builder."
+    file: Annotated[_File, _ending(".tflite", ".onnx", ".param", ".yml", ".yaml")] = Field(
+        description="A `.tflite` or `.onnx` file, ncnn's `.param` beside its `.bin`, or a `.yml` for the model builder."
     )
     signature: Trimmed = Field("", description="For a `.tflite` file that has several: the one to run.")
     inputs: ArrayFiles = Field(
@@ -94,17 +94,17 @@ class ModelSettings(Model):
     runs: Count = Field(10, ge=1, le=100_000, description="How many runs are timed.")
     stacks: Names = Field([], description="The stacks and apps in which it is checked. By default, all with a runtime.")
     runtime: Name = Field(
-        "", description="The stack that runs it in an app that has none. By default, `tflite` or `onnxruntime`."
+        "", description="The stack that runs it in an app that has none. By default, the one of the file's format."
     )
-    backends: Names = Field([], description="The backends on which it is checked. By default, all.")
+    backends: Names = Field([], description="The backends on which it is checked. By default, all but `xnnpack_fp16`.")
 
     @property
     def format(self) -> str:
-        return "onnx" if self.file.suffix.lower() == ".onnx" else "tflite"
+        return {".onnx": "onnx", ".param": "ncnn"}.get(self.file.suffix.lower(), "tflite")
 
     @property
     def runtime_stack(self) -> str:
-        return self.runtime or {"onnx": "onnxruntime", "tflite": "tflite"}[self.format]
+        return self.runtime or {"onnx": "onnxruntime", "ncnn": "ncnn", "tflite": "tflite"}[self.format]
 
     @model_validator(mode="after")
     def _accuracy_has_a_dataset(self) -> Self:
@@ -121,5 +121,14 @@ class ModelSettings(Model):
         return self
 
 
+class ModelChoice(Model):
+    EXAMPLE = "{stack: ncnn, backend: cpu_fp16, threads: 4}"
+
+    stack: Name = Field(min_length=1, description="The stack or app to which the choice applies.")
+    backend: Name = Field(min_length=1, description="The only backend on which the board checks the model there.")
+    threads: Count = Field(0, ge=0, le=256, description="The only number of threads. By default, the model's own.")
+
+
 ModelName = Annotated[Name, rule("[a-z0-9_-]{1,40}", "A model's name is 1 to 40 letters, digits, _ and -. Rename it.")]
 Models = Annotated[dict[ModelName, ModelSettings], BY_NAME]
+ModelChoices = Annotated[dict[ModelName, ModelChoice], BY_NAME]

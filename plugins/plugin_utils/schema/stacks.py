@@ -33,9 +33,18 @@ class Compile(Model):
 class ModelSupport(Model):
     runner: str = Field(description="The recipe of the program that runs a model.")
     backends: list[str] = Field(min_length=1, description="The backends on which it can.")
-    format: Literal["tflite", "onnx"] = Field("tflite", description="The format of the models.")
+    format: Literal["tflite", "onnx", "ncnn"] = Field("tflite", description="The format of the models.")
+    converts: list[Literal["onnx"]] = Field([], description="The formats that the controller converts for it.")
+    on_request: list[str] = Field([], description="The backends that are checked only where they are named.")
     fallbacks: dict[str, str] = Field({}, description="For each delegate, the backend that runs what it leaves.")
     single_threaded: list[str] = Field([], description="The backends that have no threads to choose.")
+
+    def takes(self, model_format: str) -> bool:
+        return model_format == self.format or model_format in self.converts
+
+    @property
+    def usual_backends(self) -> list[str]:
+        return [backend for backend in self.backends if backend not in self.on_request]
 
 
 class Stack(Model):

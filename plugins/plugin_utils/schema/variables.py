@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag
 from . import coercion
 from .apps import Apps
 from .base import PREFIX, Model, parse
-from .models import Models
+from .models import ModelChoices, Models
 from .recipes import Recipes
 from .releases import Release
 from .rollouts import AmountField, CanariesField, WaveSize
@@ -278,6 +278,11 @@ class BoardVariables(Variables):
         False,
         description="Whether the boards of one kind in a wave share each test suite, so that every test runs on just "
         "one of them. It has effect only in the collection's playbooks.",
+    )
+    model_choices: ModelChoices = Field(
+        {},
+        description="For each model, the one backend on which the board checks it in a stack. The playbook `benchmark` "
+        "prints it.",
     )
     before_activate: Text = Field(
         "",

@@ -146,13 +146,16 @@ void compareRanks(const Numbers& got, const Numbers& expected, size_t most, size
 
 }  // namespace
 
-Errors compareAll(const Tensors& got, const Tensors& expected, const std::vector<std::string>& judges)
+Errors compareAll(const Tensors& got, const Tensors& expected, const std::vector<std::string>& judges, bool isHalf)
 {
     requireEqual(expected.size(), got.size(), "outputs");
     requireEqual(judges.size(), got.size(), "outputs to judge");
     Errors errors;
     for (size_t index = 0; index < got.size(); ++index) {
         Judge judge(judges[index]);
+        if (isHalf && judge.more.count("half")) {
+            judge.more["noise"] = judge.more["half"];
+        }
         if (judge.type == "string") {
             compareStrings(got[index], expected[index], errors);
             continue;

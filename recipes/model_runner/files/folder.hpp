@@ -1,12 +1,13 @@
 // The files of a model's folder, and of a dataset's.
 //
-//   model.tflite or model.onnx
+//   model.tflite, model.onnx, or model.param and model.bin
 //   input0, input1...          raw tensors, little-endian. In a dataset, each has all the samples, one after another
 //   expected0, expected1...    the right outputs, as raw tensors
 //   alternative0_0...          outputs that are as right as the expected. The first number is the set's, the second the output's
 //   threshold                  the stored value that means 0.5, if the first output is quantized
 //   tensors                    a line for each: "input" or "output", its type, and its sizes
 //   operators                  a line for each kind: its code and its name, the newest last
+//   blobs                      for ncnn, a line for each tensor: "input" or "output", its name, and the axis that it loses, or -1
 //   signature                  the name of the one to run, unless that is the model's first graph
 //   labels                     in a dataset: an int32 for each sample
 //

@@ -34,16 +34,17 @@ std::string asJson(std::string text)
 }
 
 // The errors against the expected outputs, unless those against one of the alternatives make a better verdict.
-Errors compareWithAnswers(const Tensors& got, const std::string& folder, const std::vector<std::string>& judges)
+Errors compareWithAnswers(const Session& session, const std::string& folder, const std::vector<std::string>& judges)
 {
+    const Tensors got = session.outputs();
     const auto badness = [](const Errors& errors) { return std::make_pair(errors.hasFault(), errors.undecided > 0); };
-    Errors best = compareAll(got, readTensors(folder + "/expected"), judges);
+    Errors best = compareAll(got, readTensors(folder + "/expected"), judges, session.isHalf());
     for (int number = 0;; ++number) {
         const Tensors answer = readTensors(folder + "/alternative" + std::to_string(number) + "_");
         if (answer.empty()) {
             return best;
         }
-        if (const Errors errors = compareAll(got, answer, judges); badness(errors) < badness(best)) {
+        if (const Errors errors = compareAll(got, answer, judges, session.isHalf()); badness(errors) < badness(best)) {
             best = errors;
         }
     }
@@ -56,7 +57,7 @@ std::string measure(Job& job, int runs, const std::vector<std::string>& judges)
     const auto session = open(job);
     // The first run is judged, since a model may keep state. It is not timed, since runtimes finish their setup in it.
     session->run();
-    const Errors errors = compareWithAnswers(session->outputs(), job.folder, judges);
+    const Errors errors = compareWithAnswers(*session, job.folder, judges);
 
     std::ostringstream line;
     line << "\"backend\": " << asJson(session->backend()) << ", \"largest_error\": " << errors.largest

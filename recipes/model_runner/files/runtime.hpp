@@ -32,6 +32,8 @@ struct Session {
     // The backend that did the first run's work.
     virtual std::string backend() const = 0;
     virtual Share delegated() const { return {}; }
+    // Whether any of the work is done in half precision.
+    virtual bool isHalf() const { return false; }
 };
 
 // The job outlives the session.

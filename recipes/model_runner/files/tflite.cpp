@@ -1,5 +1,6 @@
 #include "runtime.hpp"
 
+#include <tensorflow/lite/delegates/xnnpack/xnnpack_delegate.h>
 #include <tensorflow/lite/interpreter.h>
 #include <tensorflow/lite/kernels/register.h>
 #include <tensorflow/lite/model.h>
@@ -8,6 +9,8 @@
 #include <cstring>
 
 namespace {
+
+const std::string half = "xnnpack_fp16";
 
 struct Messages : tflite::ErrorReporter {
     std::string text;
@@ -35,6 +38,9 @@ public:
         requireEqual(job.inputs.size(), graph->inputs().size(), "inputs");
         for (size_t index = 0; index < job.layouts.size(); ++index) {
             resize(graph->inputs()[index], {job.layouts[index].shape.begin(), job.layouts[index].shape.end()});
+        }
+        if (job.backend == half) {
+            useHalfPrecision();
         }
         if (job.signature.empty()) {
             require(interpreter->AllocateTensors() == kTfLiteOk);
@@ -68,14 +74,27 @@ public:
         return found;
     }
 
-    std::string backend() const override { return operatorsLeft() < operatorCount ? "xnnpack" : "cpu"; }
+    std::string backend() const override { return operatorsLeft() < operatorCount ? (delegate ? half : "xnnpack") : "cpu"; }
+
+    bool isHalf() const override { return backend() == half; }
 
     Share delegated() const override
     {
-        return job.backend == "xnnpack" ? Share{operatorCount - operatorsLeft(), operatorCount} : Share{};
+        return job.backend == "cpu" ? Share{} : Share{operatorCount - operatorsLeft(), operatorCount};
     }
 
 private:
+    void useHalfPrecision()
+    {
+        auto options = TfLiteXNNPackDelegateOptionsDefault();
+        options.flags |= TFLITE_XNNPACK_DELEGATE_FLAG_FORCE_FP16;
+        options.num_threads = job.threads;
+        delegate.reset(TfLiteXNNPackDelegateCreate(&options));
+        if (interpreter->ModifyGraphWithDelegate(delegate.get()) != kTfLiteOk) {
+            throw Unsupported("half precision for this model on this CPU");
+        }
+    }
+
     void resize(int tensor, const std::vector<int>& shape)
     {
         if (!TfLiteIntArrayEqualsArray(graph->tensor(tensor)->dims, shape.size(), shape.data())) {
@@ -105,6 +124,7 @@ private:
     const tflite::ops::builtin::BuiltinOpResolver usual;
     const tflite::ops::builtin::BuiltinOpResolverWithoutDefaultDelegates plain;
     std::unique_ptr<tflite::FlatBufferModel> model;
+    std::unique_ptr<TfLiteDelegate, void (*)(TfLiteDelegate*)> delegate{nullptr, TfLiteXNNPackDelegateDelete};
     std::unique_ptr<tflite::Interpreter> interpreter;
     tflite::Subgraph* graph = nullptr;
     size_t operatorCount = 0;

@@ -19,11 +19,12 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.origins.python impo
     PythonFiles,
     Supply,
 )
+from ansible_collections.crossfleet.arm.plugins.module_utils.origins.upstream import Sdist
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.vendored import Crates, GoModules
 from ansible_collections.crossfleet.arm.plugins.module_utils.plain import from_plain, to_plain
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import COLLECTION
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.variables import DEBIAN_SNAPSHOT
-from support import plans
+from support import plans, registries
 from support.web import serving
 
 SCRIPT = runpy.run_path(str(COLLECTION / "scripts/check_pins.py"))
@@ -36,6 +37,7 @@ USERS_FORMS = [
     {"url": "u", "sha256": SHA256},
     {"git": "u", "commit": SHA1},
     {"wheel": "a==1", "platform": "cp311-any", "architecture": "arm64", "sha256": SHA256},
+    {"sdist": "a==1", "sha256": SHA256},
     SOURCE,
     SOURCE | {"sha1": SHA1},
     PACKAGES,
@@ -94,3 +96,14 @@ def test_check_pins_forgives_a_suite_that_has_gone_but_not_a_snapshot(tmp_path, 
         assert SCRIPT["check"](origins, Fetcher(tmp_path / "cache", url, url)) == well
     rows = [line.split() for line in capsys.readouterr().out.splitlines() if line.startswith("lib ")]
     assert [row[3] for row in rows] == answers.split()
+
+
+def test_a_source_distribution_is_found_by_pip_and_never_run(tmp_path, monkeypatch):
+    index, files = tmp_path / "index", {"setup.py": "raise SystemExit(1)"}
+    registries.add_wheel(index, "dated", "1.0")
+    pins = {version: registries.add_source(index, "dated", version, files) for version in ("1.0", "1.0.1")}
+    monkeypatch.setenv("PIP_INDEX_URL", index.as_uri())
+    fetcher = Fetcher(tmp_path / "cache")
+    assert [path.name for path in fetcher.fetch("dated", [Sdist("dated==1.0", pins["1.0"])])] == [pins["1.0"]]
+    with pytest.raises(CrossfleetError, match="pip finds no source distribution of dated==2"):
+        fetcher.fetch("dated", [Sdist("dated==2", "0" * 64)])

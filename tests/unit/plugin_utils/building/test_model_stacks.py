@@ -35,6 +35,7 @@ def planned(tmp_path, monkeypatch):
         ("mine", {"stacks": "armnn"}, {"model_m": ["neon", "reference"]}),
         ("armnn", {"stacks": "mine"}, {"models": ["neon", "reference"]}),
         ("onnxruntime", {}, {}),
+        ("ncnn", {}, {}),
         ("plain", {}, {}),
         ("hello", {}, {}),
     ],
@@ -50,6 +51,7 @@ def test_a_model_is_checked_where_it_is_wanted_and_can_run(planned, stack, setti
     [
         ("tflite", {}, [("cpu", 0, ""), ("xnnpack", 0, "cpu")]),
         ("tflite", {"backends": "xnnpack", "threads": 2}, [("xnnpack", 2, "")]),
+        ("tflite", {"backends": "xnnpack_fp16"}, [("xnnpack_fp16", 0, "")]),
         ("armnn", {"threads": [1, 4]}, [("neon", 1, ""), ("neon", 4, ""), ("reference", 0, "")]),
     ],
 )
@@ -60,10 +62,10 @@ def test_threads_and_what_may_fall_back(planned, stack, settings, expected):
 
 def test_the_runtimes_that_a_target_can_have():
     def runtimes(target):
-        return model_stacks.runtimes_for(CATALOG, target, {"tflite", "onnx"}, {})
+        return model_stacks.runtimes_for(CATALOG, target, {})
 
-    assert [runtimes(each) for each in ("armv6", "armhf")] == [["tflite"], ["armnn", "tflite"]]
-    assert runtimes("arm64") == ["armnn", "onert", "onnxruntime", "tflite"]
+    assert [runtimes(each) for each in ("armv6", "armhf")] == [["ncnn", "tflite"], ["armnn", "ncnn", "tflite"]]
+    assert runtimes("arm64") == ["armnn", "ncnn", "onert", "onnxruntime", "tflite"]
 
 
 def test_a_model_that_no_stack_takes_is_noticed(planned):
@@ -98,4 +100,19 @@ def test_outputs_are_computed_once_and_again_if_their_files_are_damaged(planned,
 def test_a_place_where_no_model_runs_is_refused(planned, settings, message):
     host = {"crossfleet_apps": APPS, "crossfleet_models": {"m": {"file": "m.yml", **settings}}}
     [fault] = inventory.faults({"pi": host}, CATALOG)
+    assert message in fault
+
+
+@pytest.mark.parametrize(
+    ("choices", "message"),
+    [
+        ({"n": {"stack": "tflite", "backend": "cpu"}}, "Unknown model 'n'"),
+        ({"m": {"stack": "tflit", "backend": "cpu"}}, "Unknown stack 'tflit'"),
+        ({"m": {"stack": "mine", "backend": "xnnpack"}}, "Unknown backend 'xnnpack'"),
+        ({"m": {"stack": "plain", "backend": "neon"}}, "Unknown backend 'neon'"),
+    ],
+)
+def test_a_choice_of_what_is_not_there_is_refused(planned, choices, message):
+    host = {"crossfleet_apps": APPS, "crossfleet_models": {"m": {"file": "m.yml"}}}
+    [fault] = inventory.faults({"pi": host | {"crossfleet_model_choices": choices}}, CATALOG)
     assert message in fault

@@ -3,6 +3,7 @@ import json
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.model_choices import BackendChoice
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import read_manifest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from fleet_support import model_release, prints, says
@@ -156,3 +157,16 @@ def test_a_model_that_the_delegate_leaves_alone_is_judged_on_the_fallback(bench)
 
     _, check = deploy(bench, {"net": says(backend="cpu", operators=9, wrong=1)}, fallback="cpu")
     assert (check.verdict, bench.live) == ("failed", release)
+
+
+def test_a_boards_choice_takes_the_place_of_the_releases_runs_and_of_their_remembered_pass(bench):
+    def choosing(stack, model="net"):
+        return CheckOptions(model_choices={model: BackendChoice(stack, "half", 2)})
+
+    assert deploy(bench, {"net": says()}, choosing("other"))[1].verdict == "passed"
+    _, check = deploy(bench, {"net": says()}, choosing("demo"))
+    assert (check.verdict, check.reason) == ("failed", "net on half with 2 threads: It ran on neon, not on half")
+    assert (bench.home / "ran").read_text().splitlines()[-1].endswith("--threads=2")
+    assert (
+        "names the model lost, which this build of demo lacks" in bench.deploy(options=choosing("demo", "lost")).reason
+    )
