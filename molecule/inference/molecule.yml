@@ -1,5 +1,5 @@
 ---
-# Real models on XNNPACK and ONNX Runtime, accuracy as a gate, and the playbook `benchmark`.
+# Real models on XNNPACK, ncnn and ONNX Runtime, accuracy as a gate, and the playbook `benchmark`.
 ansible:
   playbooks:
     converge: ../shared/site.yml

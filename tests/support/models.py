@@ -85,8 +85,8 @@ def saved(folder, data, **inputs):
 
 
 def digits(folder, trained_on):
-    model, images, labels = real_models.digits(trained_on)
-    settings = saved(folder, model)
+    weights, bias, images, labels = real_models.digit_weights(trained_on)
+    settings = saved(folder, tflite_files.linear(weights, bias))
     np.save(folder / "images.npy", images)
     np.save(folder / "labels.npy", labels)
     return settings | {"dataset": {"inputs": folder / "images.npy", "labels": folder / "labels.npy"}}

@@ -19,6 +19,13 @@ def written(path, graph, **weights):
     return path
 
 
+def misread_by_pnnx(path):
+    """pnnx translates it as if its pixels were sampled at their middles, and reports success."""
+    resize = 'Resize<mode="linear", coordinate_transformation_mode="asymmetric">(x, roi, scales)'
+    graph = f"(float[1,2,5,5] x) => (float[1,2,10,10] y) {{ y = {resize} }}"
+    return written(path, graph, roi=np.zeros(0, "f"), scales=np.array([1, 1, 2, 2], "f"))
+
+
 def translated(model):
     """Images get their channels first, as PyTorch has them."""
     return _Translation(model).result()

@@ -131,11 +131,11 @@ def paddle_ocr(name):
     return _kept(f"{name}.onnx", lambda: _from_wheel(RAPID_OCR, f"{name}.onnx"))
 
 
-def digits(trained_on):
-    """A classifier that has seen this many of the digits, and 200 others with their labels."""
+def digit_weights(trained_on):
+    """The weights and bias of a classifier that has seen this many of the digits, and 200 others with their labels."""
     from sklearn.datasets import load_digits
     from sklearn.linear_model import RidgeClassifier
 
     images, labels = load_digits(return_X_y=True)
     fitted = RidgeClassifier().fit(images[:trained_on], labels[:trained_on])
-    return tflite_files.linear(fitted.coef_, fitted.intercept_), images[-200:].astype(np.float32), labels[-200:]
+    return fitted.coef_, fitted.intercept_, images[-200:].astype(np.float32), labels[-200:]

@@ -2,22 +2,11 @@ import json
 
 import numpy as np
 import onnx
-import pytest
 from support import channel_scales, models, real_models, tflite_files
 
 testinfra_hosts = ["ansible://pi3"]
 
 BOTH = {"backends": ["cpu", "xnnpack"]}
-
-
-@pytest.fixture
-def site(scenario, tmp_path):
-    def run(boards, given, stack="tflite", **more):
-        return scenario.site(
-            tmp_path / "out", f"--limit={boards}", crossfleet_models=given, crossfleet_stacks=stack, **more
-        )
-
-    return run
 
 
 def checks(board, stack="tflite"):
@@ -33,6 +22,16 @@ def test_a_vision_model_runs_on_xnnpack_on_every_board_with_one_thread_and_two(s
         assert [(run["threads"], run["verdict"]) for run in runs] == [(1, "passed"), (2, "passed")], board["reason"]
         assert all(run["delegated"] >= 0.9 * run["operators"] > 100 for run in runs)
         assert {run["verdict"] for run in checks(board)["models"]["models"]} <= {"passed", "unsupported"}
+
+
+def test_xnnpack_has_half_precision_only_where_the_cpu_does(site):
+    faces = {"file": real_models.mediapipe("face_detection_short_range"), "runs": 1, "backends": "xnnpack_fp16"}
+    boards = site("pi4,pi5", {"faces": faces})
+    assert {name: checks(board)["faces"]["verdict"] for name, board in boards.items()} == {
+        "pi4": "unsupported",
+        "pi5": "passed",
+    }
+    assert checks(boards["pi5"])["faces"]["models"][0]["largest_error"] > 0.01
 
 
 def test_the_backend_cpu_calls_ruys_neon_kernel_on_armhf(site, host):
@@ -122,8 +121,8 @@ def test_onnx_models_run_on_onnxruntime(site, tmp_path):
     head = '<ir_version: 8, opset_import: ["" : 13, "mine" : 1]> g (string[3] x) => (string[3] y)'
     onnx.save(onnx.parser.parse_model(head + "{ y = Identity(x) }"), tmp_path / "strings.onnx")
     given["strings"] = {"file": tmp_path / "strings.onnx"}
-    board = site("pi5", given, "onnxruntime")["pi5"]
-    assert (board["status"], len(checks(board, "onnxruntime"))) == ("passed", 3), board["reason"]
+    for board in site("tk1,pi5", given, "onnxruntime").values():
+        assert (board["status"], len(checks(board, "onnxruntime"))) == ("passed", 3), board["reason"]
 
     onnx.save(onnx.parser.parse_model(head + "{ y = mine.Rare(x) }"), tmp_path / "rare.onnx")
     np.save(tmp_path / "words", ["a", "b", "c"])
@@ -147,6 +146,6 @@ def test_the_benchmark_ranks_every_way_and_changes_nothing(scenario, host, tmp_p
     pi3, pi5 = json.loads((tmp_path / "benchmark/benchmark.json").read_text())["rankings"]
     assert {(place["backend"], place["threads"]) for place in pi3["places"]} >= {("cpu", 1), ("xnnpack", 2)}
     assert [{place["stack"] for place in each["places"]} for each in (pi3, pi5)] == [{"tflite"}, {"tflite", "onert"}]
-    medians = [place["median_ms"] for place in pi3["places"]]
+    medians = [place["median_ms"] for place in pi3["places"] if place["backend"] != "xnnpack_fp16"]
     assert medians == sorted(medians)
     assert "faces on Raspberry Pi 3 Model B, armhf (emulated): pi3" in done.stdout

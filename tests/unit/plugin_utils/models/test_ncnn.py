@@ -13,9 +13,6 @@ from support import ncnn_files, onnx_files, plans
 
 WEIGHTS = np.array([[3, 2], [-1, 0]])
 IMAGE = "(float[1,2,5,5] x) => (float[a,b,c,d] y)"
-# pnnx translates it as if its pixels were sampled at their middles, and reports success.
-MISREAD = IMAGE + '{ y = Resize<mode="linear", coordinate_transformation_mode="asymmetric">(x, roi, scales) }'
-TWICE_AS_LARGE = {"roi": np.zeros(0, "f"), "scales": np.array([1, 1, 2, 2], "f")}
 
 
 def settings_of(file, **more):
@@ -120,7 +117,7 @@ def test_a_conversion_that_changes_the_answers_is_stopped(tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     saved("zeros.npy", np.zeros((1, 2, 5, 5)))
     with pytest.raises(CrossfleetError, match=r"would change its answers, by up to 0\.\d+ in 'y'.*onnxruntime"):
-        load(onnx_files.written(tmp_path / "m.onnx", MISREAD, **TWICE_AS_LARGE), **judge)
+        load(onnx_files.misread_by_pnnx(tmp_path / "m.onnx"), **judge)
 
 
 @pytest.mark.parametrize(
