@@ -1,0 +1,12 @@
+---
+major_changes:
+  - >-
+    The stack and role ``ncnn`` build ncnn from source. A model may be ncnn's ``.param`` and ``.bin``, or an ``.onnx`` file, which the
+    controller converts with ``pnnx`` and judges against the original.
+  - The stack ``onnxruntime`` serves ``armhf`` too, where it is built from the source of version 1.21.
+minor_changes:
+  - >-
+    ``benchmark`` ranks half precision too, gives each run's error and accuracy, and ends with the inventory that chooses the winners through
+    ``crossfleet_model_choices``. It now measures a model's ``dataset``, and does not rank a run that is under ``min_accuracy``.
+  - The stack ``tflite`` has the backend ``xnnpack_fp16``, which is checked only where a model names it.
+  - An origin may be a Python package's source distribution, as ``sdist``.
