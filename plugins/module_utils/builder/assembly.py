@@ -21,6 +21,15 @@ class Copy:
     pattern: str  # within the entry
     to: str = "."
 
+    def matches(self, entry_folder: Path) -> list[Path]:
+        found = sorted(entry_folder.glob(self.pattern))
+        if not found:
+            raise CrossfleetError(
+                f"The stack ships {self.pattern} of {self.entry}, whose build made no such file. "
+                "Use a version of that library that has it."
+            )
+        return found
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -33,12 +42,7 @@ def assemble(store: Store, layout: Layout, archive: Path) -> None:
     with store.scratch() as scratch:
         top = scratch / layout.folder
         for rule in layout.copies:
-            matches = sorted(store.use(rule.entry).glob(rule.pattern))
-            if not matches:
-                raise CrossfleetError(
-                    f"The stack ships {rule.pattern} of {rule.entry}, whose build made no such file. "
-                    "Use a version of that library that has it."
-                )
+            matches = rule.matches(store.use(rule.entry))
             (top / rule.to).mkdir(parents=True, exist_ok=True)
             for match in matches:
                 copy = top / rule.to / match.name

@@ -29,19 +29,33 @@ def build(library: Library, cache: Path, compilers: Compilers, bundle: Path, dow
         if store.has(library.entry):
             bundle.unlink()
             return
-        shutil.rmtree(folder, ignore_errors=True)
-        (cache / "distcc").mkdir(exist_ok=True)
-        slots.prepare(cache)
-        ccache.prepare(cache)
-        for name in ("ccache", record.NAME):
-            log.with_name(name).unlink(missing_ok=True)
         if library.own_toolchain:  # which the workers lack
             compilers = Compilers(compilers.local_jobs)
         directory = BuildDirectory(library, cache, compilers, log, lock, downloads)
+        clear(directory)
         _run_steps(directory, bundle)
         if (directory.build / ".ninja_log").exists():
             shutil.copyfile(directory.build / ".ninja_log", log.with_name("ninja_log"))
         shutil.rmtree(folder)
+
+
+def clear(directory: BuildDirectory) -> None:
+    """Remove what the last build has left, and write the scripts that every build needs."""
+    shutil.rmtree(directory.folder, ignore_errors=True)
+    (directory.cache / "distcc").mkdir(exist_ok=True)
+    slots.prepare(directory.cache)
+    ccache.prepare(directory.cache)
+    for name in ("ccache", record.NAME):
+        directory.log.with_name(name).unlink(missing_ok=True)
+
+
+def unpack(directory: BuildDirectory, bundle: Path, checks_digest: bool = True) -> None:
+    _unpack_bundle(directory, bundle)
+    if checks_digest:
+        _require_planned_files(directory)
+    _unpack_source(directory)
+    _make_folders(directory)
+    _patch(directory)
 
 
 def _run_steps(directory: BuildDirectory, bundle: Path) -> None:
@@ -53,10 +67,7 @@ def _run_steps(directory: BuildDirectory, bundle: Path) -> None:
 
     _check_toolchain(directory)
     announce(1, "unpack")
-    _unpack_bundle(directory, bundle)
-    _unpack_source(directory)
-    _make_folders(directory)
-    _patch(directory)
+    unpack(directory, bundle)
     with _recording(directory) if directory.library.is_supervised else contextlib.nullcontext():
         for number, step in enumerate(steps, 2):
             announce(number, kinds.title(step))
@@ -87,6 +98,10 @@ def _unpack_bundle(directory: BuildDirectory, bundle: Path) -> None:
     directory.bundle.mkdir(parents=True)
     archives.unpack(bundle, directory.bundle, f"The local source of {library.name}", check_links=False)
     bundle.unlink()
+
+
+def _require_planned_files(directory: BuildDirectory) -> None:
+    library = directory.library
     keyed = trees.listing(directory.bundle, lambda path: path == directory.bundle / UNKEYED)
     if trees.digest(keyed) != library.bundle_digest:
         raise CrossfleetError(f"the local files of {library.name} changed during the run. Run again")

@@ -12,6 +12,7 @@ RETRY_MARK = "== compiling again"
 TOTAL_MARK = "== files to compile: "
 COMPILE = re.compile(r"(g\+\+|gcc) .*-o \S+ -c ")  # a command that SCons prints
 EXCERPT_LINES = 12
+DIAGNOSTIC_LINES = 60
 LINE_LENGTH = 400
 
 _ERROR = re.compile(
@@ -19,6 +20,7 @@ _ERROR = re.compile(
     r"|No space left on device|file not recognized|^Hunk #\d+ FAILED|can't find file to patch"
     r"|ld(\.\w+)?: (?!warning)|: in function [`']|^\S*meson\.build:\d+:\d+: ERROR: |^ERROR: "
 )
+_DIAGNOSTIC = re.compile(r"^\S+:\d+:\d+: |^\S+: In |^In file included from |^(warning|error)(\[\w+\])?: ")
 _FAILURE_SUMMARY = re.compile(r"^collect2: |^\S*make(\[\d+\])?: \*\*\* ")
 _PROJECT_FOLDER = re.compile(r"/[\w./@+-]{1,400}/tree_*(/_){1,9}/(_source|_beside)/")
 
@@ -77,6 +79,20 @@ def first_error(log: Path) -> str:
         return "\n".join(tail)
     start = next((n for n, line in enumerate(found) if _ERROR.search(line) or _FAILURE_SUMMARY.search(line)), 0)
     return "\n".join([*found[:start], *itertools.takewhile(_is_not_next_command, found[start:])])
+
+
+def diagnostics(log: Path) -> str:
+    """The start of what the compilers and linkers of the last attempt have said."""
+    found: list[str] = []
+    is_within_one = False
+    with log.open(encoding="utf-8", errors="replace") as lines:
+        for line in lines:
+            if line.startswith(RETRY_MARK):
+                found.clear()
+            is_within_one = bool(_DIAGNOSTIC.search(line) or _ERROR.search(line) or (is_within_one and line[0] == " "))
+            if is_within_one and len(found) < DIAGNOSTIC_LINES:
+                found.append(_PROJECT_FOLDER.sub("", line).rstrip()[:LINE_LENGTH])
+    return "\n".join(found)
 
 
 def _is_not_next_command(line: str) -> bool:

@@ -11,6 +11,7 @@
 #   .incoming/                 the chunks of a payload
 #   .confirmed                 while several stacks are being confirmed, a link that names their order
 #   .pull/, .bin/pull          on a board that fetches its own orders; pull.sh lists what they hold
+#   .dev/STACK/                what the playbook dev runs; dev.sh lists what it holds
 #   .sets                      the revisions that have been live together
 #   STACK/current              a link to the live release
 #   STACK/applied, config      links to the live settings, and to their config folder

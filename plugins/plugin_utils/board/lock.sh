@@ -99,7 +99,9 @@ vacate() {
 
 # Keep this program, if it came with the command, and the two before it, which colleagues may use.
 store_program() {
-    [ -n "$program_text" ] && has_free_space "$root" || return 0
+    [ -n "$program_text" ] || return 0
+    [ -d "$root" ] || mkdir -p "$root"
+    has_free_space "$root" || return 0
     [ -d "$root/.bin" ] || mkdir "$root/.bin"
     printf %s "$program_text" | put "$program"
     program_text=

@@ -12,7 +12,7 @@ _FOR_FACTS = ("common", "units", "facts", "system")
 _OTHERS = (
     *("lock", "jobs", "inspect", "relocation", "payload", "guards", "commands", "checks"),
     *("usable", "journal", "installing", "services", "switch", "sets", "prune", "apply", "runner"),
-    *("pull", "fetch", "offers", "report", "enroll"),
+    *("pull", "fetch", "offers", "report", "enroll", "dev"),
 )
 
 

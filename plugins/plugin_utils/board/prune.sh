@@ -156,7 +156,8 @@ remove_stack() {
     [ ! -d releases ] || mv -T releases staging
     sync_only .
     remove config datasets healthy logs passed passed.json pending records recovered recovery restart_due settings staging ./*.new
-    ! $with_data || remove data rescued
+    remove "$root/.dev/$stack/release" "$root/.dev/$stack/session"
+    ! $with_data || remove data rescued "$root/.dev/$stack"
     find "$root" -maxdepth 1 -name '.*' -lname "$stack/releases/*" -delete
     rmdir "$root/$stack" 2>/dev/null || section "$stack left"
     sync_only "$root"

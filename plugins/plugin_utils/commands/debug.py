@@ -7,21 +7,15 @@ from pathlib import Path
 
 from ...module_utils.app_format import launched_program
 from ...module_utils.errors import CrossfleetError
-from ...module_utils.files import replacing
 from ..fleet.board import store_program, stored_command
 from ..fleet.state import require_live
+from ..output import gdb_script
 from ..output.folder import DistributionFiles, OutputFolder
 from ..registry import fetching
 from ..schema.base import Model
 from .settings import board_settings
 from .task import Task, TaskResult
 from .visits import BoardVisit
-
-_SCRIPT = """#!/bin/sh
-# Attaches gdb to a program on a board. Its arguments are gdb's.
-[ "${{1:-}}" != --connect ] || exec {ssh}
-exec gdb-multiarch {settings} -ex "target remote | sh '$0' --connect" "$@"
-"""
 
 
 class DebugArguments(Model):
@@ -36,16 +30,12 @@ def write_script(task: Task, args: DebugArguments) -> TaskResult:
         raise CrossfleetError(f"crossfleet_command cannot be read: {error}. Check its quotes.") from None
     stack, program = _find_program(visit, words[0])
     gdbserver = stored_command("debug", stack, program, *words[1:])
-    ssh = task.connection.ssh()
-    connect = shlex.join([ssh.executable, "-T", *ssh.arguments, "--", ssh.host, gdbserver])
-    settings = [word for setting in _gdb_settings(visit, stack) for word in ("-iex", setting)]
+    symbols, source = _symbols_and_source(visit, stack)
 
     path = Path(args.script) if args.script else OutputFolder(visit.output_dir).debug_script(task.host)
     if not task.check_mode:
         store_program(visit.board())
-        with replacing(path) as scratch:
-            scratch.write_text(_SCRIPT.format(ssh=connect, settings=shlex.join(settings)), encoding="utf-8")
-            scratch.chmod(0o700)
+        gdb_script.write(path, task.connection.ssh(), gdbserver, symbols, source)
         visit.tell(f"{path} attaches gdb to {words[0]}.")
     return {"changed": True}
 
@@ -65,8 +55,7 @@ def _find_program(visit: BoardVisit, name: str) -> tuple[str, str]:
     )
 
 
-def _gdb_settings(visit: BoardVisit, stack: str) -> list[str]:
-    """The board itself is the sysroot, so that each library is the very one that the program has loaded."""
+def _symbols_and_source(visit: BoardVisit, stack: str) -> tuple[Path, Path]:
     output, profile = OutputFolder(visit.output_dir), visit.profile
     live = profile.probe().stacks[stack].live
     latest = output.manifest(stack, profile.target)
@@ -78,7 +67,7 @@ def _gdb_settings(visit: BoardVisit, stack: str) -> list[str]:
         )
     app = profile.apps.get(stack)
     source = app.path if app and app.path else _last_checkout(output, stack)
-    return ["set sysroot target:", f"set debug-file-directory {symbols.parent}", f'directory "{source}"']
+    return symbols, source
 
 
 def _last_checkout(output: OutputFolder, app: str) -> Path:

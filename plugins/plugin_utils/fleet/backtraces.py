@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import signal
+from collections.abc import Callable
 from pathlib import Path
 
 from ...module_utils.app_format import BUILD_FOLDER
@@ -31,10 +32,21 @@ def add_lines(result: BoardResult, output_dir: Path, record: Record) -> None:
 
 def with_lines(text: str, output_dir: Path, record: Record) -> str:
     """Symbols that only the registry has are fetched."""
+    return _rewritten(text, functools.partial(_describe, output_dir=output_dir, record=record))
+
+
+def with_lines_from(text: str, folder: Path) -> str:
+    """With the symbols in one build's folder of them."""
+
+    def describe(build_id: str, offset: str, binary: str) -> str:
+        return _look_up(folder / build_id[:2] / f"{build_id[2:]}.debug", offset, binary)
+
+    return _rewritten(text, describe)
+
+
+def _rewritten(text: str, describe: Callable[[str, str, str], str]) -> str:
     text = _CRASH.sub(lambda crash: f"Backtrace after {_signal_name(int(crash[1]))}:", text)
-    return _FRAME.sub(
-        lambda frame: _describe(frame[1], frame[2], frame[3], output_dir, record), text, count=MOST_FRAMES
-    )
+    return _FRAME.sub(lambda frame: describe(*frame.groups()), text, count=MOST_FRAMES)
 
 
 def first_place(text: str) -> str:
@@ -49,11 +61,14 @@ def _signal_name(number: int) -> str:
 
 @functools.cache
 def _describe(build_id: str, offset: str, binary: str, output_dir: Path, record: Record) -> str:
-    unknown = f"  in {binary}+{offset}"
     if fault := _fetch_symbols(record, output_dir, build_id):
-        return f"{unknown} ({fault})"
-    symbols = builds.find_symbols(output_dir, build_id)
-    if not symbols:
+        return f"{_look_up(None, offset, binary)} ({fault})"
+    return _look_up(builds.find_symbols(output_dir, build_id), offset, binary)
+
+
+def _look_up(symbols: Path | None, offset: str, binary: str) -> str:
+    unknown = f"  in {binary}+{offset}"
+    if not (symbols and symbols.exists()):
         return unknown
     try:
         said = capture(["addr2line", "--functions", "--demangle", "--inlines", f"--exe={symbols}", offset])

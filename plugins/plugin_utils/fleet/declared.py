@@ -27,7 +27,8 @@ def declare(
         raise CrossfleetError(f"crossfleet_apps.{name}.uses has two names that differ only by - and _. Rename one.")
     access = [*app.groups, *app.devices, *(need for each in services.values() for need in units.needs_of(each))]
     launchers = [units.launcher_of(own, each) for own, each in services.items() if each.program or own != name]
-    return DeclaredApp(settings, app.declared_version, access, app.path, app.uses, launchers, wishes)
+    commands = {own: [units.launcher_of(own, each), *each.arguments] for own, each in services.items()}
+    return DeclaredApp(settings, app.declared_version, access, app.path, app.uses, launchers, wishes, commands)
 
 
 def require_one_owner(apps: Mapping[str, DeclaredApp]) -> None:

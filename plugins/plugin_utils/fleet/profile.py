@@ -43,6 +43,7 @@ class DeclaredApp:
     uses: list[str] = field(default_factory=list)  # other apps
     launchers: list[str] = field(default_factory=list)  # the paths in the release that its services run
     wishes: list[Wish] = field(default_factory=list)  # for the board's own settings
+    services: dict[str, list[str]] = field(default_factory=dict)  # the launcher and the arguments of each
 
     def settings_beside(self, revisions: Mapping[str, str]) -> Settings | None:
         """Its settings, on a board that has these revisions."""

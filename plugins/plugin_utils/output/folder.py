@@ -190,6 +190,10 @@ class OutputFolder:
     def debug_script(self, board: str) -> Path:
         return self.path / "debug" / folder_name(board)
 
+    def dev(self, app: str) -> Path:
+        """What the playbook `dev` writes for an editor."""
+        return self.path / "dev" / app
+
     def registry_log(self, key: str) -> Path:
         """The checked copies of a registry's log entries. The key stands for its address and its keys."""
         return self.path / ".registry" / key

@@ -300,7 +300,7 @@ class BoardVariables(Variables):
     hook_timeout: Positive = Field(300, description="The time limit, in seconds, for each of those three commands.")
     command: Text = Field(
         "",
-        description="What the playbook `run` runs, for `sh`, or `debug` attaches to. If empty, the board's first app.",
+        description="What `run` or `dev` runs, for `sh`, or `debug` attaches to. If empty, the board's first app.",
     )
     often_off: Duration = Field(
         0, description="For how long the board may be off, such as `7d`, before its absence fails a run."

@@ -6,6 +6,7 @@ if ! command -v bazel >/dev/null; then
     exit 1
 fi
 
+rm -rf crossfleet_toolchain crossfleet_sdk # of an earlier build under the playbook dev
 cp -r "$TOOLCHAIN/bazel" crossfleet_toolchain
 [ -z "${OPTION_SDK:-}" ] || cp -al "$DEPS/$OPTION_SDK/." crossfleet_sdk
 if [ -f MODULE.bazel ]; then

@@ -47,6 +47,11 @@ if [ -n "$links" ] && [ -n "$has_input" ]; then
     done
 fi
 
+# For the compile_commands.json of the playbook dev.
+if [ -n "${CROSSFLEET_COMPILER_CALLS:-}" ] && [ -n "$has_input" ]; then
+    printf '%s\0' "$PWD" "${compiler[-1]}" "${first[@]}" "${given[@]}" "${compile_flags[@]}" >"$CROSSFLEET_COMPILER_CALLS/$$-$RANDOM"
+fi
+
 # Only here, since a project's own ccache would ask the farm for plain gcc.
 [ -z "${DISTCC_HOSTS:-}" ] || export CCACHE_PREFIX=distcc
 command=("${compiler[@]}" "${first[@]}" "${given[@]}" "${last[@]}")

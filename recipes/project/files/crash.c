@@ -7,6 +7,7 @@
 #include <link.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -106,4 +107,9 @@ __attribute__((constructor)) static void watch_for_faults(void) {
     sigaltstack(&spare, NULL);
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         if (!sigaction(faults[i], NULL, &before) && before.sa_handler == SIG_DFL) sigaction(faults[i], &ours, NULL);
+}
+
+/* Under the playbook dev its output is a pipe, for which the C library would save up lines. */
+__attribute__((constructor)) static void print_each_line(void) {
+    if (getenv("CROSSFLEET_DEV")) setvbuf(stdout, NULL, _IOLBF, 0);
 }

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import re
 import shutil
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Iterable
+from typing import Callable, Iterable, Sequence
 
 from ... import trees
 from ...app_format import TESTS, Test
@@ -20,6 +22,7 @@ from ..sandbox.withheld import Withheld
 from ..systems.table import SYSTEMS
 from . import (
     duplicates,
+    elf,
     installed,
     interpreted,
     linking,
@@ -38,13 +41,37 @@ from .project_files import ProjectFiles
 _SCRIPTS = ("loads.sh", "relocation.sh", "start.sh", "state.sh")
 
 
-def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> ProjectRecord:
+@dataclass(frozen=True)
+class Gathered:
+    record: ProjectRecord
+    libraries: Libraries | None = None
+    finish: Callable[[Sequence[Path]], None] = field(default=lambda paths: None)  # strips and relinks binaries
+
+    @property
+    def binaries(self) -> dict[Path, elf.Elf]:
+        return {path: each.facts for path, each in self.libraries.binaries.items()} if self.libraries else {}
+
+    def replace(self, path: Path, built: Path) -> bool:
+        """Put a binary that was linked again in the place of its copy. It fails if more than that file would change."""
+        if not self.libraries:
+            return False
+        binary, facts, known = self.libraries.binaries[path], elf.read(built), len(self.libraries.binaries)
+        if facts.needed != binary.facts.needed:
+            return False
+        binary.facts = dataclasses.replace(facts, search_path=binary.facts.search_path or facts.search_path)
+        path.unlink()  # it may be linked to a twin
+        shutil.copy(built, path)
+        self.finish([path])
+        return len(self.libraries.binaries) == known
+
+
+def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Gathered:
     directory = folders.directory
     top = directory.prefix
     (directory.entry / SYMBOLS).mkdir(parents=True)
     system = SYSTEMS[step.build.system]
     if not system.has_programs:
-        return _gather_data(folders)
+        return Gathered(_gather_data(folders))
     installation = installed.lay_out(folders, step.asked_prefix, system.default_prefix(folders))
     notes = [*installation.notes, *_special_modes(top)]
     kept = state.choose(folders, installation.folders)
@@ -75,10 +102,14 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     helpers = [linking.build_helper(folders, linking.CRASH)]
     if kept or carries_python or (top / installed.ROOT).exists():
         helpers.append(linking.build_helper(folders, linking.PATHS, state.for_the_compiler(kept), program_folders))
+
+    def finish(binaries: Sequence[Path]) -> None:
+        linking.finish(folders, libraries, helpers, binaries, on_the_boards_runtime)
+        uninstalled.take_named(binaries)
+
     finished: set[Path] = set()
     while new := [path for path in libraries.binaries if path not in finished]:  # a program may name a plugin
-        linking.finish(folders, libraries, helpers, new, on_the_boards_runtime)
-        uninstalled.take_named(new)
+        finish(new)
         finished.update(new)
     lock_policy.require_one(folders, libraries, is_compiled_here=not system.ships_its_folder)
     notes += _take_files(folders)
@@ -96,7 +127,8 @@ def gather(folders: Folders, step: ProjectStep, found_tests: list[Test]) -> Proj
     notes += uninstalled.withheld.notes()
     packages = shipped_packages.find(folders, libraries, step.packages)
     lookups, dependencies = Lookups(named=sorted(uninstalled.lacking)), rust_and_go.dependencies(folders)
-    return ProjectRecord(lookups, notes, sorted(uninstalled.shipped), packages, dependencies=dependencies)
+    record = ProjectRecord(lookups, notes, sorted(uninstalled.shipped), packages, dependencies=dependencies)
+    return Gathered(record, libraries, finish)
 
 
 def _gather_data(folders: Folders) -> ProjectRecord:

@@ -9,9 +9,8 @@ from ...errors import CrossfleetError
 from .. import environment
 from ..directory import BuildDirectory
 from ..planned import ProjectStep, PythonStep, SystemStep, placeholder_prefix
-from ..record import ProjectRecord
 from ..release import installed
-from ..release.gather import gather
+from ..release.gather import Gathered, gather
 from ..sandbox import system_commands
 from ..sandbox.folders import Folders, arrange
 from ..sandbox.shell import Shell
@@ -28,18 +27,18 @@ def folders_of(directory: BuildDirectory) -> Folders:
 
 
 def build_app(directory: BuildDirectory, step: ProjectStep) -> None:
-    shell = _prepare(directory, step.build)
+    shell = prepare(directory, step.build)
     try:
-        record = _build_and_gather(shell, step)
+        record = build_and_gather(shell, step).record
     finally:
         if shell.kept:
             shell.kept.save()
     dataclasses.replace(record, notes=[*shell.notes, *record.notes]).write(directory.entry)
 
 
-def _build_and_gather(shell: Shell, step: ProjectStep) -> ProjectRecord:
+def build_and_gather(shell: Shell, step: ProjectStep) -> Gathered:
     system = SYSTEMS[step.build.system]
-    build = _with_inputs_in_place(step.build, shell.folders)
+    build = with_inputs_in_place(step.build, shell.folders)
     system.build(shell, build)
     shell.notes += system_commands.notes(shell.folders)
     tests = system.tests(shell, build, step.test_command) if step.test_command else []
@@ -51,7 +50,7 @@ def _build_and_gather(shell: Shell, step: ProjectStep) -> ProjectRecord:
         raise CrossfleetError(shell.folders.with_users_paths(str(error))) from None
 
 
-def _with_inputs_in_place(step: SystemStep, folders: Folders) -> SystemStep:
+def with_inputs_in_place(step: SystemStep, folders: Folders) -> SystemStep:
     """Only the imitated board has an input at its absolute path. Without that, an option leads to the input's copy."""
     copies = {path: str(folders.top / name) for path, name in folders.inputs.absolute.items()}
     if step.imitates_board or not copies:
@@ -63,12 +62,12 @@ def _with_inputs_in_place(step: SystemStep, folders: Folders) -> SystemStep:
 
 def build_library(directory: BuildDirectory, step: SystemStep) -> None:
     arguments = [environment.substituted(word, directory.environment) for word in step.arguments]
-    shell = _prepare(directory, step)
+    shell = prepare(directory, step)
     SYSTEMS[step.system].build(shell, dataclasses.replace(step, arguments=arguments))
     installed.move_to_prefix(shell.folders)
 
 
-def _prepare(directory: BuildDirectory, step: SystemStep) -> Shell:
+def prepare(directory: BuildDirectory, step: SystemStep) -> Shell:
     folders = folders_of(directory)
     arrange(folders)
     return SYSTEMS[step.system].shell(folders, step)

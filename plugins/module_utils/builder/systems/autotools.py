@@ -11,7 +11,7 @@ from ..directory import StepFailed
 from ..planned import SystemStep
 from ..sandbox.shell import Shell
 from . import make, make_tests
-from .base import BuildSystem, Values, joined
+from .base import C_SOURCES, BuildSystem, Values, joined
 
 _NO_PREFIX_OPTION = re.compile(
     r"(?i)(.*(?:unknown|unidentified|unexpected|unsupported|unrecogni[sz]ed|invalid|illegal).*--prefix)"
@@ -24,6 +24,7 @@ class AutotoolsSystem(BuildSystem):
     builder_packages = ("make", "autoconf", "automake", "autopoint", "gettext", "libtool")
     test_commands = make_tests.COMMANDS
     goes_by_file_times = True
+    code_suffixes = C_SOURCES
 
     def words(self, name: str, values: Values) -> list[str]:
         text = joined(values, " ", "yes", "no")
@@ -41,6 +42,9 @@ class AutotoolsSystem(BuildSystem):
         make.run(shell, step.targets)
         if not step.targets:
             make.install(shell, [])
+
+    def rebuild(self, shell: Shell, step: SystemStep) -> None:
+        make.run(shell, step.targets)
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         return make_tests.prepare(shell, command, [])

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import ClassVar, Mapping, Sequence, Union
 
 from ...app_format import Test
+from ...unity.grouping import HEADERS, SOURCES
 from ..planned import SystemStep
 from ..sandbox import shell as shells
 from ..sandbox.folders import LOCAL_PREFIX, Folders
@@ -15,6 +16,9 @@ from ..sandbox.shell import Shell
 
 Values = Sequence[Union[str, bool]]
 Options = Mapping[str, Values]
+
+C_SOURCES = (*SOURCES, ".S", ".s")
+C_CODE = (*C_SOURCES, *HEADERS)
 
 
 class BuildSystem(abc.ABC):
@@ -32,6 +36,7 @@ class BuildSystem(abc.ABC):
     installs_all_programs: ClassVar[bool] = False  # whether it installs just the programs that are to have launchers
     interpreters: ClassVar[Sequence[str]] = ()  # which it installs beside the project's programs
     needs_build_file: ClassVar[bool] = True  # even if the app names it
+    code_suffixes: ClassVar[Sequence[str]] = ()  # of the files whose edits `rebuild` is sure to notice
 
     def is_in(self, folder: Path) -> bool:
         return any((folder / name).is_file() for name in self.build_files)
@@ -67,6 +72,10 @@ class BuildSystem(abc.ABC):
     @abc.abstractmethod
     def build(self, shell: Shell, step: SystemStep) -> None:
         """Build the project and, unless the step names targets, install it."""
+
+    def rebuild(self, shell: Shell, step: SystemStep) -> None:
+        """Compile and link again after an edit. Only a build system that has `code_suffixes` is asked."""
+        self.build(shell, step)
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         """The tests of a project that has been built. Only a build system that has `test_commands` is asked."""

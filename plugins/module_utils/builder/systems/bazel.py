@@ -8,7 +8,7 @@ from ..planned import SystemStep
 from ..sandbox import shell as shells
 from ..sandbox.folders import Folders
 from ..sandbox.shell import Shell
-from .base import BuildSystem, Values
+from .base import C_CODE, BuildSystem, Values
 
 
 class BazelSystem(BuildSystem):
@@ -17,6 +17,7 @@ class BazelSystem(BuildSystem):
     prefix_option = ""
     can_imitate_board = False
     builds_helpers = True
+    code_suffixes = C_CODE
 
     def refusal(self, keys: Sequence[str]) -> str:
         for key in ("packages", "libraries"):

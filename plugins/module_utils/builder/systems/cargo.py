@@ -23,6 +23,7 @@ class CargoSystem(BuildSystem):
     prefix_option = ""
     test_commands = ("cargo", "cargo test")
     installs_all_programs = True
+    code_suffixes = (".rs",)
 
     def words(self, name: str, values: Values) -> list[str]:
         if all(isinstance(value, bool) for value in values):
@@ -34,7 +35,7 @@ class CargoSystem(BuildSystem):
         targets = [f"--bin={name}" for name in step.targets]
         profile = [] if has_profile else ["--release"]
         made = _programs(shell, ["build", *profile, *_with_all_members(shell, step), *targets])
-        (shell.folders.staged_prefix / "bin").mkdir(parents=True)
+        (shell.folders.staged_prefix / "bin").mkdir(parents=True, exist_ok=True)
         for each in made:
             shutil.copy(each["executable"], shell.folders.staged_prefix / "bin")
 

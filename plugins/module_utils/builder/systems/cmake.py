@@ -14,7 +14,7 @@ from ..directory import StepFailed
 from ..planned import SystemStep
 from ..sandbox.shell import Shell
 from . import make, ninja
-from .base import BuildSystem, Values, joined
+from .base import C_CODE, BuildSystem, Values, joined
 from .tests import for_a_board
 
 # Ninja must be told of each file that a command makes, and reads a command more strictly. It also makes again what
@@ -31,6 +31,7 @@ class CMakeSystem(BuildSystem):
     prefix_option = r"CMAKE_INSTALL_PREFIX(:\w+)?"
     test_commands = ("ctest",)
     builds_helpers = True
+    code_suffixes = C_CODE
 
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ';', 'ON', 'OFF')}"]
@@ -50,6 +51,10 @@ class CMakeSystem(BuildSystem):
             make.run(shell, ["-C", str(folders.build), *step.targets])
         if not step.targets:
             shell.run(["cmake", "--install", folders.build], DESTDIR=folders.stage)
+
+    def rebuild(self, shell: Shell, step: SystemStep) -> None:
+        build = shell.folders.build
+        shell.run(["ninja" if (build / "build.ninja").exists() else "make", "-C", build, shell.jobs, *step.targets])
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         listed = shell.folders.work / "listed.json"

@@ -22,6 +22,7 @@ class GoSystem(BuildSystem):
     prefix_option = ""
     test_commands = ("go", "go test")
     installs_all_programs = True
+    code_suffixes = (".go",)
 
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-{name}={joined(values, ',' if name == 'tags' else ' ', 'true', 'false')}"]

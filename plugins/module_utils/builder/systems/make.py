@@ -14,7 +14,7 @@ from ..sandbox import shell as shells
 from ..sandbox.folders import LOCAL_PREFIX, USUAL_FOLDERS, Folders
 from ..sandbox.shell import Shell
 from . import make_tests
-from .base import BuildSystem, Values, joined
+from .base import C_SOURCES, BuildSystem, Values, joined
 
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _NO_INSTALL_RULE = re.compile(r"(\S*make: \*\*\* No rule to make target 'install')")
@@ -30,6 +30,7 @@ class MakeSystem(BuildSystem):
     builder_packages = ("make",)
     test_commands = make_tests.COMMANDS
     goes_by_file_times = True
+    code_suffixes = C_SOURCES  # many a Makefile does not know its headers
 
     def words(self, name: str, values: Values) -> list[str]:
         return [f"{name}={joined(values, ' ', '1', '0')}"]
@@ -47,6 +48,9 @@ class MakeSystem(BuildSystem):
         run(shell, [*variables, *step.targets])
         if not step.targets:
             install(shell, variables)
+
+    def rebuild(self, shell: Shell, step: SystemStep) -> None:
+        run(shell, [*_variables(shell.folders, step), *step.targets])
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         return make_tests.prepare(shell, command, _variables(shell.folders, step))

@@ -12,7 +12,7 @@ from ..sandbox import tools
 from ..sandbox.kept import COMPILE
 from ..sandbox.shell import Shell
 from . import ninja
-from .base import BuildSystem, Values, joined
+from .base import C_CODE, BuildSystem, Values, joined
 from .tests import for_a_board
 
 SKIP_CODE = 77
@@ -29,6 +29,7 @@ class MesonSystem(BuildSystem):
     build_files = ("meson.build",)
     builder_packages = ("meson",)
     test_commands = ("meson", "meson test")
+    code_suffixes = C_CODE
 
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ',', 'true', 'false')}"]
@@ -42,6 +43,11 @@ class MesonSystem(BuildSystem):
         ninja.build(shell, configure, ["meson", "compile", "-C", folders.build, shell.jobs, *step.targets])
         if not step.targets:
             shell.run(["meson", "install", "-C", folders.build, "--no-rebuild"], DESTDIR=folders.stage)
+
+    def rebuild(self, shell: Shell, step: SystemStep) -> None:
+        """Only Meson knows its own names for targets, and it takes a while to start."""
+        program = ["meson", "compile"] if step.targets else ["ninja"]
+        shell.run([*program, "-C", shell.folders.build, shell.jobs, *step.targets])
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         build, listed = shell.folders.build, shell.folders.work / "listed.json"

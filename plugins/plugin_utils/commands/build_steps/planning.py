@@ -26,6 +26,19 @@ from .languages import LanguagePlanner
 
 def make_plan(task: Task, job: BuildJob) -> tuple[Plan, bool]:
     """The plan, and whether making it has changed the lock file or a build's record."""
+    empty, catalog = _start(task, job)
+    if job.goal == Goal.DISTRIBUTIONS:
+        return _without_what_is_built(task, job, *_for_distributions(task, job, empty, catalog))
+    gathered = inputs.gather(job.goal, job.wants, job.variables, catalog, empty.builder)
+    return (_for_sdks if job.goal == Goal.SDKS else _for_library)(job, empty, gathered), False
+
+
+def plan_every_distribution(task: Task, job: BuildJob) -> Plan:
+    """Whatever the output folder has already. It chooses no build there."""
+    return _for_distributions(task, job, *_start(task, job))[0]
+
+
+def _start(task: Task, job: BuildJob) -> tuple[Plan, Catalog]:
     private_files = task.variables.command_line().private_files
     catalog = inputs.catalog(job.goal, job.wants, job.variables, job.output_dir, private_files)
     if job.goal == Goal.DISTRIBUTIONS:
@@ -33,12 +46,7 @@ def make_plan(task: Task, job: BuildJob) -> tuple[Plan, bool]:
     used = list(catalog.targets.values())
     builder = task.connection.ask(Describe(job.variables.cache_dir, [], used))
     parse(CacheDir, str(builder.cache), "crossfleet_cache_dir")  # again, now that its links are resolved
-
-    empty = Plan(_settings(job, builder), builder, used, [], [], [], [])
-    if job.goal == Goal.DISTRIBUTIONS:
-        return _for_distributions(task, job, empty, catalog)
-    gathered = inputs.gather(job.goal, job.wants, job.variables, catalog, builder)
-    return (_for_sdks if job.goal == Goal.SDKS else _for_library)(job, empty, gathered), False
+    return Plan(_settings(job, builder), builder, used, [], [], [], []), catalog
 
 
 def _for_distributions(task: Task, job: BuildJob, empty: Plan, catalog: Catalog) -> tuple[Plan, bool]:
@@ -50,19 +58,24 @@ def _for_distributions(task: Task, job: BuildJob, empty: Plan, catalog: Catalog)
     locked = locking.lock(task, requests, lock_file, empty.settings, update=job.variables.update_packages)
     gathered = dataclasses.replace(gathered, locked=locked)
     every = [plan.distribution(gathered, catalog.stacks[want.name], catalog.targets[want.target]) for want in job.wants]
-    origins = {each.stack: _provenance(each, job) for each in every}
-    due, has_recorded = _sort_out(task, job, every, origins)
-    _tell_of_left_out(task, due if task.check_mode else every)
     made = dataclasses.replace(
         empty,
         libraries=plan.each_once(every),
-        needed=[library.entry for library in plan.each_once(due)],
-        distributions=due,
-        provenance=origins,
+        needed=[library.entry for library in plan.each_once(every)],
+        distributions=every,
         pins=job.pins,
         choices={**_choices(requests, locked), **languages.resolutions},
     )
-    return made, lock_file.has_changed or has_recorded
+    return made, lock_file.has_changed
+
+
+def _without_what_is_built(task: Task, job: BuildJob, whole: Plan, has_locked: bool) -> tuple[Plan, bool]:
+    every = whole.distributions
+    origins = {each.stack: _provenance(each, job) for each in every}
+    due, has_recorded = _sort_out(task, job, every, origins)
+    _tell_of_left_out(task, due if task.check_mode else every)
+    needed = [library.entry for library in plan.each_once(due)]
+    return dataclasses.replace(whole, needed=needed, distributions=due, provenance=origins), has_locked or has_recorded
 
 
 def _for_sdks(job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> Plan:

@@ -1,0 +1,122 @@
+"""The playbook `dev` with each build system, on an emulated board."""
+
+import json
+import shlex
+import shutil
+import subprocess
+
+import pytest
+from support import lab, playbooks
+from support.apps import write
+from support.dev import Dev
+
+pytestmark = pytest.mark.long
+
+C = {
+    "main.c": '#include <stdio.h>\n#include <unistd.h>\n#include "inc/word.h"\nconst char *word(void);\n'
+    'int main(void) { printf("%s " WORD "\\n", word()); pause(); }\n',
+    "word.c": 'const char *word(void) { return "first"; }\n',
+    "inc/word.h": '#define WORD "header"\n',
+}
+CMAKE = """cmake_minimum_required(VERSION 3.16)
+project(say C)
+add_library(word SHARED word.c)
+add_executable(say main.c)
+target_link_libraries(say word)
+install(TARGETS say word)
+"""
+AUTOCONF = "AC_INIT([say],[1])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CC\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n"
+CARGO = '[package]\nname = "say"\nversion = "0.1.0"\nedition = "2021"\n'
+# For each build system: its files, and the one that has the word.
+PROJECTS = {
+    "cmake": (C | {"CMakeLists.txt": CMAKE}, "word.c"),
+    "meson": (
+        C | {"meson.build": "project('say', 'c')\nexecutable('say', 'main.c', 'word.c', install: true)"},
+        "word.c",
+    ),
+    "make": (C | {"Makefile": "say: main.o word.o\n\t$(CC) -o $@ $^\n"}, "word.c"),
+    "autotools": (
+        C | {"configure.ac": AUTOCONF, "Makefile.am": "bin_PROGRAMS = say\nsay_SOURCES = main.c word.c\n"},
+        "word.c",
+    ),
+    "bazel": (
+        C | {"WORKSPACE": "", "BUILD": 'cc_binary(name = "say", srcs = ["main.c", "word.c", "inc/word.h"])'},
+        "word.c",
+    ),
+    "cargo": (
+        {
+            "Cargo.toml": CARGO,
+            "Cargo.lock": 'version = 3\n\n[[package]]\nname = "say"\nversion = "0.1.0"\n',
+            "src/main.rs": 'fn main() { println!("first header"); }\n',
+        },
+        "src/main.rs",
+    ),
+    "go": (
+        {"go.mod": "module say\n\ngo 1.19\n", "main.go": 'package main\n\nfunc main() { println("first header") }\n'},
+        "main.go",
+    ),
+    "python": (
+        {"requirements.txt": "", "say.py": "import time, word\nprint(word.WORD, 'header')\ntime.sleep(999)\n"}
+        | {"word.py": "WORD = 'first'\n"},
+        "word.py",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def inventory(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    cache, path = lab.make_cache(folder / "cache"), folder / "hosts.json"
+    lab.write_inventory(path, ["pi4"], lab_cache_dir=cache, crossfleet_lock_file=folder / "crossfleet.lock")
+    written = json.loads(path.read_text())
+    written["emulated"]["vars"]["ansible_ssh_common_args"] = shlex.join(["-F", f"{cache}/lab/ssh_config"])
+    path.write_text(json.dumps(written))
+    yield path
+    playbooks.run("lab_down", path, cwd=folder)
+
+
+def started(inventory, tmp_path, system):
+    write(tmp_path / "app", PROJECTS[system][0])
+    return Dev(inventory, cwd=tmp_path, crossfleet_apps={"say": {"path": tmp_path / "app"}})
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("system", PROJECTS)
+def test_an_edit_reaches_the_board_with_no_whole_build(inventory, tmp_path, system):
+    if system == "bazel" and not shutil.which("bazel"):
+        pytest.skip("scripts/setup --bazel installs it")
+    with started(inventory, tmp_path, system) as dev:
+        dev.until("first header")
+        for old, new in (("first", "second"), ("second", "third")):
+            edit(tmp_path / "app" / PROJECTS[system][1], old, new)
+            assert "whole" not in dev.until(f"{new} header")
+        if (tmp_path / "app/inc").exists():
+            edit(tmp_path / "app/inc/word.h", "header", "new one")
+            dev.until("third new one")
+
+
+def test_errors_and_backtraces_show_and_the_loop_goes_on(inventory, tmp_path):
+    word = tmp_path / "app/word.c"
+    with started(inventory, tmp_path, "cmake") as dev:
+        dev.until("first header")
+        edit(word, 'return "first";', 'return "second"')
+        assert "\nword.c:1:" in dev.until("The build has failed")
+        edit(word, 'return "second"', '*(volatile int *)0 = 1; return "third";')
+        assert "at word (word.c:1)" in dev.until("exit code 139")
+        edit(word, "*(volatile int *)0 = 1;", "")
+        edit(tmp_path / "app/CMakeLists.txt", "SHARED", "STATIC")
+        assert "Building the whole app" in dev.until("third header")
+
+        commands = json.loads((tmp_path / "out/dev/say/compile_commands.json").read_text())
+        assert [each["file"] for each in commands] == [str(tmp_path / "app/main.c"), str(word)]
+        check = ["clangd", f"--compile-commands-dir={tmp_path}/out/dev/say", f"--check={tmp_path}/app/main.c"]
+        edit(
+            tmp_path / "app/main.c",
+            "int main",
+            '#include <arm_neon.h>\n_Static_assert(sizeof(long) == 4, "");\nint main',
+        )
+        done = subprocess.run(check, capture_output=True, text=True)
+        assert (done.returncode, "/usr/arm-linux-gnueabihf/include" in done.stderr) == (0, True), done.stderr
