@@ -44,6 +44,7 @@ nav:
       - modules.md
       - ci.md
       - crashes.md
+      - dev.md
       - troubleshooting.md
       - building.md
       - targets.md

@@ -27,7 +27,8 @@ WITH_SYSTEMD = {
 SCRIPT = """#!/bin/sh
 trap 'echo leaving; exit' TERM
 echo run >>"$CROSSFLEET_DATA/runs"
-echo "{} $1 $MODE $(cat "$CROSSFLEET_CONFIG/a") $(wc -l <"$CROSSFLEET_DATA/runs") $(ls "${{0%/*}}/../bin" | grep -c txt)"
+texts=$(ls "${{0%/*}}/../bin" | grep -c txt)
+echo "{} $1 $MODE $(cat "$CROSSFLEET_CONFIG/a") $(wc -l <"$CROSSFLEET_DATA/runs") $texts"
 while :; do sleep 0.2; done
 """
 

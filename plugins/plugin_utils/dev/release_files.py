@@ -54,7 +54,7 @@ def unchanged_copies(sources: Mapping[str, Path], built: Path) -> dict[str, list
 
 
 @dataclass(frozen=True)
-class Update:
+class BoardUpdate:
     dropped: list[str]  # first
     archive: bytes
 
@@ -67,7 +67,7 @@ class BoardCopy:
     place: bytes
     placeholder: bytes
 
-    def update(self, files: Files, names: Iterable[str] | None, settings: Mapping[str, bytes]) -> Update:
+    def update(self, files: Files, names: Iterable[str] | None, settings: Mapping[str, bytes]) -> BoardUpdate:
         """Bring these files up to date, or all. The archive is for the session's folder on the board."""
         listed = files.get(f"{HIDDEN}/{PRIVATE}")
         private = os.fsdecode(listed.read_bytes()).split("\0") if isinstance(listed, Path) else []
@@ -84,7 +84,7 @@ class BoardCopy:
                 dropped += [name] if had and had[0] != state[0] else []
                 members.append((f"release/{name}", state, data))
                 self.tree[name] = state
-        return Update(dropped, _archive(members))
+        return BoardUpdate(dropped, _archive(members))
 
     def _read(self, name: str, file: Path | bytes, is_private: bool) -> tuple[tuple[str, str, bool, bool], bytes]:
         if isinstance(file, bytes):

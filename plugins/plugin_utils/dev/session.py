@@ -17,7 +17,7 @@ from ..fleet.board import Reply, parse_reply, stored_command
 from ..fleet.drift import path_list
 from ..output.controller import controller_is_alive, controller_name
 from ..output.ssh import Ssh
-from .release_files import Update
+from .release_files import BoardUpdate
 
 ALIVE_SECONDS = 5  # the board gives up after 30
 PIECE_BYTES = 1 << 18
@@ -51,7 +51,7 @@ class Session:
         self._reader.start()
         threading.Thread(target=self._keep_alive, daemon=True).start()
 
-    def restart(self, update: Update) -> None:
+    def restart(self, update: BoardUpdate) -> None:
         """The running program goes on until the new files have arrived."""
         for start in range(0, len(update.archive), PIECE_BYTES):
             piece = update.archive[start : start + PIECE_BYTES]

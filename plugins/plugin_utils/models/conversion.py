@@ -17,11 +17,11 @@ import numpy as np
 
 from ...module_utils.errors import CrossfleetError
 from . import interpreter, judges
-from .folders import CONVERTER
 from .formats import ModelFile
 from .ncnn_format import NO_BATCH_AXIS, NcnnFile
 from .seeded import Seeded
 
+CONVERTER = "pnnx"
 _TYPES = {"float32": "f32", "int32": "i32", "int64": "i64"}  # of the inputs that ncnn can take, by pnnx's names
 _PNNX_HAS_NO_BATCH = 233
 

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 # Raise this when a change to the code changes the files that a model gives.
 VERSION = 6
 RUNS = 10
-CONVERTER = "pnnx"
 _SUFFIXES = {"tflite": "tflite", "onnx": "onnx", "ncnn": "bin"}  # of the file that has the weights
 
 
@@ -61,7 +60,7 @@ def users_model(output_dir: Path, name: str, settings: ModelSettings, wanted_for
     inputs = [to_plain(settings.model_dump(exclude={"stacks", "backends"})), _contents(paths)]
     if convert:
         name_in_output = f"as.{own_format}/{name}"
-        inputs.append([each.version for each in importlib.metadata.distributions(name=CONVERTER)])
+        inputs.append([each.version for each in importlib.metadata.distributions(name="pnnx")])
     else:
         name_in_output = name
     folder = _kept(output_dir, name_in_output, inputs, make, _SUFFIXES[own_format])
