@@ -70,9 +70,10 @@ def test_judges(judge, got, expected, text, faults):
 
 
 def test_only_a_backend_that_computes_in_half_precision_is_allowed_its_noise(judge):
-    text = "float32:0.0001:0.001:noise=0.0003:half=0.03"
-    runs = [(101, "-"), (101, "half"), (105, "half")]
-    assert [faults_in(judge([got], [100], text, backend)) for got, backend in runs] == [{"wrong": 1}, {}, {"wrong": 1}]
+    text = "float32:0.0001:0.001:noise=0.0003:half_noise=0.05:half_rounding=0.3"
+    runs = [(101, "-"), (101, "half"), (110, "half"), (140, "half")]
+    verdicts = [faults_in(judge([got], [100], text, backend)) for got, backend in runs]
+    assert verdicts == [{"wrong": 1}, {}, {"undecided": 1}, {"wrong": 1}]
 
 
 def faults_in(found):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...module_utils.verdicts import Verdict
 from ..judges.accuracy import Scorer
-from ..judges.models import UNDECIDED, run_model
+from ..judges.models import UNDECIDED, UNDECIDED_IN_HALF, run_model
 from ..judges.suite import Execution
 from ..manifest import Check, ModelRun
 from ..output.folder import OutputFolder
@@ -27,7 +27,10 @@ from .probe import Probe
 from .vitals import SINCE_BOOT, SLOWED, celsius, firmware_flags
 
 _SCRATCH = ".work"  # it stands for a stack whose releases are named after the real stacks
-_NOT_JUDGED = "its answer is plausible, but the default judge cannot rule out a fault"
+_NOT_JUDGED = {
+    UNDECIDED: "its answer is plausible, but the default judge cannot rule out a fault",
+    UNDECIDED_IN_HALF: "its answer is plausible, but only a rule of your own can tell if it is close enough",
+}
 MOST_CORES = 64
 
 
@@ -83,8 +86,8 @@ class Benchmark:
         temperature, throttled = thermal_state(before, self.board.run("thermal_state"))
         if run.dataset and result.median_ms is not None:
             result = scorer.judged(run, result)
-        if result.reason == UNDECIDED:  # nothing goes live here, so its time is still worth having
-            result = dataclasses.replace(result, verdict=Verdict.SKIPPED, reason=_NOT_JUDGED)
+        if result.reason in _NOT_JUDGED:  # nothing goes live here, so its time is still worth having
+            result = dataclasses.replace(result, verdict=Verdict.SKIPPED, reason=_NOT_JUDGED[result.reason])
         self.found.trials.append(Trial(stack, result, temperature, throttled))
         self.show(f"{stack} {result.label}: {result.verdict}")
 

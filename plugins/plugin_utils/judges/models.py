@@ -23,6 +23,10 @@ UNDECIDED = (
     "The default judge cannot tell a right answer of this quantized model from that of a damaged layer. "
     "Give it top_k, or a dataset with min_accuracy. If it is no classifier, give it min_cosine or a tolerance"
 )
+UNDECIDED_IN_HALF = (
+    "Half precision changes this model's answers by more than the default judge allows. Give it real inputs, "
+    "top_k, min_cosine, or a dataset with min_accuracy. Or have your app compute in floats, and name that in backends"
+)
 WORST_FIRST = (Verdict.CRASHED, Verdict.INCOMPLETE, Verdict.FAILED, Verdict.UNSUPPORTED)
 
 
@@ -108,7 +112,7 @@ def _faults(run: ModelRun, found: Measured, median_ms: float, peak_mb: float, em
         yield f"Its cosine similarity, {1 - found.cosine_distance:.4g}, is under min_cosine"
     is_wrong = found.not_finite or found.wrong or found.misranked or found.unlike
     if found.undecided and not is_wrong and not run.min_accuracy:  # with that limit, the accuracy decides
-        yield UNDECIDED
+        yield UNDECIDED_IN_HALF if found.backend.endswith("_fp16") else UNDECIDED
     if 0 < run.max_latency_ms < median_ms:
         mark = " (emulated)" if emulated else ""
         yield f"Its median latency, {median_ms:g} ms{mark}, is over the {run.max_latency_ms:g} ms budget"

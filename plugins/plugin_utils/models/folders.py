@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .cases import ModelCase
 
 # Raise this when a change to the code changes the files that a model gives.
-VERSION = 6
+VERSION = 7
 RUNS = 10
 _SUFFIXES = {"tflite": "tflite", "onnx": "onnx", "ncnn": "bin"}  # of the file that has the weights
 

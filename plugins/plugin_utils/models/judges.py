@@ -16,7 +16,8 @@ from . import noise
 from .formats import Answer, ModelFile, Tensor
 
 FLOAT_NOISE = 3e-4  # for values near 0 that are sums of large ones
-HALF_NOISE = 0.03  # for a backend that computes a float model in half precision
+# For a backend that computes a float model in half precision. Between the two, the judge cannot tell.
+HALF_NOISE, HALF_ROUNDING = 0.05, 0.3
 _FLOAT_TOLERANCES = {"float16": (1e-2, 1e-2), "float32": (1e-4, 1e-3), "float64": (1e-4, 1e-3)}
 _KEYS = ("absolute_tolerance", "relative_tolerance", "top_k", "min_cosine")
 
@@ -38,11 +39,12 @@ class Output:
     row: int = 0
     rounding: float = 0
     blind: int = 0
-    half: float = 0
+    half_noise: float = 0
+    half_rounding: float = 0
 
     @property
     def argument(self) -> str:
-        names = ("zero", "noise", "cosine", "top_k", "row", "rounding", "blind", "half")
+        names = ("zero", "noise", "cosine", "top_k", "row", "rounding", "blind", "half_noise", "half_rounding")
         more = [f"{name}={value}" for name in names if (value := getattr(self, name))]
         return ":".join([self.dtype, str(self.absolute), str(self.relative), *more])
 
@@ -83,7 +85,8 @@ def choose(model: ModelFile, given: list[Given], inputs: Sequence[np.ndarray], e
             noise=limits.allowed[number],
             rounding=limits.rounding[number],
             blind=int(bool(limits.hidden_layer)),
-            half=0,
+            half_noise=0,
+            half_rounding=0,
         )
     # What the user has a rule for, and what must be exact, is held to the expected values alone.
     alternatives = [
@@ -133,4 +136,5 @@ def _output(tensor: Tensor, given: Given, expected: np.ndarray) -> Output:
     absolute, relative = given.get("absolute_tolerance", absolute), given.get("relative_tolerance", relative)
     allowed = FLOAT_NOISE if not given and _is_measure(tensor) else 0
     zero = tensor.zero if allowed or cosine else 0
-    return Output(tensor.dtype, absolute, relative, zero, allowed, cosine, top_k, row, half=allowed and HALF_NOISE)
+    output = Output(tensor.dtype, absolute, relative, zero, allowed, cosine, top_k, row)
+    return dataclasses.replace(output, half_noise=HALF_NOISE, half_rounding=HALF_ROUNDING) if allowed else output

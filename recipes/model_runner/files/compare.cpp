@@ -153,8 +153,9 @@ Errors compareAll(const Tensors& got, const Tensors& expected, const std::vector
     Errors errors;
     for (size_t index = 0; index < got.size(); ++index) {
         Judge judge(judges[index]);
-        if (isHalf && judge.more.count("half")) {
-            judge.more["noise"] = judge.more["half"];
+        if (isHalf && judge.more.count("half_noise")) {
+            judge.more["noise"] = judge.more["half_noise"];
+            judge.more["rounding"] = judge.more["half_rounding"];
         }
         if (judge.type == "string") {
             compareStrings(got[index], expected[index], errors);

@@ -19,8 +19,8 @@ struct Errors {
 // A judge is TYPE:ABSOLUTE:RELATIVE, and then any of these, each as :NAME=NUMBER.
 //   zero     the stored value that means 0
 //   noise    values past the tolerance pass if the errors' norm is at most this share of the right values' norm
-//   half     takes the place of `noise` if the outputs were computed in half precision
 //   rounding with more noise than `noise`, but at most this much, the output is undecided
+//   half_noise, half_rounding   take the places of those two if the outputs were computed in half precision
 //   blind    if it is 1, an output that is not wrong is undecided
 //   cosine   the least cosine similarity
 //   top_k    in each `row` of that many values, each side's highest must be among this many highest of the other

@@ -44,6 +44,7 @@ def test_a_good_model_goes_live_with_its_figures(bench):
         (says(misranked=2), "failed", "too far apart for top_k in 2 of its rows"),
         (says(unlike=1, cosine_distance=0.25), "failed", "cosine similarity, 0.75, is under"),
         (says(undecided=1), "failed", "Give it top_k, or a dataset with min_accuracy"),
+        (says(undecided=1, backend="neon_fp16"), "failed", "Half precision changes this model's answers"),
         (says(operators=9), "unsupported", "takes none of its operators"),
         (SLOWER, "failed", "5 ms, is over the 4 ms budget"),
         (says(peak_kb=40960), "failed", "40 MB, is over the 30 MB budget"),

@@ -52,7 +52,7 @@ def rewrite(change, data=BRANCHES.model):
 
 
 def test_defaults():
-    outputs = [cases.Output("float32", 1e-4, 1e-3, noise=3e-4, half=0.03)] * 2
+    outputs = [cases.Output("float32", 1e-4, 1e-3, noise=3e-4, half_noise=0.05, half_rounding=0.3)] * 2
     case = load()
     assert case == cases.ModelCase(
         "mine", BRANCHES.model, BRANCHES.inputs, BRANCHES.expected, BRANCHES.layouts, outputs, case.operators

@@ -93,7 +93,7 @@ def test_an_int8_model_is_allowed_less_noise_than_the_loss_of_a_layer_gives(tmp_
     damaged = load(ncnn_files.int8_convolutions(tmp_path / "damaged.param", zeroed=0))
     expected, got = (np.frombuffer(case.expected[0], "f") for case in (right, damaged))
     assert 0 < right.outputs[0].noise < np.linalg.norm(got - expected) / np.linalg.norm(expected) / 2
-    assert right.outputs[0].half == 0
+    assert right.outputs[0].half_noise == 0
 
 
 def test_a_converted_model_keeps_the_originals_answers_and_their_order(tmp_path):
