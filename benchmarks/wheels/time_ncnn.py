@@ -17,7 +17,8 @@ if backend == "cpu":
 if net.load_param(str(folder / "model.param")) or net.load_model(str(folder / "model.bin")):
     sys.exit("ncnn cannot load the model")
 _, _, _, *sizes = (folder / "tensors").read_text().splitlines()[0].split()
-image = ncnn.Mat(memoryview(bytearray((folder / "input0").read_bytes())).cast("f", [int(size) for size in sizes]))
+values = bytearray((folder / "input0").read_bytes())  # the Mat only points to them
+image = ncnn.Mat(memoryview(values).cast("f", [int(size) for size in sizes]))
 outputs = net.output_names()
 
 
