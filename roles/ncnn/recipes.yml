@@ -20,16 +20,3 @@ ncnn:
           # Or a compiler with no OpenMP would give a library with no threads.
           CMAKE_REQUIRE_FIND_PACKAGE_OpenMP: "ON"
     - script: install.sh
-
-ncnn_example:
-  source:
-    version: 1.0.0
-    license: GPL-3.0-or-later
-    license_files: [LICENSE]
-    path: examples/ncnn_product
-  needs: [ncnn_sdk]
-  disk_mb: 10
-  steps:
-    - cmake:
-        options:
-          CMAKE_PREFIX_PATH: $DEPS/ncnn_sdk
