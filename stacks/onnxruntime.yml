@@ -1,5 +1,5 @@
 ---
-description: ONNX Runtime 1.32, with the C and C++ API of 1.21
+description: ONNX Runtime, with the C and C++ API of 1.21
 libraries: [runtime, onnxruntime_example]
 folder: onnxruntime-dist
 memory_mb: 128

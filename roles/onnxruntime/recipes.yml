@@ -9,15 +9,17 @@ onnxruntime:
         platform: cp311-manylinux_2_28_aarch64
         architecture: arm64
         sha256: 2303372a85299b6757b0e11e1cbf13e410ddf7e10c37f4b37e99d1c90e7daf7c
+  fallback: onnxruntime_source
   otherwise: >-
-    ONNX Runtime publishes no 32-bit libraries, and crossfleet does not build it from source. Convert the model for the
-    stack tflite, or use a 64-bit system.
+    ONNX Runtime publishes no 32-bit libraries. Keep crossfleet_sources.onnxruntime to arm64 with its only_for, and they
+    are built from the source of onnxruntime_headers.
   needs: [onnxruntime_headers]
   disk_mb: 100
   steps:
     - script: install.sh
 
 # The wheel has none. The C API is versioned, so older headers work with a newer library.
+# This is also the source of `onnxruntime_source`.
 onnxruntime_headers:
   source:
     version: 1.21.0

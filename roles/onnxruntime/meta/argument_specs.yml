@@ -4,7 +4,8 @@ argument_specs:
     short_description: Build ONNX Runtime
     description: >-
       Builds ONNX Runtime for an Arm target on the play's host, after the toolchain and all that it needs, and sets C(onnxruntime_prefix) to the
-      folder with the result. It is taken from its makers' wheel, which exists only for C(arm64).
+      folder with the result. For C(arm64) it is version 1.32, from its makers' wheel.
+      For C(armhf) it is version 1.21, built from source. It needs NEON, so C(armv6) is refused.
     options:
       onnxruntime_target:
         description: >-

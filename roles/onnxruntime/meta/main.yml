@@ -1,7 +1,7 @@
 ---
 galaxy_info:
   author: The crossfleet developers
-  description: Take ONNX Runtime
+  description: Build ONNX Runtime
   license: GPL-3.0-or-later
   min_ansible_version: "2.19"
 dependencies: []

@@ -23,7 +23,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema.stacks impor
 from support import plans
 from support.plans import CATALOG
 
-ONLY_64 = ("onert", "onnxruntime")
+ONLY_64 = ("onert",)
 SHA = "ab" * 32
 
 
