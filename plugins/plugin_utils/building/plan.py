@@ -125,6 +125,13 @@ def sdk(inputs: Inputs, stack: StackDefinition, target: Target) -> Sdk:
     return Sdk(list(planned.values()), Layout(f"{stack.name}-{target.name}", copies, sdks.texts(toolchain_files)))
 
 
+def library(inputs: Inputs, name: str, target: Target) -> list[PlannedLibrary]:
+    """A library after all that it needs, for its role. One with a fallback is refused where its stack is."""
+    if inputs.catalog.builds[name].fallback:
+        armv6.check_wanted(name, None, target, inputs.catalog)
+    return list(libraries.plan(inputs, [name], target).values())
+
+
 def each_once(wanted: Iterable[PlannedDistribution | Sdk]) -> list[PlannedLibrary]:
     """The libraries of all that is wanted, each once and in build order. Stacks and targets share what they can."""
     return list({library.entry: library for each in wanted for library in each.libraries}.values())

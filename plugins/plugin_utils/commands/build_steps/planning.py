@@ -87,7 +87,7 @@ def _for_sdks(job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> Plan:
 
 def _for_library(job: BuildJob, empty: Plan, gathered: libraries.Inputs) -> Plan:
     [want] = job.wants
-    planned = list(libraries.plan(gathered, [want.name], gathered.catalog.targets[want.target]).values())
+    planned = plan.library(gathered, want.name, gathered.catalog.targets[want.target])
     return dataclasses.replace(empty, libraries=planned, needed=[each.entry for each in planned])
 
 
