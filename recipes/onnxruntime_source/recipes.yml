@@ -15,6 +15,7 @@ onnxruntime_source:
     - onnxruntime_onnx
     - onnxruntime_protobuf
     - onnxruntime_re2
+    - onnxruntime_re2_tables
     - onnxruntime_safeint
   disk_mb: 1500
   steps:
@@ -116,6 +117,22 @@ onnxruntime_re2:
   disk_mb: 40
   steps:
     - run: cp -a re2 util "$PREFIX"
+
+# Debian 12's tarball lacks RE2's generated tables of characters. Debian 13's has them, in the same form.
+onnxruntime_re2_tables:
+  source:
+    version: "20240702"
+    license: BSD-3-Clause
+    license_files: [LICENSE]
+    origins:
+      - debian_source: re2
+        suite: trixie
+        sha256: eb2df807c781601c14a260a507a5bb4509be1ee626024cb45acbd57cb9d4032b
+        sha1: 2fac73519fee82f37fa390ead18405850141953b
+  files: null
+  disk_mb: 40
+  steps:
+    - run: cp re2/{perl_groups,unicode_casefold,unicode_groups}.cc "$PREFIX"
 
 onnxruntime_safeint:
   source:

@@ -16,7 +16,7 @@ set(ABSL_PROPAGATE_CXX_STD ON)
 set(BUILD_TESTING OFF)
 add_subdirectory("${deps}/abseil" abseil EXCLUDE_FROM_ALL)
 
-file(GLOB sources "${deps}/onnxruntime_re2/re2/*.cc")
+file(GLOB sources "${deps}/onnxruntime_re2/re2/*.cc" "${deps}/onnxruntime_re2_tables/*.cc")
 list(FILTER sources EXCLUDE REGEX "/(filtered_re2|mimics_pcre|prefilter|prefilter_tree|set)\\.cc$")
 add_library(re2 STATIC ${sources} "${deps}/onnxruntime_re2/util/rune.cc" "${deps}/onnxruntime_re2/util/strutil.cc")
 target_include_directories(re2 PRIVATE "${deps}/onnxruntime_re2")

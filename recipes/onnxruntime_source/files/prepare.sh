@@ -32,6 +32,9 @@ any_word='typedef uint32_t __attribute__((aligned(1), may_alias)) AnyWord;'
 edit "$mlas/qgemm_kernel_neon.cpp" "s/^#include \"qgemm.h\"/&\n$any_word/; s/\*reinterpret_cast<const uint32_t\*>(/*(const AnyWord*)(/"
 edit "$mlas/qladd.h" 's/\*(uint32_t\*)(target) = .*/__builtin_memcpy(target, src, sizeof(uint32_t));/'
 
+# The NEON kernel for 8-bit products adds 128 to signed inputs, but forgets the last bytes of an odd last row.
+edit "$mlas/qgemm_kernel_neon.cpp" '0,/D\[kk\] = a\[kk\];/s//D[kk] = a[kk] + (AIsSigned ? 128 : 0);/'
+
 # The planner of unity batches takes an #include for every header of that name, so other providers' would keep all files
 # apart. Only the headers with which a session finds such a provider stay.
 find onnxruntime/{contrib_ops,core/providers}/*/ -path '*/cpu/' -prune -o -type f \

@@ -14,7 +14,8 @@ from support import plans
 from support.plans import CATALOG
 
 LINKED = {"abseil", "eigen", "flatbuffers"} | {
-    f"onnxruntime_{name}" for name in ("date", "gsl", "json", "mp11", "onnx", "protobuf", "re2", "safeint")
+    f"onnxruntime_{name}"
+    for name in ("date", "gsl", "json", "mp11", "onnx", "protobuf", "re2", "re2_tables", "safeint")
 }
 
 
