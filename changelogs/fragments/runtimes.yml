@@ -9,4 +9,5 @@ minor_changes:
     ``benchmark`` ranks half precision too, gives each run's error and accuracy, and ends with the inventory that chooses the winners through
     ``crossfleet_model_choices``. It now measures a model's ``dataset``, and does not rank a run that is under ``min_accuracy``.
   - The stack ``tflite`` has the backend ``xnnpack_fp16``, which is checked only where a model names it.
+  - The roles ``onnxruntime`` and ``tensorflow`` refuse the target ``armv6`` before they build, as their stacks do.
   - An origin may be a Python package's source distribution, as ``sdist``.

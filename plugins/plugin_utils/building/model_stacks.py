@@ -84,9 +84,10 @@ def runtimes_for(catalog: Catalog, target: str, own_sources: Collection[str]) ->
     architecture = catalog.targets[target].architecture
 
     def can_have(stack: StackDefinition) -> bool:
-        published = map(origins.architecture_of, catalog.builds[stack.name].source.origins)
+        build = catalog.builds[stack.name]
+        published = map(origins.architecture_of, build.source.origins)
         has_origin = stack.name in own_sources or any(each in (None, architecture) for each in published)
-        is_prebuilt = bool(catalog.builds[stack.name].otherwise)
+        is_prebuilt = bool(build.otherwise) and not build.fallback
         return (has_origin or not is_prebuilt) and not (stack.needs_neon and architecture == "armel")
 
     return [name for name, each in catalog.stacks.items() if each.models and can_have(each)]

@@ -64,7 +64,10 @@ def test_the_runtimes_that_a_target_can_have():
     def runtimes(target):
         return model_stacks.runtimes_for(CATALOG, target, {})
 
-    assert [runtimes(each) for each in ("armv6", "armhf")] == [["ncnn", "tflite"], ["armnn", "ncnn", "tflite"]]
+    assert [runtimes(each) for each in ("armv6", "armhf")] == [
+        ["ncnn", "tflite"],
+        ["armnn", "ncnn", "onnxruntime", "tflite"],
+    ]
     assert runtimes("arm64") == ["armnn", "ncnn", "onert", "onnxruntime", "tflite"]
 
 
