@@ -1,5 +1,6 @@
 ---
 # One static library, with cpuinfo and the thread pool in it.
+# prepare.sh edits only this version, so a new pin needs new checksums there.
 xnnpack:
   source:
     version: 0.0~git20241108
@@ -14,6 +15,7 @@ xnnpack:
   needs: [cpuinfo, fxdiv, pthreadpool]
   disk_mb: 200
   steps:
+    - script: prepare.sh
     - cmake:
         source: $RECIPE
         targets: [XNNPACK]
