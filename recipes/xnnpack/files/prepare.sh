@@ -17,3 +17,9 @@ fi
 # XNNPACK folds a PAD into the next convolution if it pads with the zero point. It compares a signed byte with an unsigned
 # one there, and so misses every negative zero point, such as the -128 that follows a ReLU.
 sed -i 's/padding_value == (uint32_t) (uint8_t) /(uint8_t) padding_value == (uint8_t) /' "$graph"
+
+cp "$RECIPE"/last_tile.h src/operators/
+sed -i -f - "$convolution" <<'END'
+/^#include "pthreadpool.h"/a #include "last_tile.h"
+/^static enum xnn_status reshape_i\?gemm(/,/^}/ s/^  return xnn_status_success;/  fit_last_tile(convolution_op);\n&/
+END
