@@ -18,8 +18,12 @@ fi
 # one there, and so misses every negative zero point, such as the -128 that follows a ReLU.
 sed -i 's/padding_value == (uint32_t) (uint8_t) /(uint8_t) padding_value == (uint8_t) /' "$graph"
 
-cp "$RECIPE"/last_tile.h src/operators/
+cp "$RECIPE"/{last_tile.h,dot_depthwise.h,dot_depthwise.c} src/operators/
 sed -i -f - "$convolution" <<'END'
-/^#include "pthreadpool.h"/a #include "last_tile.h"
+/^#include "pthreadpool.h"/a #include "dot_depthwise.h"\n#include "last_tile.h"
 /^static enum xnn_status reshape_i\?gemm(/,/^}/ s/^  return xnn_status_success;/  fit_last_tile(convolution_op);\n&/
+/^  uint32_t cache_seed = primary_tile /i\
+  struct xnn_dwconv_config chosen = *dwconv_ukernel;\
+  prefer_dot_products(&chosen, weights_ptr, groups);\
+  dwconv_ukernel = &chosen;
 END
