@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Correct the kernels for float values and quantized weights. channel_scales.hpp says why most of them need it.
+# Correct the kernels for float values and quantized weights, and what XNNPACK is told of a reduction.
+# channel_scales.hpp says why most of the kernels need it.
 set -euo pipefail
 
 # These edits are for 2.14. The kernels of another version that the user has chosen may apply the scales themselves.
@@ -41,3 +42,9 @@ edit core/subgraph.cc "s/^    const TfLiteStatus op_prepare_status = /    TF_LIT
 # On a CPU with dot-product instructions, those layers crash if they have several rows. The assembly steps a pointer
 # that starts equal to its loop's end, and GCC gives both one register unless the pointer is marked as written early.
 edit kernels/internal/optimized/neon_tensor_utils.cc 's/"+r"(/"+\&r"(/g'
+
+# Our XNNPACK is newer than 2.14, and works out each shape itself. Unless it is told to keep the axes of a MEAN or a SUM,
+# it drops them, and the next operators give wrong values. Every squeeze-and-excite block has such a MEAN.
+keep='reducer_params->keep_dims ? XNN_FLAG_KEEP_DIMS : 0'
+edit delegates/xnnpack/xnnpack_delegate.cc "/TfLiteStatus VisitMeanNode(/,/^  }/ s|/\*flags=\*/0|$keep|"
+edit delegates/xnnpack/xnnpack_delegate.cc "/TfLiteStatus VisitSumNode(/,/^  }/ s/flags = 0;/flags = $keep;/"
