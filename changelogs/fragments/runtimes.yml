@@ -11,3 +11,7 @@ minor_changes:
   - The stack ``tflite`` has the backend ``xnnpack_fp16``, which is checked only where a model names it.
   - The roles ``onnxruntime`` and ``tensorflow`` refuse the target ``armv6`` before they build, as their stacks do.
   - An origin may be a Python package's source distribution, as ``sdist``.
+  - On ``arm64``, XNNPACK takes up to 11% fewer instructions, with the same int8 results.
+bugfixes:
+  - >-
+    On the stack ``tflite``, XNNPACK gave wrong values after a ``MEAN`` or ``SUM`` that keeps its axes, as in MobileNetV3 and EfficientNet.

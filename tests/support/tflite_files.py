@@ -109,3 +109,14 @@ def linear(weights, bias):
     x, y = model.tensor("x", [1, weights.shape[1]]), model.tensor("scores", [1, len(bias)])
     model.operator("FULLY_CONNECTED", [x, model.constant(weights), model.constant(bias)], y, "FullyConnectedOptions")
     return model.finish({"x": x}, {"scores": y})
+
+
+def squeeze_and_excite(reduction):
+    """Its MEAN or SUM keeps the axes that it reduces, and a convolution then needs them."""
+    model, weights = Model(), np.random.default_rng(0).normal(size=(8, 1, 1, 8))
+    x, axes = model.tensor("x", [1, 5, 6, 8]), model.constant([1, 2], "int32")
+    pooled = model.operator(reduction, [x, axes], model.tensor("pooled", [1, 1, 1, 8]), "ReducerOptions", keepDims=True)
+    inputs = [pooled, model.constant(weights), model.constant(np.ones(8))]
+    gate = model.operator("CONV_2D", inputs, model.tensor("gate", [1, 1, 1, 8]), "Conv2DOptions", strideW=1, strideH=1)
+    y = model.operator("MUL", [x, gate], model.tensor("y", [1, 5, 6, 8]), "MulOptions")
+    return model.finish({"x": x}, {"y": y})

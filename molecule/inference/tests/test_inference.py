@@ -55,6 +55,15 @@ def test_strings_dynamic_shapes_and_signatures(site, tmp_path):
         assert "xnnpack takes no operator of strings, which ran on cpu" in checks(board)["strings"]["reason"]
 
 
+def test_a_reduction_that_keeps_its_axes_is_right_on_xnnpack(site, tmp_path):
+    given = {
+        name.lower(): models.saved(tmp_path / name, tflite_files.squeeze_and_excite(name)) | BOTH
+        for name in ("MEAN", "SUM")
+    }
+    for board in site("pi3,pi5", given).values():
+        assert (board["status"], board["reason"]) == ("passed", "")
+
+
 def test_with_the_defaults_a_right_quantized_model_passes_and_one_with_a_zeroed_layer_fails(site, tmp_path):
     given = {}
     for name in models.QUANTIZED:
