@@ -14,6 +14,7 @@ from ..module_utils.errors import CrossfleetError
 from ..module_utils.files import read_json, value_sha256, write_json
 from ..module_utils.security_updates import DebianPackage
 
+HALF = "_fp16"  # the ending of a backend that computes in half precision
 FORMAT = 1
 # An app's check has the launchers on its PATH, and a data folder that is not the live release's.
 APP_CHECK_SETUP = 'export PATH="$CROSSFLEET_RELEASE/bin:$PATH" CROSSFLEET_DATA="$PWD/data"\n'
@@ -105,6 +106,15 @@ class ModelRun:
             if_set=["fallback", "threads", "note", "dataset", "min_accuracy", "max_accuracy_drop"],
         )
 
+    @property
+    def is_in_half(self) -> bool:
+        return self.backend.endswith(HALF)
+
+    def in_floats(self) -> ModelRun:
+        """The run that must pass beside one in half precision, whose judge is too loose to vouch for the model."""
+        plain = ModelRun(self.name, self.backend.removesuffix(HALF), self.folder, 1, self.tolerances)
+        return dataclasses.replace(plain, note=self.note, threads=self.threads)
+
     @classmethod
     def of(cls, mapping: Mapping[str, Any]) -> ModelRun:
         """A manifest of 1.1.0 says `advisory` of a run on xnnpack that the user did not ask for: it may fall back."""
@@ -112,6 +122,13 @@ class ModelRun:
         if fields.pop("advisory", False) and not fields["optional"]:
             fields["fallback"] = "cpu"
         return cls(**fields)
+
+
+def with_floats(runs: list[ModelRun]) -> list[ModelRun]:
+    """One model's runs, and one in floats if they have half precision alone."""
+    backends = {run.backend for run in runs}
+    lacking = [run.in_floats() for run in runs if run.is_in_half and run.in_floats().backend not in backends]
+    return [*runs, *lacking[:1]]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A controller's steps for one board that pulls, run in this process, since a series of trials takes hundreds."""
 
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.distribution import read_distribution
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.pulling.proofs import proof_of
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output import builds, saved
@@ -19,7 +20,7 @@ def vouch_for(output, stacks, version):
     for stack in stacks:
         distribution = read_distribution(OutputFolder(output).manifest(stack, "armhf"))
         builds.keep(distribution.path, distribution.release, builds.Provenance(version))
-        history.add_proofs([proof_of(distribution)])
+        history.add_proofs([proof_of(distribution, CheckOptions())])
     write_history(output, history)
 
 

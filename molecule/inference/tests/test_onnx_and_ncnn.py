@@ -99,6 +99,6 @@ def test_the_benchmark_ranks_an_onnx_model_on_each_runtime_and_its_lines_deploy_
     )
     for ranking in rankings:
         board, best = boards[ranking["boards"][0]], ranking["places"][0]
-        [run] = runs(board, best["stack"]).values()
+        run, *_ = runs(board, best["stack"]).values()
         assert (board["status"], list(board["stacks"])) == ("passed", [best["stack"]])
         assert (run["backend"], run["threads"]) == (best["backend"], best["threads"])

@@ -42,11 +42,18 @@ develop() {
         alive) [ ! -e "$job/services" ] || { hold_lock && pause; } ;;
         piece) note_waiting && head -c "$number" >>"$job/payload" ;;
         drop) head -c "$number" | (cd release && xargs -0r rm -rf --) ;;
-        unpack) tar -xf "$job/payload" && : >"$job/payload" ;;
+        unpack) unpack_dev_payload ;;
         stop) stop_dev_program ;;
         start) start_dev_program "$number" ;;
         esac
     done
+}
+
+# The release's path never changes, so state.sh must be told to look at its seeds again.
+unpack_dev_payload() {
+    tar -xf "$job/payload"
+    : >"$job/payload"
+    [ ! -f data/.seeded ] || sed -i '1s/.*/#/' data/.seeded
 }
 
 note_waiting() {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...module_utils.builder.planned import ScriptStep
 from ...module_utils.errors import CrossfleetError
-from ..manifest import Check, Judge, ModelRun
+from ..manifest import Check, Judge, ModelRun, with_floats
 from ..models import folders
 from ..schema.apps import App
 from ..schema.models import ModelChoice, ModelSettings
@@ -165,7 +165,7 @@ def _models_of(
             runs = _runs(folder, support, backends, model.threads)
             if not model.backends:  # a delegate that the user has named must take some of the model
                 runs = [dataclasses.replace(run, fallback=support.fallbacks.get(run.backend, "")) for run in runs]
-            found.append((_check(f"model_{name}", stack, runs), folder))
+            found.append((_check(f"model_{name}", stack, with_floats(runs)), folder))
     return found
 
 

@@ -7,7 +7,7 @@ import dataclasses
 import shlex
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,7 +27,7 @@ from ..dev.session import Session
 from ..fleet import backtraces
 from ..fleet.board import stored_command
 from ..fleet.drift import parse_listing
-from ..fleet.profile import DeclaredApp, Profile
+from ..fleet.profile import Profile
 from ..output import gdb_script
 from ..output.controller import controller_is_alive
 from ..output.folder import SYMBOLS_FOLDER, OutputFolder
@@ -89,7 +89,10 @@ class Loop:
 
     def _respond(self, edited: dict[str, Path] | None, watched: list[Path], lock: int) -> None:
         started = time.monotonic()
+        self.unsent |= edited or {}
+        self.files = {} if edited is None else self.files
         try:
+            self._render_config_again()
             names = None if edited is None else self._build_the_edit(edited)
             if names is None:
                 self._build_whole(watched, lock)
@@ -108,7 +111,6 @@ class Loop:
 
     def _build_the_edit(self, edited: dict[str, Path]) -> list[str] | None:
         """The names in the release of what is new. None if the edit needs a whole build."""
-        self.unsent |= edited
         if not (self.build and self.files and all(map(self._can_take_in, self.unsent))):
             return None
         self._tell(f"Saved: {some_of(sorted({path.name for path in edited.values()}), 5)}")
@@ -130,7 +132,6 @@ class Loop:
         self.files, self.sources = {}, None
         plan, app = self._plan()
         self.sources = saves.Sources(app.bundle, watched)
-        self.profile.apps = self._apps_rendered_again()
         others = [entry for entry in plan.needed if entry != app.entry]
         if obstacle := libraries.obstacle(self.task, plan, [app]):
             raise CrossfleetError(obstacle.message)
@@ -152,13 +153,16 @@ class Loop:
         self.copies = release_files.unchanged_copies(self.sources.files, build.directory.prefix)
         self._write_gdb_script(build, app)
 
-    def _apps_rendered_again(self) -> dict[str, DeclaredApp]:
-        """A template of the app's config may have been edited."""
+    def _render_config_again(self) -> None:
+        """One of its templates may have been edited."""
+        settings = self.profile.apps[self.name].settings
+        if not (settings and any(path.startswith("config/") for path in settings.files)):
+            return
         again = boards.inventory_profile(self.task, board_settings(self.task, stacks=[self.name]))
         if again.apps_fault:
             raise CrossfleetError(again.apps_fault)
         self.profile.secrets = sorted({*self.profile.secrets, *again.secrets})
-        return again.apps
+        self.profile.apps = again.apps
 
     @contextlib.contextmanager
     def _showing_the_compiler(self, build: LastingBuild) -> Iterator[None]:
@@ -194,10 +198,8 @@ class Loop:
         """`names` has the files of the release that may be new, and None stands for all."""
         if not (self.session and self.on_board):
             self.session, self.on_board = self._connect()
-        settings: Mapping[str, bytes] = {}
-        if names is None:
-            app, own = self.profile.apps[self.name], self.profile.settings_beside_the_live(self.name)
-            settings = program.settings_files(self.name, app, self.command, own)
+        app, own = self.profile.apps[self.name], self.profile.settings_beside_the_live(self.name)
+        settings = program.settings_files(self.name, app, self.command, own)
         self.session.restart(self.on_board.update(self.files, names, settings))
 
     def _connect(self) -> tuple[Session, BoardCopy]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from ..building.builds import Bundle
 QUIET_MS = 30  # a burst of writes has ended when none has come for this long
 LONGEST_BURST_MS = 5000
 TICK_MS = 250
-_IS_WORTH_A_LOOK = watchfiles.DefaultFilter()  # it leaves out editors' own files, and those of version control
+_IS_WORTH_A_LOOK = watchfiles.DefaultFilter(ignore_dirs=[".git", ".hg", ".svn", "__pycache__"])  # nor editors' files
 
 
 def folders_of(bundle: Bundle) -> list[Path]:
@@ -26,6 +27,7 @@ def watch(folders: list[Path]) -> Iterator[set[Path]]:
     """The paths of each burst of writes, or none after each tick. No write is missed once this has returned."""
     bursts = watchfiles.watch(
         *folders,
+        watch_filter=_IS_WORTH_A_LOOK,
         step=QUIET_MS,
         debounce=LONGEST_BURST_MS,
         rust_timeout=TICK_MS,
@@ -48,6 +50,7 @@ class Sources:
     def __init__(self, bundle: Bundle, watched: list[Path]) -> None:
         self._bundle = bundle
         self._entries = self._list()
+        self._forms = {path: _form(path) for path in self._entries.values()}
         files = {name: path for name, path in self._entries.items() if path.is_file() and not path.is_symlink()}
         self._digests = {name: _digest(path) for name, path in files.items()}
         self._names: dict[Path, list[str]] = {}
@@ -61,13 +64,15 @@ class Sources:
         return {name: self._entries[name] for name in self._digests}
 
     def edited(self, written: set[Path]) -> dict[str, Path] | None:
-        """The files whose contents are new since the last call. None if a file has come or gone."""
+        """The files whose contents are new since the last call. None if a file has come, gone or changed its form."""
         states = {path: _state(path) for path in self._unwatched}
         written = written | {path for path, state in states.items() if state != self._unwatched[path]}
         self._unwatched = states
         strangers = [path for path in written - self._names.keys() if path.exists() or path in self._entries.values()]
         known = written & self._names.keys()
         if not all(path.is_file() for path in known) or (strangers and self._list() != self._entries):
+            return None
+        if any(self._forms.get(path, _form(path)) != _form(path) for path in written):
             return None
         edited: dict[str, Path] = {}
         for path in known:
@@ -84,6 +89,11 @@ class Sources:
 
 def _digest(path: Path) -> str:
     return trees.digest({"": path})
+
+
+def _form(path: Path) -> str | bool:
+    """Where a link leads, or whether a file is executable."""
+    return os.readlink(path) if path.is_symlink() else path.exists() and bool(path.stat().st_mode & 0o100)
 
 
 def _state(path: Path) -> tuple[int, int] | None:

@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..manifest import Check, Manifest
+from ..manifest import Check, Manifest, with_floats
 from .errors import Refused
 
 
@@ -34,7 +34,7 @@ def narrowed(choices: Choices, stack: str, check: Check) -> Check:
         dataclasses.replace(run, backend=choice.backend, fallback="", threads=choice.threads or run.threads)
         for run in check.models
     ]
-    return dataclasses.replace(check, models=list({run.threads: run for run in runs}.values()))
+    return dataclasses.replace(check, models=with_floats(list({run.threads: run for run in runs}.values())))
 
 
 def require_models(choices: Choices, manifest: Manifest) -> None:

@@ -59,7 +59,8 @@ def load(name: str, settings: ModelSettings, *, convert: bool = False) -> ModelC
             if not judging.hidden_layer:
                 break
         with place("dataset"):
-            dataset = datasets.archive(settings.dataset, model.inputs, expected[0]) if settings.dataset else b""
+            takes = _as_ncnn_gets_them(model, inputs) if convert or settings.format == "ncnn" else model.inputs
+            dataset = datasets.archive(settings.dataset, takes, expected[0]) if settings.dataset else b""
         case = _case(name, model, inputs, expected, judging.outputs)
         if convert:
             case = _converted(case, model, inputs, given)
@@ -73,6 +74,12 @@ def load(name: str, settings: ModelSettings, *, convert: bool = False) -> ModelC
         dataset=dataset,
         alternatives=tuple(list(answer) for answer in answers if list(answer) != case.expected),
     )
+
+
+def _as_ncnn_gets_them(model: ModelFile, inputs: list[np.ndarray]) -> list[Tensor]:
+    """ncnn would take a sample of any shape, and compute nonsense."""
+    pairs = zip(model.inputs, inputs, strict=True)
+    return [dataclasses.replace(tensor, shape=array.shape, fixed=True, dynamic=()) for tensor, array in pairs]
 
 
 def _converted(case: ModelCase, model: ModelFile, inputs: list[np.ndarray], given: list[judges.Given]) -> ModelCase:

@@ -17,7 +17,7 @@ import numpy as np
 
 from ...module_utils.errors import CrossfleetError
 from . import interpreter, judges
-from .formats import ModelFile
+from .formats import Answer, ModelFile
 from .ncnn_format import NO_BATCH_AXIS, NcnnFile
 from .seeded import Seeded
 
@@ -31,8 +31,13 @@ def to_ncnn(original: ModelFile, inputs: Sequence[np.ndarray], given: Sequence[j
     program = _program()
     _require_types(original)
     converted = _convert(program, original, inputs)
-    for values in (inputs, _other_values(inputs)):
-        _require_same_answers(original, converted, values, given)
+    trials = [_require_same_answers(original, converted, values, given) for values in (inputs, _other_values(inputs))]
+    for tensor, *answers in zip(original.outputs, *trials, strict=True):
+        if np.unique(np.concatenate([answer.ravel() for answer in answers])).size == 1:
+            raise CrossfleetError(
+                f"its output '{tensor.name}' is {answers[0].flat[0]:g} throughout, so a fault of its conversion "
+                "for ncnn would not show. Give it real `inputs`."
+            )
     return converted
 
 
@@ -123,7 +128,8 @@ def _other_values(inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
 
 def _require_same_answers(
     original: ModelFile, converted: NcnnFile, inputs: Sequence[np.ndarray], given: Sequence[judges.Given]
-) -> None:
+) -> Answer:
+    """Return the original's."""
     expected = original.run(inputs)
     try:
         answers = converted.run(inputs)
@@ -139,3 +145,4 @@ def _require_same_answers(
         errors = np.abs(got.ravel()[known].astype(np.float64) - right.ravel()[known])
         if not judges.is_float_close(errors, right.ravel()[known], own):
             raise _refused(f"that would change its answers, by up to {errors.max():.3g} in '{tensor.name}'")
+    return expected

@@ -61,7 +61,8 @@ def _shape_of_one(array: np.ndarray, tensor: Tensor, samples: int) -> tuple[int,
     """Each sample may have the batch's axis of 1, or not."""
     if tensor.dtype == STRING:
         raise CrossfleetError(f"'{tensor.name}' is of strings, which a dataset cannot hold. Remove the dataset.")
-    for shape in (array.shape[1:], (1, *array.shape[1:])):
+    without_a_batch = [array.shape[2:]] if array.shape[1:2] == (1,) else []
+    for shape in (array.shape[1:], (1, *array.shape[1:]), *without_a_batch):
         if array.shape[:1] == (samples,) and tensor.takes(shape):
             return shape
     raise CrossfleetError(

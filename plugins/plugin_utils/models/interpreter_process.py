@@ -87,6 +87,8 @@ def run_ncnn(model: bytes, options: SimpleNamespace, is_plain: bool, inputs: lis
     results = [extractor.extract(name) for name in options.outputs]
     if any(status for status, _ in results):
         raise ValueError("ncnn cannot run it on these inputs")
+    if any(values.empty() for _, values in results):
+        raise ValueError("an output is empty, as a detector's is if it finds nothing in the inputs")
     return [np.array(values) for _, values in results]
 
 

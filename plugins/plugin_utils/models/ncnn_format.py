@@ -43,7 +43,7 @@ class NcnnFile(ModelFile):
         self._param = "".join(f"{' '.join(row)}\n" for row in rows)
         self._batch_axes = batch_axes
         taken = {blob for line in lines for blob in line.takes}
-        indexes = {blob for line in lines if line.kind == "Embed" for blob in line.takes}
+        indexes = _blobs_of_indexes(lines)
         inputs = [_input(blob, line, blob in indexes) for line in lines if line.kind == "Input" for blob in line.gives]
         outputs = [
             Tensor(blob, "float32", (), fixed=False) for line in lines for blob in line.gives if blob not in taken
@@ -123,8 +123,16 @@ def _is_count(word: str) -> bool:
     return bool(re.fullmatch("[0-9]{1,10}", word))
 
 
+def _blobs_of_indexes(lines: list[ParamLine]) -> set[str]:
+    found: set[str] = set()
+    for line in reversed(lines):
+        if line.kind == "Embed" or (line.kind == "Split" and not found.isdisjoint(line.gives)):
+            found.update(line.takes)
+    return found
+
+
 def _input(blob: str, line: ParamLine, holds_indexes: bool) -> Tensor:
-    """The sizes in the file are only a hint, since ncnn takes any."""
+    """ncnn takes any sizes, and many models do work with another height and width."""
     sizes = [line.settings.get(key, "0") for key in _SIZES]
     shape = tuple(int(size) for size in sizes if _is_count(size) and int(size))
     return Tensor(blob, "int32" if holds_indexes else "float32", shape, fixed=False)
@@ -138,6 +146,19 @@ def _in_order(tensors: list[Tensor]) -> list[Tensor]:
 
 
 def _batch_axis(tensor: Tensor, array: np.ndarray) -> int:
+    axis = _first_axis_if_a_batch(tensor, array)
+    sample, noted = array.shape[1:] if axis == 0 else array.shape, tensor.shape
+    has_other_channels = len(noted) >= 3 and (len(sample), sample[:1]) != (len(noted), noted[:1])
+    has_another_length = len(noted) == 1 and tensor.dtype == "float32" and array.size != noted[0]
+    if has_other_channels or has_another_length:
+        raise CrossfleetError(
+            f"the array for '{tensor.name}' is {list(array.shape)}, but the model's is {list(noted)}. "
+            "Save it in that shape, with the channels first."
+        )
+    return axis
+
+
+def _first_axis_if_a_batch(tensor: Tensor, array: np.ndarray) -> int:
     if array.ndim < 4:
         return NO_BATCH_AXIS
     if array.shape[0] == 1 and array.ndim <= 5:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ...module_utils.verdicts import Verdict
+from ..manifest import HALF
 from ..output.results import ACCEPTABLE
 from ..output.trials import BoardTrials, Trial
 from . import text
@@ -47,7 +48,10 @@ class Ranking:
 
     @property
     def winner(self) -> RankingRow | None:
-        return next((place for place in self.places if place.passed), None)
+        """Half precision wins only if the same backend has passed in floats."""
+        passed = [place for place in self.places if place.passed]
+        ways = {(place.stack, place.backend) for place in passed}
+        return next((place for place in passed if (place.stack, place.backend.removesuffix(HALF)) in ways), None)
 
     def cells(self) -> list[dict[str, str]]:
         return [_cells(rank, place, self.places[0]) for rank, place in enumerate(self.places, 1)]
@@ -61,15 +65,15 @@ def rankings(boards: list[BoardTrials]) -> list[Ranking]:
             key = (trial.result.name, board.kind, board.emulated)
             trials[key][trial.stack, trial.result.backend, trial.result.threads].append(trial)
             names[key][board.name] = None
-    return [
-        Ranking(
-            *key, list(names[key]), sorted(map(_place, ways.values()), key=lambda p: (p.median_ms is None, p.median_ms))
-        )
-        for key, ways in sorted(trials.items())
-    ]
+    found = []
+    for key, ways in sorted(trials.items()):
+        places = [_place(each, len(names[key])) for each in ways.values()]
+        places.sort(key=lambda place: (place.median_ms is None, place.median_ms))
+        found.append(Ranking(*key, list(names[key]), places))
+    return found
 
 
-def _place(trials: list[Trial]) -> RankingRow:
+def _place(trials: list[Trial], boards: int) -> RankingRow:
     results = [trial.result for trial in trials]
     first, bad = results[0], [result for result in results if result.verdict not in ACCEPTABLE]
     known = [trial.throttled for trial in trials if trial.throttled is not None]
@@ -86,7 +90,7 @@ def _place(trials: list[Trial]) -> RankingRow:
         remark=f"{bad[0].verdict}: {bad[0].reason}" if bad else "; ".join(filter(None, [delegated, doubt])),
         largest_error=max((each.largest_error for each in results if each.largest_error is not None), default=None),
         accuracy=min((each.accuracy for each in results if each.accuracy is not None), default=None),
-        passed=all(result.verdict == Verdict.PASSED for result in results),
+        passed=[result.verdict for result in results] == [Verdict.PASSED] * boards,
     )
 
 

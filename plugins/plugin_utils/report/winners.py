@@ -12,6 +12,8 @@ from ..output.trials import BoardTrials
 from ..schema.models import ModelSettings
 from .ranking_rows import Ranking, RankingRow
 
+_WORD = "[A-Za-z0-9]+"
+
 Winners = dict[str, RankingRow]  # by the model's name
 
 
@@ -37,7 +39,7 @@ def inventory(boards: list[BoardTrials], rankings: list[Ranking], models: Mappin
 
 def _group_name(kind: str, taken: Mapping[str, object]) -> str:
     """The kind is a board's own text."""
-    name = "_".join(["fastest", *re.findall("[a-z0-9]+", kind.lower())])
+    name = "_".join(["fastest", *re.findall(_WORD, kind.lower())])
     return f"{name}_{len(taken) + 1}" if name in taken else name
 
 
@@ -62,11 +64,15 @@ def _advice(rankings: list[Ranking], models: Mapping[str, ModelSettings]) -> str
     runtimes = {row.stack for each in rankings for row in each.places}
     every_winner = set().union(*won.values())
 
-    lines = []
+    lines = [
+        f"# {each.model} has passed nowhere on {' '.join(re.findall(_WORD, each.kind))}, and is left out there.\n"
+        for each in rankings
+        if not each.winner
+    ]
     for name, model in models.items():
         if not won[name]:
             continue
-        is_reached = won[name] <= set(model.stacks) if model.stacks else won[name] == every_winner
+        is_reached = won[name] == (every_winner.intersection(model.stacks) if model.stacks else every_winner)
         if not is_reached:
             stacks = [*(stack for stack in model.stacks if stack not in runtimes), *sorted(won[name])]
             lines.append(f"# In crossfleet_models.{name}, set stacks: [{', '.join(stacks)}]\n")

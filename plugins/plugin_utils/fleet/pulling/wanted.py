@@ -98,7 +98,7 @@ def wanted_for(
     # The histories keep only the latest proofs, and what has been published for this board had one then.
     published = {each.move.after for each in board.order.stacks} if board.order and board.order.part.goal else set()
     for each in distributions:
-        if proof_of(each) not in proofs and each.revision not in published:
+        if proof_of(each, profile.checks) not in proofs and each.revision not in published:
             raise Refused(
                 f"{each.stack} {each.version or each.release} has not passed its checks on a board of the target "
                 f"{profile.target} that a controller could reach. Deploy it to one, as in the lab, with all its checks "

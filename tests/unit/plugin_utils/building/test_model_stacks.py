@@ -51,7 +51,7 @@ def test_a_model_is_checked_where_it_is_wanted_and_can_run(planned, stack, setti
     [
         ("tflite", {}, [("cpu", 0, ""), ("xnnpack", 0, "cpu")]),
         ("tflite", {"backends": "xnnpack", "threads": 2}, [("xnnpack", 2, "")]),
-        ("tflite", {"backends": "xnnpack_fp16"}, [("xnnpack_fp16", 0, "")]),
+        ("tflite", {"backends": "xnnpack_fp16"}, [("xnnpack_fp16", 0, ""), ("xnnpack", 0, "")]),
         ("armnn", {"threads": [1, 4]}, [("neon", 1, ""), ("neon", 4, ""), ("reference", 0, "")]),
     ],
 )

@@ -82,6 +82,8 @@ def test_only_new_contents_are_an_edit_and_a_file_that_comes_or_goes_is_more(tmp
     (tmp_path / "new").replace(outside)
     assert (sources.edited(set()), sources.edited(set())) == ({"files/model.bin": outside}, {})
 
+    (app / "other.c").chmod(0o755)
+    assert sources.edited({app / "other.c"}) is None
     write(app, {"new.c": ""})
     assert sources.edited({app / "new.c"}) is None
     write(app, {"new.c": None, "main.c": None})

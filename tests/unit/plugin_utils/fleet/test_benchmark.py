@@ -139,3 +139,9 @@ def test_the_winners_are_lines_of_inventory_for_each_kind_of_board():
         "# In crossfleet_models.net, set stacks: [camera, ncnn]",
         "# In crossfleet_models.rare, set stacks: [onnxruntime]",
     ]
+
+
+def test_a_winner_has_passed_on_every_board_and_also_in_floats():
+    first = [trial("cpu_fp16", 1), trial("cpu", 2, "off"), trial("rare", 3), trial("slow", 9)]
+    boards = [BoardTrials("a", "Pi", trials=first), BoardTrials("b", "Pi", trials=[*first[:2], first[3]])]
+    assert ranking.rankings(boards)[0].winner.backend == "slow"

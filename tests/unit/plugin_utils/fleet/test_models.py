@@ -3,7 +3,9 @@ import json
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.checks import CheckOptions
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.distribution import read_distribution
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.model_choices import BackendChoice
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.fleet.pulling.proofs import proof_of
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import read_manifest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from fleet_support import model_release, prints, says
@@ -171,3 +173,12 @@ def test_a_boards_choice_takes_the_place_of_the_releases_runs_and_of_their_remem
     assert (
         "names the model lost, which this build of demo lacks" in bench.deploy(options=choosing("demo", "lost")).reason
     )
+
+
+def test_a_choice_of_half_precision_keeps_a_run_in_floats_and_needs_a_proof_of_its_own(bench):
+    options = CheckOptions(model_choices={"net": BackendChoice("demo", "neon_fp16")})
+    model = f'if [ "$1" = neon ]; then {says(wrong=1)}; else {says(backend="neon_fp16")}; fi'
+    _, check = deploy(bench, {"net": model}, options)
+    assert [(run.backend, run.verdict) for run in check.models] == [("neon_fp16", "passed"), ("neon", "failed")]
+    distribution = read_distribution(OutputFolder(bench.out).manifest("demo", "armhf"))
+    assert proof_of(distribution, options) != proof_of(distribution, CheckOptions())

@@ -159,3 +159,39 @@ def test_new_weights_beside_the_same_param_file_are_noticed(product, tmp_path):
     before = expected()
     ncnn_files.linear(product, WEIGHTS * 2, [0, 0])
     assert expected() != before
+
+
+POOLING = ["Input x 0 1 x 0=8 1=8 2=3", "Pooling y 1 1 x y 0=1 4=1"]
+
+
+def test_an_image_with_its_channels_last_is_refused(tmp_path):
+    path = ncnn_files.written(tmp_path / "m.param", POOLING)
+    assert load(path, inputs=saved(tmp_path / "x.npy", np.ones((1, 3, 16, 16)))).expected
+    with pytest.raises(CrossfleetError, match="with the channels first"):
+        load(path, inputs=saved(tmp_path / "x.npy", np.ones((1, 8, 8, 3))))
+
+
+@pytest.mark.parametrize("inputs", [(3, 8, 8), (1, 3, 8, 8)])
+def test_a_datasets_samples_get_the_shape_of_the_inputs(tmp_path, inputs):
+    def dataset(*shape):
+        files = {
+            "inputs": saved(tmp_path / "all.npy", np.ones(shape)),
+            "labels": saved(tmp_path / "l.npy", [0, 1], "i"),
+        }
+        path = ncnn_files.written(tmp_path / "m.param", POOLING)
+        return load(path, inputs=saved(tmp_path / "x.npy", np.ones(inputs)), dataset=files).dataset
+
+    assert dataset(2, 3, 8, 8) == dataset(2, 1, 3, 8, 8)
+    with pytest.raises(CrossfleetError, match="Stack one input for each label"):
+        dataset(2, 8, 8, 3)
+
+
+def test_indexes_are_integers_also_behind_a_split():
+    param = b"7767517\n4 5\nInput x 0 1 x 0=4\nSplit s 1 2 x a b\nEmbed e 1 1 a y\nEmbed f 1 1 b z\n"
+    assert NcnnFile(param, b"").inputs[0].dtype == "int32"
+
+
+def test_a_conversion_is_not_trusted_on_an_output_that_never_changes(tmp_path):
+    path = onnx_files.written(tmp_path / "m.onnx", IMAGE + "{ s = Sub(x, five) y = Relu(s) }", five=np.float32(5))
+    with pytest.raises(CrossfleetError, match="is 0 throughout"):
+        load(path)
