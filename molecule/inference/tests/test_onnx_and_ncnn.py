@@ -2,9 +2,12 @@ import json
 
 import numpy as np
 import yaml
+from PIL import Image, ImageDraw
 from support import models, ncnn_files, onnx_files, playbooks, real_models
 
 testinfra_hosts = ["ansible://pi3"]
+
+DETECTOR = "ch_PP-OCRv4_det_infer"
 
 
 def runs(board, stack):
@@ -17,6 +20,13 @@ def photograph(folder, size):
     return folder / f"{size}.npy"
 
 
+def writing(folder):
+    page = Image.new("RGB", (96, 64), "white")
+    ImageDraw.Draw(page).text((8, 20), "Hello Pi", "black", font_size=20)
+    np.save(folder / "writing.npy", np.float32(page).transpose(2, 0, 1)[None] / 128 - 1)
+    return folder / "writing.npy"
+
+
 def digits(folder, trained_on):
     weights, bias, images, labels = real_models.digit_weights(trained_on)
     np.save(folder / "images.npy", images)
@@ -27,17 +37,23 @@ def digits(folder, trained_on):
 def test_real_onnx_models_pass_as_they_are_and_converted(site, tmp_path):
     given = {
         "mobilenet": {"file": real_models.as_onnx(real_models.mobilenet_v2()), "inputs": photograph(tmp_path, 224)},
-        "text": {"file": real_models.paddle_ocr("ch_PP-OCRv4_det_infer"), "inputs": photograph(tmp_path, 96)},
+        "text": {"file": real_models.paddle_ocr(DETECTOR), "inputs": writing(tmp_path), "backends": "cpu"},
     }
     boards = site("tk1,pi4,pi5", {name: each | {"runs": 1} for name, each in given.items()}, "onnxruntime,ncnn")
     assert {name: board["status"] for name, board in boards.items()} == dict.fromkeys(["tk1", "pi4", "pi5"], "passed")
     for board in boards.values():
-        assert [len(runs(board, stack)) for stack in ("onnxruntime", "ncnn")] == [2, 4]
+        assert [len(runs(board, stack)) for stack in ("onnxruntime", "ncnn")] == [2, 3]
 
     # One build has half precision for the CPUs that can use it.
     pi4, pi5 = (runs(boards[name], "ncnn")["mobilenet", "cpu_fp16"] for name in ("pi4", "pi5"))
     assert pi4["delegated"] < 0.5 * pi4["operators"] < pi5["delegated"]
     assert runs(boards["pi5"], "ncnn")["mobilenet", "cpu"]["largest_error"] < 0.001 < pi5["largest_error"]
+
+
+def test_a_model_that_overflows_in_half_precision_fails_where_an_app_would_get_that(site, tmp_path):
+    text = {"file": real_models.paddle_ocr(DETECTOR), "inputs": photograph(tmp_path, 96), "runs": 1}
+    found = runs(site("pi5", {"text": text}, "ncnn")["pi5"], "ncnn")
+    assert [found["text", backend]["verdict"] for backend in ("cpu", "cpu_fp16")] == ["passed", "failed"]
 
 
 def test_a_conversion_that_changes_the_answers_reaches_no_board(scenario, host, tmp_path):

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ...module_utils.verdicts import Verdict
-from ..manifest import HALF, Check, ModelRun
+from ..manifest import Check, ModelRun
 from ..output.results import CheckResult, ModelResult
 from .accuracy import Scorer
 from .plain import judge_command
@@ -112,7 +112,9 @@ def _faults(run: ModelRun, found: Measured, median_ms: float, peak_mb: float, em
         yield f"Its cosine similarity, {1 - found.cosine_distance:.4g}, is under min_cosine"
     is_wrong = found.not_finite or found.wrong or found.misranked or found.unlike
     if found.undecided and not is_wrong and not run.min_accuracy:  # with that limit, the accuracy decides
-        yield UNDECIDED_IN_HALF if found.backend.endswith(HALF) else UNDECIDED
+        yield UNDECIDED_IN_HALF if run.is_in_half else UNDECIDED
+    if is_wrong and run.is_in_half:
+        yield "If it passes in floats, have your app turn half precision off, and name only that backend in backends"
     if 0 < run.max_latency_ms < median_ms:
         mark = " (emulated)" if emulated else ""
         yield f"Its median latency, {median_ms:g} ms{mark}, is over the {run.max_latency_ms:g} ms budget"

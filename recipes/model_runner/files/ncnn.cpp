@@ -122,9 +122,10 @@ public:
         return found;
     }
 
-    std::string backend() const override { return isHalf() ? half : "cpu"; }
+    std::string backend() const override { return delegated().taken ? half : "cpu"; }
 
-    bool isHalf() const override { return delegated().taken > 0; }
+    // A CPU that cannot compute in half precision still has some weights rounded to it.
+    bool isHalf() const override { return job.backend == half; }
 
     // Each layer knows whether it has half precision on this CPU.
     Share delegated() const override

@@ -46,7 +46,6 @@ def test_a_good_model_goes_live_with_its_figures(bench):
         (says(misranked=2), "failed", "too far apart for top_k in 2 of its rows"),
         (says(unlike=1, cosine_distance=0.25), "failed", "cosine similarity, 0.75, is under"),
         (says(undecided=1), "failed", "Give it top_k, or a dataset with min_accuracy"),
-        (says(undecided=1, backend="neon_fp16"), "failed", "Half precision changes this model's answers"),
         (says(operators=9), "unsupported", "takes none of its operators"),
         (SLOWER, "failed", "5 ms, is over the 4 ms budget"),
         (says(peak_kb=40960), "failed", "40 MB, is over the 30 MB budget"),
@@ -182,3 +181,11 @@ def test_a_choice_of_half_precision_keeps_a_run_in_floats_and_needs_a_proof_of_i
     assert [(run.backend, run.verdict) for run in check.models] == [("neon_fp16", "passed"), ("neon", "failed")]
     distribution = read_distribution(OutputFolder(bench.out).manifest("demo", "armhf"))
     assert proof_of(distribution, options) != proof_of(distribution, CheckOptions())
+
+
+@pytest.mark.parametrize(
+    ("found", "remedy"), [("undecided", "Give it real inputs"), ("wrong", "turn half precision off")]
+)
+def test_a_failure_in_half_precision_has_its_own_remedy(bench, found, remedy):
+    options = CheckOptions(model_choices={"net": BackendChoice("demo", "neon_fp16")})
+    assert remedy in deploy(bench, {"net": says(backend="neon_fp16", **{found: 1})}, options)[1].models[0].reason
