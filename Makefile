@@ -166,6 +166,7 @@ benchmark-installed-files:
 
 benchmark-app:
 	PYTHONPATH=.collections:tests $(SETUP) --dev --lab python benchmarks/app_edit.py
+	PYTHONPATH=.collections:tests $(SETUP) --dev --boards python benchmarks/python_edit.py
 
 benchmark-python: FOLDER ?= /var/tmp/crossfleet-python
 benchmark-python:

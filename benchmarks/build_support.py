@@ -8,12 +8,13 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from support import playbooks
+from support.dev import Dev
 
 PR_SET_CHILD_SUBREAPER = 36
 ARCHIVE = "out/dist/armnn_classic-armhf.tar.gz"
@@ -62,6 +63,14 @@ def play_as_checked_out(folder: Path, playbook: str | Path, *arguments: str, **v
     """On the lab, with the checkout's ansible.cfg."""
     command = playbooks.command(playbook, LAB, *arguments, **variables)
     return measure(["env", f"ANSIBLE_CONFIG={playbooks.ROOT}/ansible.cfg", *command], folder, "log")
+
+
+def save_to_output(dev: Dev, edit: Callable[[], str]) -> float:
+    """The seconds from an edit until `dev` shows the text that the edit returns."""
+    dev.until("The program has ended")
+    began = time.monotonic()
+    dev.until(edit())
+    return time.monotonic() - began
 
 
 def row(name: str, by_hand: Cost, ours: Cost) -> str:
