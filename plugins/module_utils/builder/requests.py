@@ -19,7 +19,7 @@ from ..plain import from_plain
 from ..signatures import read_keys
 from ..toolchain import setup
 from ..toolchain.target import Target, ToolchainFacts
-from . import assembly, board_tools, downloads, facts, farm, housekeeping, imitation, library, logs, record
+from . import assembly, board_tools, downloads, facts, farm, housekeeping, imitation, logs, record
 from .jobs import BackgroundJob, JobResult, wait_for_any
 from .planned import Library
 from .python import resolver
@@ -236,6 +236,8 @@ class BuildLibraries(Request[List[Progress]]):
         return BackgroundJob(self.cache / "logs" / entry)
 
     def _start(self, start: Start) -> None:
+        from . import library  # slow to load, and a run with no change builds nothing
+
         # Ansible removes its own copy when the task ends, and the job may outlive that.
         job = self._job(start.library.entry)
         bundle = job.folder / f"bundle-{uuid.uuid4().hex}"

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...module_utils.apt import debian_mirror
 from ...module_utils.errors import CrossfleetError
-from ..lab import host
+from ..lab import host, system_files
 from ..lab.board import LabBoard
 from ..lab.light import LightBoard
 from ..lab.roots import Root
@@ -25,8 +25,13 @@ _SCRIPTS = COLLECTION / "roles/lab/files"
 class LabBoardSettings(Model):
     lab: Path
     root: dict[str, Any]  # the fields of a Root
-    machine: dict[str, Any]  # the fields of a Board
+    name: str
+    user: str
+    port: int
+    model: str
+    hardware: dict[str, Any]  # the fields of a LabHardware
     kernel: dict[str, Any] | None = None  # for a VM: the fields of another Root
+    files: dict[str, str] = Field({})  # a VM's own
     qemu: list[str] = Field([])
     memory_mb: int = 0
 
@@ -82,16 +87,23 @@ def cut_power(task: Task, args: LabArguments) -> TaskResult:
 
 def _board(task: Task, settings: LabBoardSettings) -> LabBoard:
     root = Root(settings.lab, **settings.root)
+    hardware = system_files.LabHardware(**settings.hardware)
+    name, user, port = settings.name, settings.user, settings.port
     if settings.kernel is None:
-        return LightBoard(**settings.machine, root=root, scripts=_SCRIPTS)
+        files = system_files.of_a_light_board(name, user, port, hardware)
+        return LightBoard(name, user, port, root, files, settings.model, _SCRIPTS)
     if not settings.kernel["packages"]:
         raise CrossfleetError(
             f"{task.host} cannot be a VM, since QEMU's machine does not take its core. "
             "Give it another crossfleet_lab_model, or crossfleet_lab_machine: light."
         )
     return VirtualBoard(
-        **settings.machine,
+        name=name,
+        user=user,
+        port=port,
         root=root,
+        files=system_files.of_a_vm(name, hardware) | settings.files,
+        model=settings.model,
         scripts=_SCRIPTS,
         kernel=Root(settings.lab, **settings.kernel),
         qemu=settings.qemu,

@@ -15,7 +15,7 @@ from ....module_utils.builder.requests import Pack, ReadRecords
 from ....module_utils.errors import some_of
 from ....module_utils.files import replacing, value_sha256
 from ....module_utils.plain import to_plain
-from ...building.packaging import contents, distribution, projects, retention, sbom
+from ...building.packaging import contents, distribution, projects, retention
 from ...building.plan import PlannedDistribution
 from ...building.progress import Plan
 from ...output import builds, holds
@@ -55,6 +55,8 @@ def _tell_what_would_be_packed(task: Task, plan: Plan) -> bool:
 def _write_distribution(
     task: Task, planned: PlannedDistribution, plan: Plan, records: dict[str, ProjectRecord]
 ) -> None:
+    from ...building.packaging import description, sbom  # slow to load, and a run with no change packs nothing
+
     files = distribution.files_of(plan.settings.output_dir, planned)
     _pack_on_builder(task, {_ARCHIVE: planned.layout, **_beside_the_archive(planned)}, plan)
     packages = contents.shipped_packages(planned, records)
@@ -65,7 +67,7 @@ def _write_distribution(
         distribution.keep_latest(files.manifest)
         with replacing(files.archive) as archive, replacing(files.sbom) as sbom_file:
             task.connection.receive(_ARCHIVE, archive)
-            manifest = distribution.describe(archive, files.archive.name, planned, packages, family)
+            manifest = description.describe(archive, files.archive.name, planned, packages, family)
             sbom_file.write_text(sbom.render(planned, manifest, packages, dependencies), encoding="utf-8")
         if planned.app:
             _receive_symbols_and_tests(task, planned, files, manifest.release)

@@ -59,13 +59,3 @@ __lab_models:
       CPU variant: "0x3"
       CPU part: "0xc0f"
       CPU revision: 3
-
-# By Debian's name: QEMU's name, and the first bytes of a program, for binfmt_misc.
-__lab_architectures:
-  armhf: &arm
-    qemu: arm
-    elf_magic: \x7fELF\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x28\x00
-  armel: *arm
-  arm64:
-    qemu: aarch64
-    elf_magic: \x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00

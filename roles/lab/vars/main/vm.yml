@@ -1,7 +1,6 @@
 ---
 # A VM's packages are only unpacked, so the users, links and settings that their scripts would make are written here.
 __lab_vm:
-  lab: "{{ lab_cache_dir }}/lab"
   root:
     suite: "{{ lab_suite }}"
     architecture: "{{ __lab_hardware.architecture }}"
@@ -14,7 +13,7 @@ __lab_vm:
     links: {}
   qemu: "{{ __lab_vm_kind.qemu + ['-cpu', __lab_hardware.qemu_cpu] }}"
   memory_mb: "{{ __lab_vm_kind.memory_mb }}"
-  machine: "{{ __lab_machine | combine({'files': __lab_files | combine(__lab_vm_files, __lab_vm_linger)}) }}"
+  files: "{{ __lab_vm_files | combine(__lab_vm_linger) }}"
 
 __lab_vm_kind: "{{ __lab_vm_kinds[__lab_hardware.architecture] }}"
 __lab_vm_kinds:
