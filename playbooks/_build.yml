@@ -8,6 +8,7 @@
         - name: Build the distributions
           ansible.builtin.import_role:
             name: crossfleet.arm.builder
+            rolespec_validate: false
       rescue:
         - name: Note the failure
           ansible.builtin.import_role:
