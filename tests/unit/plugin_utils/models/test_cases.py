@@ -80,7 +80,7 @@ def test_settings_typed_as_text():
         ({"file": None}, "it has no file"),
         ({"file": "absent.tflite"}, "file: there is no file 'absent.tflite'"),
         ({"file": "x" * 5000}, "cannot be looked up"),
-        ({"file": "image.npy"}, "not a .tflite or .onnx or .yml or .yaml file"),
+        ({"file": "image.npy"}, "not a .tflite or .onnx or .param or .yml or .yaml file"),
         ({"inputs": [["image.npy"]]}, "inputs.*Put it in quotes"),
         ({"inputs": None}, "outputs but no inputs"),
         ({"runs": 0}, "runs: it should be greater than or equal to 1"),
