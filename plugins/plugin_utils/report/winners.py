@@ -28,10 +28,8 @@ def inventory(boards: list[BoardTrials], rankings: list[Ranking], models: Mappin
     for (kind, emulated, other_stacks), names in alike.items():
         own = (each for each in rankings if (each.kind, each.emulated) == (kind, emulated))
         if winners := {each.model: each.winner for each in own if each.winner}:
-            groups[_group_name(kind, groups)] = {
-                "hosts": {name: {} for name in names},
-                "vars": _vars(winners, other_stacks),
-            }
+            # As the group's variables, they would lose to those of any group that is nested more deeply.
+            groups[_group_name(kind, groups)] = {"hosts": dict.fromkeys(names, _vars(winners, other_stacks))}
     if not groups:
         return ""
     return _advice(rankings, models) + yaml.safe_dump(groups, default_flow_style=None, sort_keys=False)

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 from types import SimpleNamespace
@@ -114,7 +115,7 @@ def test_a_run_under_min_accuracy_is_shown_with_its_accuracy_and_does_not_win(be
     assert not list(bench.stack.parent.rglob("labels"))
 
 
-def test_the_winners_are_lines_of_inventory_for_each_kind_of_board():
+def test_the_winners_are_lines_of_inventory_for_each_kind_of_board(tmp_path):
     def ran(model, stack, backend, median_ms, reason=""):
         verdict = Verdict.FAILED if reason else Verdict.PASSED
         return Trial(stack, ModelResult(model, backend, False, verdict, reason, median_ms=median_ms, threads=4))
@@ -132,7 +133,11 @@ def test_the_winners_are_lines_of_inventory_for_each_kind_of_board():
         "fastest_pi_5_arm64": ["a"],
         "fastest_tk1": ["no"],
     }
-    pi5, tk1 = (BoardVariables.read(group["vars"]) for group in groups.values())
+    own = "boards: {children: {shed: {hosts: {a: {}, 'no': {}}, vars: {crossfleet_stacks: [tflite]}}}}\n"
+    (tmp_path / "hosts.yml").write_text(own + lines)
+    listed = subprocess.check_output(["ansible-inventory", "--list", "-i", tmp_path / "hosts.yml"], input=b"")
+    hosts = json.loads(listed)["_meta"]["hostvars"]
+    pi5, tk1 = (BoardVariables.read(hosts[name]) for name in ("a", "no"))
     assert (pi5.stacks, tk1.stacks) == (["camera", "ncnn", "onnxruntime"], ["ncnn", "onnxruntime"])
     assert [each.model_choices["net"].backend for each in (pi5, tk1)] == ["cpu_fp16", "cpu"]
     assert lines.splitlines()[:2] == [
