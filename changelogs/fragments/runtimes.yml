@@ -13,5 +13,6 @@ minor_changes:
   - An origin may be a Python package's source distribution, as ``sdist``.
   - On ``arm64``, XNNPACK takes up to 11% fewer instructions, with the same int8 results.
 bugfixes:
+  - A run for several targets gave them all one version of a stack, even where ``only_for`` gave a target another.
   - >-
     On the stack ``tflite``, XNNPACK gave wrong values after a ``MEAN`` or ``SUM`` that keeps its axes, as in MobileNetV3 and EfficientNet.

@@ -34,6 +34,11 @@ def digits(folder, trained_on):
     return weights, bias, {"inputs": folder / "images.npy", "labels": folder / "labels.npy"}
 
 
+def test_each_target_of_one_run_has_its_own_version(scenario):
+    versions = {name: board["stacks"]["onnxruntime"]["version"] for name, board in scenario.report().items()}
+    assert versions == {"tk1": "1.21.0", "pi3": "1.21.0", "pi4": "1.21.0", "pi5": "1.32.0"}
+
+
 def test_real_onnx_models_pass_as_they_are_and_converted(site, tmp_path):
     given = {
         "mobilenet": {"file": real_models.as_onnx(real_models.mobilenet_v2()), "inputs": photograph(tmp_path, 224)},

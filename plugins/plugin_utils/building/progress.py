@@ -52,7 +52,7 @@ class Plan:
     needed: list[str]  # the entries of those that must be in the store for what is left to do
     distributions: list[PlannedDistribution]  # that do not exist yet
     sdks: list[Sdk]
-    provenance: dict[str, Provenance] = field(default_factory=dict)  # by the stack
+    provenance: dict[str, Provenance] = field(default_factory=dict)  # by the distribution's name
     pins: list[str] = field(default_factory=list)  # the names by which boards ask for builds
     choices: dict[str, object] = field(default_factory=dict)  # what is locked, by its file in an offline folder
 

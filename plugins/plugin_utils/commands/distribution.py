@@ -108,7 +108,7 @@ def _returned(task: Task, plan: Plan, want: Want) -> dict[str, object]:
         "name": want.name,
         "target": want.target,
         "release": _release(Choices(task.record, plan.settings.output_dir), want, files),
-        "version": plan.provenance[want.name].version,
+        "version": plan.provenance[f"{want.name}-{want.target}"].version,
         "is_new": is_new,
         "archive": str(files.archive),
         "manifest": str(files.manifest),

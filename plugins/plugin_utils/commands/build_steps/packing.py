@@ -46,7 +46,7 @@ def pack(task: Task, plan: Plan) -> bool:
 def _tell_what_would_be_packed(task: Task, plan: Plan) -> bool:
     choices = Choices(task.record, plan.settings.output_dir)
     for each in plan.distributions:
-        choices.choose(each.stack, each.target.name, ChosenBuild("", plan.provenance[each.stack].version))
+        choices.choose(each.stack, each.target.name, ChosenBuild("", plan.provenance[each.name].version))
     if plan.distributions:
         task.show(f"Would pack: {', '.join(each.name for each in plan.distributions)}")
     return bool(plan.distributions)
@@ -62,7 +62,7 @@ def _write_distribution(
     packages = contents.shipped_packages(planned, records)
     dependencies = [each for record in records.values() for each in record.dependencies]
     family = projects.family_of(planned.stack, records)
-    provenance = plan.provenance[planned.stack]
+    provenance = plan.provenance[planned.name]
     with distribution.lock(plan.settings.output_dir):
         distribution.keep_latest(files.manifest)
         with replacing(files.archive) as archive, replacing(files.sbom) as sbom_file:

@@ -71,7 +71,7 @@ def _for_distributions(task: Task, job: BuildJob, empty: Plan, catalog: Catalog)
 
 def _without_what_is_built(task: Task, job: BuildJob, whole: Plan, has_locked: bool) -> tuple[Plan, bool]:
     every = whole.distributions
-    origins = {each.stack: _provenance(each, job) for each in every}
+    origins = {each.name: _provenance(each, job) for each in every}
     due, has_recorded = _sort_out(task, job, every, origins)
     _tell_of_left_out(task, due if task.check_mode else every)
     needed = [library.entry for library in plan.each_once(due)]
@@ -106,7 +106,7 @@ def _sort_out(
                 continue
             built.check_lookups(task, each.libraries, records)
             if not task.check_mode:
-                changed |= built.choose(task, path, manifest, origins[each.stack])
+                changed |= built.choose(task, path, manifest, origins[each.name])
     return due, changed
 
 
