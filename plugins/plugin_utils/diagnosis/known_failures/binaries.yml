@@ -178,3 +178,10 @@
   signs:
     - No OpKernel was registered to support Op '(?P<what>\w{1,100})'(?s:.{0,2000}?)device='CPU'
     - No registered '(?P<what>\w{1,100})' OpKernel for(?s:.{0,2000}?)device='CPU'
+
+- kind: weights_after_the_model
+  cause: The .tflite file has its weights after its flatbuffer, where Arm NN and ONE do not look
+  remedy: Use the stack tflite, or save the file again with read_model and write_model of ai_edge_litert.tools.flatbuffer_utils.
+  signs:
+    - Tensor should be constant\.\s{1,4}at function SetupConstantLayers
+    - 'Fail to load model: Metadata buffer is not found'
