@@ -15,7 +15,6 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import runtime_table
 from ansible_collections.crossfleet.arm.plugins.module_utils import apt, debian_roots
@@ -41,6 +40,7 @@ WHEELS = {
     ),
 }
 FAULTS = ("error", "wrong", "not_finite")
+END = "end-of-run"
 START = """#!/bin/busybox sh
 /bin/busybox mkdir -p /applets /proc /sys
 /bin/busybox --install -s /applets
@@ -121,12 +121,12 @@ def counts_of_wheel(run: ModelRun, target: str, stack: str) -> list[Count]:
 
 
 def run_in_vm(folder: Path, target: str, archive: Path, commands: list[str]) -> list[str]:
-    """Return each command's cell: its count in millions, or that it is unsupported."""
+    """Return each command's cell: its count in millions, or why it has none."""
     root, log = folder / target, folder / f"{archive.name}.log"
     shutil.rmtree(root / "release", ignore_errors=True)
     (root / "release").mkdir()
     capture(["tar", "-xf", archive, "--strip-components=1", "-C", root / "release"])
-    (root / "init").write_text(START + "\n".join([*commands, "poweroff -f\n"]))
+    (root / "init").write_text(START + "".join(f"{each}\necho {END}\n" for each in commands) + "poweroff -f\n")
     (root / "init").chmod(0o755)
     capture(["sh", "-c", f"find . | cpio --quiet --create --format=newc >../{target}.cpio"], cwd=root)
     machine = ["-machine", "virt", "-cpu", CORES[target], "-m", "3G", "-icount", "shift=0", "-nic", "none"]
@@ -136,13 +136,17 @@ def run_in_vm(folder: Path, target: str, archive: Path, commands: list[str]) -> 
         command = ["qemu-system-aarch64", *machine, *boot, *console]
         subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stream, check=True)
 
-    results = [json.loads(line) for line in re.findall(rb"crossfleet-model: (.*)", log.read_bytes())]
-    if len(results) != len(commands):
-        raise SystemExit(f"A run crashed. See {log}")
-    return [cell(result) for result in results]
+    *outputs, _ = log.read_text(errors="replace").split(END)
+    if len(outputs) != len(commands):
+        raise SystemExit(f"The VM did not finish. See {log}")
+    return [cell(output) for output in outputs]
 
 
-def cell(result: dict[str, Any]) -> str:
+def cell(output: str) -> str:
+    line = re.search("crossfleet-model: (.*)", output)
+    if not line:
+        return "crashes"
+    result = json.loads(line[1])
     if "unsupported" in result:
         return "unsupported"
     if any(result.get(fault) for fault in FAULTS):
