@@ -9,6 +9,6 @@ scenario:
     - destroy
     - create
     - converge
-    - verify
     - idempotence
+    - verify
     - destroy
