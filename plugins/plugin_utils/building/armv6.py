@@ -13,7 +13,7 @@ def check_neon(name: str, needs_neon: bool, target: Target) -> None:
     if needs_neon and target.architecture == "armel":
         raise CrossfleetError(
             f"{name} needs a CPU with NEON, and the target {target.name} is for ARMv6, which has none. "
-            "Use the stack tflite there, or a Pi 2 or later."
+            "Use the stack tflite or ncnn there, or a Pi 2 or later."
         )
 
 
