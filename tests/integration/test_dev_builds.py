@@ -56,7 +56,7 @@ PROJECTS = {
         "main.go",
     ),
     "python": (
-        {"requirements.txt": "", "say.py": "import time, word\nprint(word.WORD, 'header')\ntime.sleep(999)\n"}
+        {"requirements.txt": "", "tell.py": "import time, word\nprint(word.WORD, 'header')\ntime.sleep(999)\n"}
         | {"word.py": "WORD = 'first'\n"},
         "word.py",
     ),
@@ -77,7 +77,8 @@ def inventory(tmp_path_factory):
 
 def started(inventory, tmp_path, system):
     write(tmp_path / "app", PROJECTS[system][0])
-    return Dev(inventory, cwd=tmp_path, crossfleet_apps={"say": {"path": tmp_path / "app"}})
+    # One builder has one run of dev for each name, and test_dev.py may be running with "say".
+    return Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}})
 
 
 def edit(path, old, new):
@@ -110,9 +111,9 @@ def test_errors_and_backtraces_show_and_the_loop_goes_on(inventory, tmp_path):
         edit(tmp_path / "app/CMakeLists.txt", "SHARED", "STATIC")
         assert "Building the whole app" in dev.until("third header")
 
-        commands = json.loads((tmp_path / "out/dev/say/compile_commands.json").read_text())
+        commands = json.loads((tmp_path / "out/dev/tell/compile_commands.json").read_text())
         assert [each["file"] for each in commands] == [str(tmp_path / "app/main.c"), str(word)]
-        check = ["clangd", f"--compile-commands-dir={tmp_path}/out/dev/say", f"--check={tmp_path}/app/main.c"]
+        check = ["clangd", f"--compile-commands-dir={tmp_path}/out/dev/tell", f"--check={tmp_path}/app/main.c"]
         edit(
             tmp_path / "app/main.c",
             "int main",

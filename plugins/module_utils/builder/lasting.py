@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import fcntl
+import filecmp
 import os
 import re
 import shutil
@@ -134,8 +135,13 @@ class LastingBuild:
     def _has_other_shipped_files(self, new: set[Path], edited: Mapping[str, Path]) -> bool:
         """As when a program of the build writes data, or libtool links a program again as it installs it."""
         own = {*self._linked.values(), *(self.folders.top / name for name in edited)}
-        names = {path.name for path in new - own}
+        names = {path.name for path in new - own if not self._is_copy_of_a_binary(path)}
         return any(path.name in names for path in trees.listing(self.directory.prefix).values())
+
+    def _is_copy_of_a_binary(self, path: Path) -> bool:
+        """Cargo keeps each program in several places."""
+        namesakes = (built for built in self._linked.values() if built.name == path.name)
+        return any(filecmp.cmp(path, built, shallow=False) for built in namesakes)
 
     @contextlib.contextmanager
     def _logging(self) -> Iterator[None]:
