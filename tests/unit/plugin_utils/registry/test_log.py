@@ -172,7 +172,9 @@ def test_a_signature_counts_only_for_its_own_use(tmp_path):
         seals.signed_body(document, "another", keys.public)
 
 
-@pytest.mark.parametrize("content", [gzip.compress(bytes(2000)), gzip.compress(b"text")[:-4], b"no gzip"])
+@pytest.mark.parametrize(
+    "content", [gzip.compress(bytes(2000), mtime=0), gzip.compress(b"text", mtime=0)[:-4], b"no gzip"]
+)
 def test_what_is_too_large_cut_or_not_gzip_is_not_unzipped(content):
     with pytest.raises(seals.BrokenSeal):
         seals.gunzip(content, 1000)
