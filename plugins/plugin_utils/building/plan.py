@@ -13,6 +13,7 @@ from ...module_utils.files import value_sha256
 from ...module_utils.plain import to_plain
 from ...module_utils.toolchain.target import Abi, Target
 from ..manifest import Check, Judge
+from ..output.folder import distribution_name
 from . import armv6, libraries, sdks, texts
 from .libraries import Inputs, PlannedLibrary
 from .stacks import StackDefinition
@@ -39,7 +40,7 @@ class PlannedDistribution:
 
     @property
     def name(self) -> str:
-        return f"{self.stack}-{self.target.name}"
+        return distribution_name(self.stack, self.target.name)
 
     @property
     def app(self) -> Library | None:

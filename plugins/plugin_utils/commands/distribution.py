@@ -9,7 +9,7 @@ from ...module_utils.files import locked
 from ..building.progress import Goal, Plan, Want
 from ..manifest import read_manifest
 from ..output.chosen import Choices
-from ..output.folder import DistributionFiles, OutputFolder
+from ..output.folder import DistributionFiles, OutputFolder, distribution_name
 from ..schema.base import Field, Model
 from ..schema.values import CommaList, Names, Text
 from . import build, team, wants
@@ -108,7 +108,7 @@ def _returned(task: Task, plan: Plan, want: Want) -> dict[str, object]:
         "name": want.name,
         "target": want.target,
         "release": _release(Choices(task.record, plan.settings.output_dir), want, files),
-        "version": plan.provenance[f"{want.name}-{want.target}"].version,
+        "version": plan.provenance[distribution_name(want.name, want.target)].version,
         "is_new": is_new,
         "archive": str(files.archive),
         "manifest": str(files.manifest),

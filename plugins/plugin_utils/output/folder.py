@@ -11,6 +11,10 @@ from .stored import file_name, folder_name
 SYMBOLS_FOLDER = ".build-id"  # the name that gdb looks for
 
 
+def distribution_name(stack: str, target: str) -> str:
+    return f"{stack}-{target}"
+
+
 @dataclass(frozen=True)
 class DistributionFiles:
     """The files of one distribution. They lie side by side, in `dist` or in the folder of a kept build."""
@@ -70,7 +74,7 @@ class OutputFolder:
         return self.dist / ".lock"
 
     def manifest(self, stack: str, target: str) -> Path:
-        return self.dist / f"{stack}-{target}.json"
+        return self.dist / f"{distribution_name(stack, target)}.json"
 
     def latest_manifests(self) -> list[Path]:
         """The manifest in dist of each stack and target that has a build.

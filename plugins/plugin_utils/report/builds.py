@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..output.builds import Build
+from ..output.folder import distribution_name
 from ..output.history import History, standings
 from . import text
 from .past import Past
@@ -23,7 +24,7 @@ def listing(builds: Mapping[str, list[Build]], histories: list[History], seen: C
     for history in histories:
         for stack, live in history.live.items():
             live_on[live.release].append(history.name if history.name in seen else f"{history.name}*")
-            own = rows.setdefault(f"{stack}-{history.target}", {})
+            own = rows.setdefault(distribution_name(stack, history.target), {})
             own.setdefault(live.release, [live.version, live.release, "", "not kept here"])
 
     blocks = []

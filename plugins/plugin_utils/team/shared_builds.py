@@ -14,7 +14,7 @@ from ..fleet.lineage import Lineage
 from ..fleet.revisions import HASH
 from ..manifest import Manifest
 from ..output.builds import Build, BuildRecord
-from ..output.folder import SYMBOLS_FOLDER, DistributionFiles
+from ..output.folder import SYMBOLS_FOLDER, DistributionFiles, distribution_name
 from ..output.record import Topic
 from ..registry.fetching import SharedFiles
 from ..registry.log import Log
@@ -107,7 +107,7 @@ def is_manifest_of(manifest: Manifest, build: SharedBuild) -> bool:
     archive = DistributionFiles(Path(build.manifest_name)).archive.name
     blob = build.files.kept[archive]
     return (
-        (f"{manifest.stack}-{manifest.target}", manifest.release) == (build.name, build.release)
+        (distribution_name(manifest.stack, manifest.target), manifest.release) == (build.name, build.release)
         and (manifest.archive.name, manifest.archive.sha256, manifest.archive.size) == (archive, blob.sha256, blob.size)
         and all(re.fullmatch(_NAME, str(name)) for name in (manifest.archive.folder, *datasets_of(manifest)))
     )
