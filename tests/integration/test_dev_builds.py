@@ -4,6 +4,7 @@ import json
 import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from support import lab, playbooks
@@ -121,3 +122,47 @@ def test_errors_and_backtraces_show_and_the_loop_goes_on(inventory, tmp_path):
         )
         done = subprocess.run(check, capture_output=True, text=True)
         assert (done.returncode, "/usr/arm-linux-gnueabihf/include" in done.stderr) == (0, True), done.stderr
+
+
+CXX = {
+    "main.cpp": '// Says words.\n#include "outer.h"\n#include <string>\n\n'
+    'int main() { printf("%s %s\\n", std::string("first").c_str(), WORD); }\n',
+    "outer.h": '#pragma once\n#include <cstdio>\n#include "inner.h"\n',
+    "inner.h": '#define WORD "header"\n',
+    "other.h": '#include <cstdio>\n#define WORD "other"\n',
+    "unguarded.h": '#include <cstdio>\nconst char *WORD = "unguarded";\n',
+}
+CXX_BUILDS = {
+    "CMakeLists.txt": "cmake_minimum_required(VERSION 3.16)\nproject(say CXX)\nadd_executable(say main.cpp)\n",
+    "Makefile": "say: main.cpp\n\t$(CXX) -O1 -o $@ $^ -lm\n",
+}
+
+
+def has_used_precompiled_headers():
+    """Where GCC lists the files that it has read, it must have left their empty stand-in unread."""
+    folder = Path.home() / ".cache/crossfleet/work/armhf/tell_app+dev"
+    commands = (["ninja", "-C", path.parent, "-t", "deps"] for path in folder.glob("tree*/**/build.ninja"))
+    listed = b"".join(map(subprocess.check_output, commands))
+    errors = [path.read_text() for path in folder.glob("tmp/dev/preambles/*/said")]
+    return errors == [""] and b"/headers\n" not in listed
+
+
+@pytest.mark.parametrize("build_file", CXX_BUILDS)
+def test_precompiled_headers_never_hide_an_edit(inventory, tmp_path, build_file):
+    app = tmp_path / "app"
+    write(app, CXX | {build_file: CXX_BUILDS[build_file]})
+    steps = [
+        ("main.cpp", "first", "second", "second header"),
+        ("main.cpp", "second", "third", "third header"),
+        ("inner.h", "header", "inner", "third inner"),
+        ("main.cpp", "third", "fourth", "fourth inner"),
+        ("main.cpp", "outer.h", "other.h", "fourth other"),
+        ("main.cpp", "other.h", "unguarded.h", "fourth unguarded"),
+        ("main.cpp", "fourth", "fifth", "fifth unguarded"),
+    ]
+    with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": app}}) as dev:
+        dev.until("first header")
+        for name, old, new, output in steps:
+            edit(app / name, old, new)
+            dev.until(output, 60)
+            assert new != "third" or has_used_precompiled_headers()

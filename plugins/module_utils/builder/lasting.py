@@ -14,12 +14,12 @@ import os
 import re
 import shutil
 from pathlib import Path
-from typing import ContextManager, Iterator, Mapping
+from typing import ContextManager, Iterable, Iterator, Mapping
 
 from .. import trees
 from ..errors import CrossfleetError
 from ..files import locked
-from . import environment, library
+from . import environment, library, preambles
 from .directory import BuildDirectory
 from .farm import Compilers
 from .planned import Library
@@ -57,18 +57,22 @@ class LastingBuild:
         self._made: dict[Path, int] = {}  # when each of the build's files was written, as of the last success
 
     @property
+    def _for_the_compiler(self) -> Path:
+        return self.directory.folder / "tmp/dev"
+
+    @property
     def compiler_calls(self) -> Path:
         """The folder in which compile.sh notes each of its calls."""
-        return self.directory.folder / "tmp/compiler-calls"
+        return self._for_the_compiler / "calls"
 
     def build(self, bundle: Path) -> list[str]:
         """Build from nothing. Return notes for the user."""
         with self._logging():
             library.clear(self.directory)
             library.unpack(self.directory, bundle, checks_digest=False)  # the next save follows
-            self.compiler_calls.mkdir()
+            self.compiler_calls.mkdir(parents=True)
             shell = project.prepare(self.directory, self.step.build)
-            shell.variables = {**shell.variables, "CROSSFLEET_COMPILER_CALLS": str(self.compiler_calls)}
+            shell.variables = {**shell.variables, "CROSSFLEET_DEV_FOLDER": str(self._for_the_compiler)}
             gathered = project.build_and_gather(shell, self.step)
         # An edited file is in no cache, and looking it up would preprocess it once more.
         shell.variables = {**shell.variables, "CCACHE_DISABLE": "1"}
@@ -113,6 +117,13 @@ class LastingBuild:
                 return None
         self._made = times
         return list(relinked)
+
+    def prepare_for_more_edits(self, names: Iterable[str]) -> None:
+        """Make the next compile of these files quicker. They are named as for `rebuild`."""
+        if self._whole and self.system.code_suffixes:
+            edited = {(self.folders.top / name).resolve() for name in names}
+            with self._logging():
+                preambles.precompile(self._whole[0], self.compiler_calls, self._for_the_compiler / "preambles", edited)
 
     def _find_linked(self, gathered: Gathered) -> dict[Path, Path]:
         """A binary's build ID outlasts installing and stripping. Go links straight into the prefix."""

@@ -103,6 +103,8 @@ class Loop:
         self.unsent = {}
         self._tell(f"Built in {time.monotonic() - started:.1f} s. Starting the program.", "green")
         self._start(names)
+        if self.build and edited:
+            self.build.prepare_for_more_edits(_in_the_tree(edited))
 
     def _plan(self) -> tuple[Plan, PlannedLibrary]:
         plan = planning.plan_every_distribution(self.task, self.job)
@@ -114,9 +116,8 @@ class Loop:
         if not (self.build and self.files and all(map(self._can_take_in, self.unsent))):
             return None
         self._tell(f"Saved: {some_of(sorted({path.name for path in edited.values()}), 5)}")
-        in_the_tree = {name[len("source/") :]: path for name, path in self.unsent.items() if name.startswith("source/")}
         with self._showing_the_compiler(self.build):
-            binaries = self.build.rebuild(in_the_tree)
+            binaries = self.build.rebuild(_in_the_tree(self.unsent))
         if binaries is None:
             return None
         copied = {name: path for source, path in self.unsent.items() for name in self.copies.get(source, [])}
@@ -222,3 +223,8 @@ class Loop:
 
     def _tell(self, text: str, color: str = "cyan") -> None:
         self.task.tell(self.name, hide(text, self.profile.secrets), color)
+
+
+def _in_the_tree(edited: dict[str, Path]) -> dict[str, Path]:
+    """Of files by their names in the bundle, those that the build has a copy of, by their names there."""
+    return {name.removeprefix("source/"): path for name, path in edited.items() if name.startswith("source/")}

@@ -7,6 +7,7 @@ import os
 import re
 from pathlib import Path
 
+from ...module_utils.builder.preambles import read_calls
 from ...module_utils.builder.sandbox.folders import Folders
 from ...module_utils.commands import capture
 from ...module_utils.unity.grouping import SOURCES
@@ -19,18 +20,17 @@ _PATH_OPTION = re.compile(r"(-I|-isystem|-iquote|-idirafter|)(/.*)")
 def entries(calls: Path, folders: Folders, users_top: Path) -> list[dict[str, object]]:
     """`users_top` is the folder of which the build's sources are a copy."""
     found: dict[str, dict[str, object]] = {}
-    for call in sorted(calls.iterdir(), key=os.path.getmtime):
-        folder, compiler, *words = os.fsdecode(call.read_bytes()).split("\0")[:-1]
-        for source in (word for word in words if word.endswith(SOURCES) and not word.startswith("-")):
-            own = _users_path(Path(folder, source), folders, users_top)
+    for call in read_calls(calls):
+        for source in (name for name in call.sources if name.endswith(SOURCES)):
+            own = _users_path(call.folder / source, folders, users_top)
             if own.is_relative_to(users_top) and not own.is_relative_to(folders.work):
-                others = [word for word in words if not word.endswith(SOURCES) and not _ONLY_FOR_GCC.match(word)]
+                others = [word for word in call.arguments if word not in call.sources and not _ONLY_FOR_GCC.match(word)]
                 arguments = [
-                    compiler,
-                    *_as_the_target(compiler, folders),
-                    *(_moved(w, folders, users_top) for w in others),
+                    call.compiler,
+                    *_as_the_target(call.compiler, folders),
+                    *(_moved(word, folders, users_top) for word in others),
                 ]
-                place = _users_path(Path(folder), folders, users_top)
+                place = _users_path(call.folder, folders, users_top)
                 found[str(own)] = {"directory": str(place), "file": str(own), "arguments": [*arguments, str(own)]}
     return [found[name] for name in sorted(found)]
 

@@ -47,9 +47,26 @@ if [ -n "$links" ] && [ -n "$has_input" ]; then
     done
 fi
 
-# For the compile_commands.json of the playbook dev.
-if [ -n "${CROSSFLEET_COMPILER_CALLS:-}" ] && [ -n "$has_input" ]; then
-    printf '%s\0' "$PWD" "${compiler[-1]}" "${first[@]}" "${given[@]}" "${compile_flags[@]}" >"$CROSSFLEET_COMPILER_CALLS/$$-$RANDOM"
+# still_holds FOLDER: whether the source's start and its headers are as when precompile.sh filled that folder.
+still_holds() {
+    cmp -s -n "$(stat -c %s "$1/preamble")" "$1/preamble" "$1/source" && b2sum --check --status "$1/sums" 2>/dev/null
+}
+
+# try_precompiled FOLDER: it returns unless it succeeds, so that only the plain command can fail the build.
+try_precompiled() {
+    still_holds "$1" || { rm -rf "$1"; return; }
+    local use=(-include "$1/headers")
+    [[ ! " ${given[*]} " =~ \ -MM?D\  ]] || use+=(-fpch-deps) # alone, that crashes GCC
+    "${compiler[@]}" "${first[@]}" "${use[@]}" "${given[@]}" "${last[@]}" 2>"$1/said" && exec cat "$1/said" >&2
+}
+
+# The playbook dev makes compile_commands.json and precompiled headers from the calls that are noted here.
+if [ -n "${CROSSFLEET_DEV_FOLDER:-}" ] && [ -n "$has_input" ]; then
+    call=("$PWD" "${compiler[-1]}" "${first[@]}" "${given[@]}" "${compile_flags[@]}")
+    read -r name _ < <(printf '%s\0' "${call[@]}" | b2sum --length=128)
+    printf '%s\0' "${call[@]}" >"$CROSSFLEET_DEV_FOLDER/calls/$name"
+    precompiled=$CROSSFLEET_DEV_FOLDER/preambles/$name
+    [ ! -e "$precompiled/sums" ] || try_precompiled "$precompiled"
 fi
 
 # Only here, since a project's own ccache would ask the farm for plain gcc.

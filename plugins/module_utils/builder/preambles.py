@@ -1,0 +1,95 @@
+"""Under the playbook `dev`, the headers that an edited C++ file starts with are precompiled for its next edit.
+
+The file's preamble is its first lines, as far as they are includes and comments. precompile.sh compiles that, and
+compile.sh uses the result for as long as the preamble and all its headers are unchanged.
+"""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Collection, Iterator
+
+from .directory import StepFailed
+from .sandbox.shell import Shell
+from .systems.base import C_SOURCES
+
+MOST_KEPT = 4  # each takes 100 MB or so
+_CXX_SOURCES = (".cc", ".cpp", ".cxx")
+_COMMENT = rb"(?:/\*(?:[^*\\]|\*(?!/))*\*/[ \t]*)*(?://[^\n\\]*|\r?)\n"
+_INCLUDE = rb'#[ \t]*include[ \t]*(?:<[^>\n]*>|"[^"\n]*")[ \t]*'
+_PREAMBLE = re.compile(rb"(?:%b)?(?:[ \t]*(?:%b)?%b)*" % (codecs.BOM_UTF8, _INCLUDE, _COMMENT))
+# These may read something before the preamble, or compile nothing.
+_UNSUITED = re.compile(r"@|--?include|-imacros|-x|-Wp,|-fmodules|-E$|-MM?$")
+_OUTPUTS_WITH_A_VALUE = ("-o", "-MF", "-MT", "-MQ")
+_OUTPUTS = ("-MD", "-MMD", "-MP", *_OUTPUTS_WITH_A_VALUE)
+
+
+@dataclass(frozen=True)
+class CompilerCall:
+    """As compile.sh notes it."""
+
+    name: str  # a hash of the rest
+    folder: Path
+    compiler: str
+    arguments: list[str]
+
+    @property
+    def sources(self) -> list[str]:
+        return [word for word in self.arguments if word.endswith(C_SOURCES) and not word.startswith("-")]
+
+    def flags(self) -> Iterator[str]:
+        """The arguments that name no source and no output."""
+        for previous, word in zip(["", *self.arguments], self.arguments):
+            if not (word in self.sources or word.startswith(_OUTPUTS) or previous in _OUTPUTS_WITH_A_VALUE):
+                yield word
+
+
+def read_calls(noted: Path) -> Iterator[CompilerCall]:
+    """The latest comes last."""
+    for path in sorted(noted.iterdir(), key=os.path.getmtime):
+        folder, compiler, *arguments = os.fsdecode(path.read_bytes()).split("\0")[:-1]
+        yield CompilerCall(path.name, Path(folder), compiler, arguments)
+
+
+def preamble_of(source: bytes) -> bytes:
+    found = _PREAMBLE.match(source)
+    return found[0] if found and re.search(_INCLUDE, found[0]) else b""
+
+
+def precompile(shell: Shell, noted: Path, kept: Path, edited: Collection[Path]) -> None:
+    """A save of many files, as when a branch is checked out, says nothing of which one is edited next."""
+    calls = [call for call in read_calls(noted) if _suits(call) and (call.folder / call.sources[0]).resolve() in edited]
+    for call in calls if len(calls) <= MOST_KEPT else []:
+        _precompile_one(shell, call, kept / call.name)
+    for folder in sorted(kept.glob("*"), key=os.path.getmtime)[:-MOST_KEPT]:
+        shutil.rmtree(folder)
+
+
+def _suits(call: CompilerCall) -> bool:
+    has_one_source = len(call.sources) == 1 and call.sources[0].endswith(_CXX_SOURCES)
+    return has_one_source and not any(map(_UNSUITED.match, call.arguments))
+
+
+def _precompile_one(shell: Shell, call: CompilerCall, folder: Path) -> None:
+    """What cannot be precompiled leaves its folder too, and so is not tried at each save."""
+    source = call.folder / call.sources[0]
+    preamble = preamble_of(source.read_bytes())
+    if (folder / "preamble").exists() and (folder / "preamble").read_bytes() == preamble:
+        folder.touch()
+        return
+    shutil.rmtree(folder, ignore_errors=True)
+    if not preamble:
+        return
+    folder.mkdir(parents=True)
+    (folder / "preamble").write_bytes(preamble)
+    (folder / "twice").write_bytes(preamble + preamble.replace(codecs.BOM_UTF8, b"", 1))
+    (folder / "source").symlink_to(source)
+    script = shell.folders.directory.support / "precompile.sh"
+    with contextlib.suppress(StepFailed):
+        shell.run(["bash", script, folder, call.folder, call.sources[0], call.compiler, *call.flags()])
