@@ -152,6 +152,7 @@ def test_a_killed_build_publishes_nothing_and_resumes(builder, checkout, tmp_pat
     assert run.wait() != 0
     assert builder.entries() == before
 
+    shutil.rmtree(builder.cache / "work/armhf/hello.objects")  # which a pinned source does not keep
     builder.build(crossfleet_sources=sources)
     assert len(builder.entries()) == len(before) + 1
     assert "cache_miss" not in builder.newest_log("hello", "ccache")

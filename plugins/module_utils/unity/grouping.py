@@ -10,6 +10,7 @@ from __future__ import annotations
 import collections
 import fnmatch
 import functools
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,8 +27,8 @@ class Unit:
     path: Path
     names: Names
     header_calls: frozenset[str]  # what the project's headers that it includes call
-    header_names: Mapping[str, set[Path]]  # which of those headers declare each name
-    unguarded: Mapping[Path, set[Path]]  # those that cannot be included twice, and the files that include each
+    header_names: Mapping[str, set[str]]  # which of those headers declare each name
+    unguarded: Mapping[str, set[str]]  # those that cannot be included twice, and the files that include each
     renamed: Sequence[str]
 
 
@@ -50,14 +51,14 @@ class SourceReader:
         self.listing = [str(path) for path in paths]
         for path in paths:
             if path.suffix in HEADERS + SOURCES and path.is_file():
-                self._headers[path.name].append(path)
+                self._headers[path.name].append(str(path))
                 for opened in re.findall(r"namespace\s+([\w:]+)", path.read_text("latin-1")):
                     namespaces.update(opened.split("::"))
         self._namespaces = namespaces - FOREIGN
         self._scan = functools.lru_cache(maxsize=None)(self._read)
 
-    def _read(self, path: Path) -> Names:
-        return scan(path.read_text("latin-1"), self._namespaces)
+    def _read(self, path: Path | str) -> Names:
+        return scan(Path(path).read_text("latin-1"), self._namespaces)
 
     def is_shared(self, name: str) -> bool:
         return any(fnmatch.fnmatchcase(name, pattern) for pattern in self.shared)
@@ -78,24 +79,24 @@ class SourceReader:
             names.alone = "it is not C or C++"
         if any(Path(name).suffix in SOURCES for name in names.includes):
             names.alone = "it includes another source file"
-        seen: dict[Path, set[Path]] = {}
-        waiting = [(name, path) for name in names.includes]
+        seen: dict[str, set[str]] = {}  # each header, and its includers
+        waiting = [(name, str(path)) for name in names.includes]
         while waiting:
             name, includer = waiting.pop()
-            for header in self._headers[Path(name).name]:
+            for header in self._headers[os.path.basename(name)]:
                 if header not in seen:
                     found = self._scan(header)
                     once = found.guarded and self._through_guards
-                    waiting += [(name, header if once else path) for name in found.includes]
+                    waiting += [(name, header if once else str(path)) for name in found.includes]
                 seen.setdefault(header, set()).add(includer)
+        scanned = {header: self._scan(header) for header in seen}
         declared = collections.defaultdict(set)
-        for header in seen:
-            found = self._scan(header)
+        for header, found in scanned.items():
             for name in found.defined:
                 # A class is one thing however many headers declare it. Functions overload.
-                declared[name].add(header if name in found.functions else Path())
-        calls = frozenset().union(*(self._scan(header).called for header in seen))
-        unguarded = {h: by for h, by in seen.items() if self._scan(h).private and not self._scan(h).guarded}
+                declared[name].add(header if name in found.functions else "")
+        calls = frozenset().union(*(found.called for found in scanned.values()))
+        unguarded = {header: seen[header] for header, found in scanned.items() if found.private and not found.guarded}
         return Unit(path, names, calls, dict(declared), unguarded, sorted(renamed))
 
 

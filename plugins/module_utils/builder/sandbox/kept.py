@@ -21,7 +21,7 @@ from ...commands import capture
 from ...files import read_json, value_sha256, write_json
 from ...plain import from_plain, to_plain
 from ...unity.grouping import HEADERS, SOURCES
-from .. import record
+from .. import ninja_deps, record
 from ..planned import UNKEYED, ProjectStep
 from ..supervisor import COMPILERS, Access, AccessKind, Supervisor
 from . import view
@@ -140,11 +140,10 @@ def _readers(accesses: set[Access], files: set[Path]) -> set[tuple[str, Path]]:
 
 def _objects_by_file(saved: Path, folders: Folders) -> dict[Path, list[Path]]:
     """For each source and header, the objects that Ninja has noted as made from it."""
-    listed = capture(["ninja", "-C", saved, "-t", "deps"], env=folders.directory.environment)
     by_name = defaultdict(list)
-    for name, files in re.findall(r"(?m)^(\S.*): #deps .*\n((?:    .*\n)*)", listed):
-        for file in files.splitlines():
-            by_name[file[4:]].append(saved / name)
+    for name, files in ninja_deps.files_by_object(saved, folders.directory.environment).items():
+        for file in files:
+            by_name[file].append(saved / name)
     objects: dict[Path, list[Path]] = defaultdict(list)
     for name, own in by_name.items():
         objects[Path(os.path.realpath(folders.build / name))] += own

@@ -14,7 +14,7 @@ from ...unity.preprocessor import Command
 from .. import environment, logs
 from ..directory import BuildDirectory, StepFailed
 from ..planned import Batching, CMakeStep
-from . import batches
+from . import batches, kept_objects
 
 Batches = Mapping[Path, Mapping[Path, str]]  # for each batch's file, its members and the target of each
 
@@ -55,20 +55,34 @@ def build(directory: BuildDirectory, step: CMakeStep) -> None:
     query = directory.build / ".cmake/api/v1/query/codemodel-v2"
     query.parent.mkdir(parents=True)
     query.touch()
-    planned: Batches = {}
     has_batches = directory.library.tuning and bool(step.batching.rules)
-    if has_batches:
-        planned = _plan_batches(directory, step)
+    planned = _plan_batches(directory, step) if has_batches else {}
+    _configure(directory, step, planned)
+    if kept_objects.can_be_kept(directory):
+        _compile_what_is_edited(directory, step, planned)
     else:
-        _configure(directory, step, {})
-    ninja = ["ninja", "-C", str(directory.build), f"-j{directory.compilers.jobs}", *step.targets]
+        _compile(directory, step, planned)
+    if step.install:
+        directory.run(["cmake", "--install", str(directory.build), "--strip"])
+
+
+def _compile_what_is_edited(directory: BuildDirectory, step: CMakeStep, planned: Batches) -> None:
+    kept = kept_objects.KeptObjects(directory)
+    kept.restore()
+    try:
+        _compile(directory, step, planned)
+    finally:
+        is_right = kept.save()
+    if not is_right:
+        _compile(directory, step, planned)
+
+
+def _compile(directory: BuildDirectory, step: CMakeStep, planned: Batches) -> None:
     while True:
-        if has_batches:
-            _configure(directory, step, planned)
         start = directory.log.stat().st_size
         try:
-            directory.run(ninja)
-            break
+            directory.run(["ninja", "-C", str(directory.build), f"-j{directory.compilers.jobs}", *step.targets])
+            return
         except StepFailed:
             # A batch's error may be the batch's fault. Its files, each alone, tell.
             failed = _failed_batches(directory.log, start, planned)
@@ -76,8 +90,7 @@ def build(directory: BuildDirectory, step: CMakeStep) -> None:
                 raise
             print(f"{logs.RETRY_MARK}, file by file: {', '.join(path.name for path in failed)}", flush=True)
             planned = {path: batch for path, batch in planned.items() if path not in failed}
-    if step.install:
-        directory.run(["cmake", "--install", str(directory.build), "--strip"])
+            _configure(directory, step, planned)
 
 
 def _configure(directory: BuildDirectory, step: CMakeStep, planned: Batches, probed: Sequence[str] = ()) -> None:
