@@ -26,6 +26,7 @@ exec @CCACHE@ "$@"
 # ccache puts it before the preprocessor, and hashes its output. If it fails, the file is compiled without the cache.
 # The output has no macros and no columns, which debug symbols do have. So the flags, and the hash of each file that
 # was read, are added to it. The assembler's .incbin and .include read files that nothing here can follow.
+# The output itself gives way to its hash, or ccache would look at a file for each of its thousands of line markers.
 _PREPROCESS = r"""#!/usr/bin/env bash
 set -e -o pipefail
 output=/proc/$$/fd/1 # before ccache 4.6
@@ -41,9 +42,10 @@ hashes=$(LC_ALL=C awk -F '"' '
         if ((NR == 1 || $NF ~ /^ 1/) && $2 !~ /^</ && !seen[$2]++) print $2
         next
     }
-    NR == 1 || /inc(" *")?bin|INCBIN|\.(include|INCLUDE)[^A-Za-z0-9_]/ { exit 1 }
+    NR == 1 || /^#pragma GCC pch_|inc(" *")?bin|INCBIN|\.(include|INCLUDE)[^A-Za-z0-9_]/ { exit 1 }
 ' "$output" | xargs -d '\n' b2sum --)
-printf '%s\n' "${flags[@]}" "$hashes" >>"$output"
+text=$(b2sum <"$output")
+printf '%s\n' "$text" "${flags[@]}" "$hashes" >"$output"
 """
 
 

@@ -17,6 +17,9 @@ _COMPILERS = {"gcc": ("gcc", "cc"), "g++": ("g++", "c++")}
 _DIALECTS = {"cpp": "-E", "c89": "-std=c89", "c99": "-std=c99"}
 _BINUTILS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "ranlib", "readelf", "gcc-ar", "gcc-nm", "gcc-ranlib")
 _FOR_BACKTRACES = ("-g", "-funwind-tables")
+# Neither changes the code. GCC would resolve each path at which it looks for a header, with one call for each folder
+# on the way, and the supervisor must judge every call. And it would collect its garbage from 128 MB on.
+_FOR_SPEED = ("-fno-canonical-system-headers", "--param=ggc-min-heapsize=400000")
 
 
 def real(folders: Folders, tool: str) -> str:
@@ -103,7 +106,7 @@ def _compiler_settings(folders: Folders, imitates_board: bool) -> dict[str, obje
     headers += [packages / "usr/include" / target.triplet, packages / "usr/include"] if packages else []
     installed = map(Path, folders.installed_library_folders if imitates_board else [])
     libraries = [*installed, *(prefix / "lib" for prefix in folders.prefixes), *package_folders(folders)]
-    compile_flags = [f"-isystem{folder}" for folder in headers]
+    compile_flags = [*_FOR_SPEED, *(f"-isystem{folder}" for folder in headers)]
     compile_flags += [f"-ffile-prefix-map={old}={new}" for old, new in prefix_maps(folders).items()]
     if not (imitates_board or target.is_own or imitation.is_native(target)):
         compile_flags.append(f"--sysroot={_empty_root(folders)}")
