@@ -117,12 +117,13 @@ class Board:
         """No reply means that the board lacks the stored program."""
         mark = uuid.uuid4().hex
         script = as_bytes(self._script(loader, calls, mark))
-        data = b"".join(call.data + f"{mark}\n".encode() for call in calls if call.data)
+        data = [part for call in calls if call.data for part in (call.data, f"{mark}\n".encode())]
+        sent = b"".join([script, *data])  # in one copy, since every fork holds megabytes here
         began = time.monotonic()
         # Every login shell reads this line alike, and it is short enough for Dropbear.
-        status, output, errors = self._transport(f"sh -c 'eval \"$(head -c {len(script)})\"'", script + data, seconds)
+        status, output, errors = self._transport(f"sh -c 'eval \"$(head -c {len(script)})\"'", sent, seconds)
         if data and self._upload_limit:
-            time.sleep(max(0, began + (len(script) + len(data)) / self._upload_limit - time.monotonic()))
+            time.sleep(max(0, began + len(sent) / self._upload_limit - time.monotonic()))
 
         before, *outputs = output.split(f"\n{mark} call\n".encode())
         if "absent" in parse_reply(before, mark):
