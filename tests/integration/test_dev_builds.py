@@ -125,7 +125,7 @@ def test_errors_and_backtraces_show_and_the_loop_goes_on(inventory, tmp_path):
 
 
 CXX = {
-    "main.cpp": '// Says words.\n#include "outer.h"\n#include <string>\n\n'
+    "main.cpp": '// Says words.\n#include "outer.h"\n#include <cstring>\n#include <string>\n\n'
     'int main() { printf("%s %s\\n", std::string("first").c_str(), WORD); }\n',
     "outer.h": '#pragma once\n#include <cstdio>\n#include "inner.h"\n',
     "inner.h": '#define WORD "header"\n',
@@ -166,3 +166,45 @@ def test_precompiled_headers_never_hide_an_edit(inventory, tmp_path, build_file)
             edit(app / name, old, new)
             dev.until(output, 60)
             assert new != "third" or has_used_precompiled_headers()
+
+
+# Each file's start, how it gets the number that it prints, and what its Makefile has more. That number must stay 5.
+FRAGILE = {
+    "macros": ('#include "default.h"\n#include "later.h"\n', "NUMBER", ""),
+    "pack": ('#include "pack.h"\n', "(int)sizeof(Pair)", ""),
+    "CPATH": ('#include "optional.h"\n', "NUMBER", "export CPATH := vendor\n"),
+}
+FRAGILE_HEADERS = {
+    "default.h": "#undef NUMBER\n#ifdef LATER\n#define NUMBER 8\n#else\n#define NUMBER 5\n#endif\n",
+    "later.h": "#define LATER\n",
+    "pack.h": "#pragma once\n#pragma pack(1)\n",
+    "optional.h": "#pragma once\n#if __has_include(<more.h>)\n#define NUMBER 5\n#else\n#define NUMBER 8\n#endif\n",
+    "vendor/more.h": "",
+}
+
+
+@pytest.mark.parametrize(("start", "number", "more"), FRAGILE.values(), ids=FRAGILE)
+def test_precompiled_headers_never_change_the_program(inventory, tmp_path, start, number, more):
+    main = f'{start}struct Pair {{ char c; int i; }};\nint main() {{ __builtin_printf("first %d\\n", {number}); }}\n'
+    write(tmp_path / "app", FRAGILE_HEADERS | {"main.cpp": main, "Makefile": more + CXX_BUILDS["Makefile"]})
+    with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}}) as dev:
+        dev.until("first 5")
+        for old, new in (("first", "second"), ("second", "third")):
+            edit(tmp_path / "app/main.cpp", old, new)
+            dev.until(f"{new} ", 60)
+            assert dev.until("\n", 60) == "5\n"
+
+
+def test_a_header_with_a_twin_reaches_every_file(inventory, tmp_path):
+    main = '#include "a.h"\n#include "b.h"\n#ifndef WORD\n#define WORD "first"\n#endif\n'
+    main += 'int main() { __builtin_puts(WORD "!"); }\n'
+    files = {"a.h": "#pragma once\n", "b.h": "#pragma once\n", "main.cpp": main, "also.cpp": '#include "b.h"\nint n;\n'}
+    write(
+        tmp_path / "app",
+        files | {"CMakeLists.txt": CXX_BUILDS["CMakeLists.txt"].replace("main.cpp", "main.cpp also.cpp")},
+    )
+    with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}}) as dev:
+        dev.until("first!")
+        edit(tmp_path / "app/b.h", "once", 'once\n#define WORD "second"')
+        dev.until("Starting the program", 60)
+        assert "second" in dev.until("!", 60)

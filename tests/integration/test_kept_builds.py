@@ -35,6 +35,7 @@ class Project:
     def build(self, edits, fails=False):
         """Return the release."""
         for name, text in edits.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_text(text)
         self.builder.build(crossfleet_stacks="mine", crossfleet_apps={"mine": {"path": self.folder}}, fails=fails)
         self.log = self.builder.newest_log("mine_app")
@@ -84,3 +85,44 @@ def test_what_ninja_cannot_account_for_starts_from_nothing(builder, more, edits)
     project = Project(builder, FILES | {"CMakeLists.txt": CMAKE + more})
     project.build(edits)
     assert TAKEN_UP not in project.log
+
+
+USES_X = "#ifndef X\n#define X 1\n#endif\nint other(void) { return X; }\n"
+LINK = """
+file(CREATE_LINK ${CMAKE_SOURCE_DIR}/deep/er ${CMAKE_BINARY_DIR}/link SYMBOLIC)
+file(WRITE ${CMAKE_BINARY_DIR}/x.h //)
+target_include_directories(mine PRIVATE ${CMAKE_BINARY_DIR})
+"""
+ALSO = {"also.c": '#include "deep/x.h"\n', "deep/x.h": "#pragma once\n"}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("case", ["twins", "link"])
+def test_a_header_that_ninja_lists_for_only_some_objects_reaches_all(builder, case):
+    files = {
+        "twins": {"a.h": "#pragma once\n", "other.c": f'#include "a.h"\n#include "deep/x.h"\n{USES_X}'},
+        "link": {"deep/er/a.h": '#include "../x.h"\n', "other.c": f'#include "link/a.h"\n{USES_X}'},
+    }
+    more = LINK if case == "link" else ""
+    project = Project(builder, FILES | ALSO | files[case] | {"CMakeLists.txt": CMAKE + more})
+    assert project.build({"deep/x.h": "#pragma once\n#define X 2\n"}) == project.build_clean()
+
+
+@pytest.mark.long
+def test_a_folder_that_a_power_cut_has_damaged_is_not_taken_up(builder):
+    project = Project(builder, FILES | {"CMakeLists.txt": CMAKE})
+    [kept] = builder.cache.rglob("other*.o")
+    kept.write_bytes(b"")
+    project.build({"own.h": "#define OWN 2\n"})
+    assert TAKEN_UP not in project.log
+
+
+@pytest.mark.long
+def test_a_linked_system_header_finds_its_neighbour(builder):
+    more = """
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/a/long/way/to/include)
+file(CREATE_LINK ${CMAKE_SOURCE_DIR}/v/x.h ${CMAKE_BINARY_DIR}/a/long/way/to/include/x.h SYMBOLIC)
+target_include_directories(mine SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/a/long/way/to/include)
+"""
+    files = {"v/x.h": '#include "neighbour.h"\n', "v/neighbour.h": "", "other.c": f"#include <x.h>\n{USES_X}"}
+    Project(builder, FILES | files | {"CMakeLists.txt": CMAKE + more})

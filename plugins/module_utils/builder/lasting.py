@@ -18,8 +18,9 @@ from typing import ContextManager, Iterable, Iterator, Mapping
 
 from .. import trees
 from ..errors import CrossfleetError
-from ..files import locked
-from . import environment, library, preambles
+from ..files import file_sha256, locked
+from ..unity.grouping import HEADERS
+from . import environment, library, ninja_deps, preambles
 from .directory import BuildDirectory
 from .farm import Compilers
 from .planned import Library
@@ -55,6 +56,7 @@ class LastingBuild:
         self._whole: tuple[Shell, Gathered] | None = None
         self._linked: dict[Path, Path] = {}  # where the linker writes each of the release's binaries
         self._made: dict[Path, int] = {}  # when each of the build's files was written, as of the last success
+        self._untracked: set[str] = set()  # the headers whose edits the build system may miss
 
     @property
     def _for_the_compiler(self) -> Path:
@@ -77,7 +79,7 @@ class LastingBuild:
         # An edited file is in no cache, and looking it up would preprocess it once more.
         shell.variables = {**shell.variables, "CCACHE_DISABLE": "1"}
         self._whole, self._linked = (shell, gathered), self._find_linked(gathered)
-        self._made = self._times()
+        self._made, self._untracked = self._times(), self._find_untracked()
         return [*shell.notes, *gathered.record.notes]
 
     def can_take_in(self, edited: Path, is_shipped: bool) -> bool:
@@ -98,7 +100,7 @@ class LastingBuild:
 
         None means that only a whole build would give the right release.
         """
-        if not self._whole:
+        if not self._whole or self._untracked & edited.keys():
             return None
         shell, gathered = self._whole
         for name, path in edited.items():
@@ -124,6 +126,15 @@ class LastingBuild:
             edited = {(self.folders.top / name).resolve() for name in names}
             with self._logging():
                 preambles.precompile(self._whole[0], self.compiler_calls, self._for_the_compiler / "preambles", edited)
+
+    def _find_untracked(self) -> set[str]:
+        build = self.folders.build
+        files = trees.listing(self.folders.top, lambda path: path.name == ".git")
+        headers = {name: file_sha256(path) for name, path in files.items() if path.suffix in HEADERS and path.is_file()}
+        paths = [*files.values(), *(trees.listing(build).values() if build.exists() else [])]
+        if ninja_deps.has_linked_folder(paths) or ninja_deps.leaves_out_system_headers(build):
+            return set(headers)
+        return ninja_deps.twins(headers)
 
     def _find_linked(self, gathered: Gathered) -> dict[Path, Path]:
         """A binary's build ID outlasts installing and stripping. Go links straight into the prefix."""

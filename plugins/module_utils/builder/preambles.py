@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Collection, Iterator
 
+from ..unity import pragmas
 from .directory import StepFailed
 from .sandbox.shell import Shell
 from .systems.base import C_SOURCES
@@ -93,3 +94,13 @@ def _precompile_one(shell: Shell, call: CompilerCall, folder: Path) -> None:
     script = shell.folders.directory.support / "precompile.sh"
     with contextlib.suppress(StepFailed):
         shell.run(["bash", script, folder, call.folder, call.sources[0], call.compiler, *call.flags()])
+        if not _leaves_a_pragma_in_force((folder / "text").read_text(errors="replace")):
+            (folder / "new_sums").rename(folder / "sums")  # by which compile.sh knows that it may use the folder
+
+
+def _leaves_a_pragma_in_force(preprocessed: str) -> bool:
+    """A precompiled header would lose one such as `pack`."""
+    in_force: pragmas.Pragmas = ()
+    for line in re.findall(r"(?m)^\s*#pragma .*", preprocessed):
+        in_force = pragmas.after(in_force, line)
+    return bool(in_force)

@@ -13,9 +13,7 @@ from ...module_utils.commands import capture
 from ...module_utils.unity.grouping import SOURCES
 
 # GCC has these, and clangd would complain of them.
-_ONLY_FOR_GCC = re.compile(
-    r"--param=|-Wno-psabi$|-ffile-prefix-map=|-fno-canonical-|-fmodule-mapper=|-fdeps-|-fmodules-ts$"
-)
+_ONLY_FOR_GCC = re.compile(r"--param=|-Wno-psabi$|-ffile-prefix-map=|-fmodule-mapper=|-fdeps-|-fmodules-ts$")
 _PATH_OPTION = re.compile(r"(-I|-isystem|-iquote|-idirafter|)(/.*)")
 
 

@@ -66,7 +66,8 @@ if [ -n "${CROSSFLEET_DEV_FOLDER:-}" ] && [ -n "$has_input" ]; then
     read -r name _ < <(printf '%s\0' "${call[@]}" | b2sum --length=128)
     printf '%s\0' "${call[@]}" >"$CROSSFLEET_DEV_FOLDER/calls/$name"
     precompiled=$CROSSFLEET_DEV_FOLDER/preambles/$name
-    [ ! -e "$precompiled/sums" ] || try_precompiled "$precompiled"
+    own_search=${CPATH:-}${CPLUS_INCLUDE_PATH:-}${GCC_EXEC_PREFIX:-} # which precompile.sh has lacked
+    [ ! -e "$precompiled/sums" ] || [ -n "$own_search" ] || try_precompiled "$precompiled"
 fi
 
 # Only here, since a project's own ccache would ask the farm for plain gcc.

@@ -8,14 +8,19 @@ shift 3
 mv "$source" "$folder/whole"
 trap 'mv "$folder/whole" "$source"' EXIT
 
-# The source will include these headers again, which must then add nothing.
-cp "$folder/twice" "$source"
-twice=$("$@" -w -E -P "$source" | b2sum)
-cp "$folder/preamble" "$source"
-once=$("$@" -w -E -P -H "$source" 2>"$folder/included" | b2sum)
-[ "$once" = "$twice" ]
+# preprocess FILE COMPILER FLAG...: print the text and the macros that the compiler gets from that file.
+preprocess() {
+    cp "$1" "$source"
+    shift
+    "$@" -w -E -P -H "$source" 2>"$folder/included" | grep -a '[^[:space:]]' || :
+    "$@" -w -E -dM "$source" | sort
+}
+
+# The source will include these headers again, which must then change nothing.
+twice=$(preprocess "$folder/twice" "$@" | b2sum)
+preprocess "$folder/preamble" "$@" >"$folder/text"
+[ "$(b2sum <"$folder/text")" = "$twice" ]
 
 sed -En 's/^\.+ //p' "$folder/included" | sort -u | xargs -rd '\n' b2sum -- >"$folder/new_sums"
 "$@" -w -c -MD -MF /dev/null -x c++-header "$source" -o "$folder/headers.gch"
 : >"$folder/headers" # GCC reads this if it cannot use the other
-mv "$folder/new_sums" "$folder/sums"

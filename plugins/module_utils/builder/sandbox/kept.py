@@ -27,13 +27,12 @@ from ..supervisor import COMPILERS, Access, AccessKind, Supervisor
 from . import view
 from .folders import Folders
 
-FORMAT = 2
+FORMAT = 3
 # The supervisor keeps a log for each phase of a build.
 CONFIGURE, COMPILE, FINISH, TEST = "configure", "compile", "finish", "test"
 _NOT_BUILT = (UNKEYED, "files")
 _PLAIN_RULE = re.compile(r"_(COMPILER|LINKER|PCH)(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM|VERIFY_GLOBS|RERUN_CMAKE|phony)$")
-# A command beside a link, or a flag that leaves headers out of what Ninja is told.
-_UNTRACKED = re.compile(r"(?m)^ +(PRE_LINK|POST_BUILD) = (?!:$)|-MMD\b")
+_COMMAND_BESIDE_A_LINK = re.compile(r"(?m)^ +(PRE_LINK|POST_BUILD) = (?!:$)")
 _ONLY_LOGS = re.compile(r"install_manifest.*|meson-logs|Testing")
 
 
@@ -42,6 +41,7 @@ class KeptState:
     setting: str  # a hash of all the build's inputs but `code` and `repositories`
     code: Dict[str, str]  # the hash of each C or C++ file
     repositories: Dict[str, str]  # which count only if the build has looked at one
+    sizes: str = ""  # a hash of those of the kept files, of which a power cut may empty some
 
 
 class KeptBuild:
@@ -87,12 +87,20 @@ class KeptBuild:
         folders, supervisor = self._folders, self._folders.directory.supervisor
         if not (self._can_be_kept and _only_compiles_and_links(folders) and _stays_in_its_folder(folders)):
             return
+        if ninja_deps.leaves_out_system_headers(folders.build):
+            return
+        if any(ninja_deps.has_linked_folder(trees.listing(each).values()) for each in (folders.top, folders.build)):
+            return
         self._saved.mkdir()
         folders.build.rename(self._saved / "build")
         for phase in (CONFIGURE, COMPILE):
             records = set(supervisor.log(phase).read_bytes().split(b"\0")[:-1])
             (self._saved / supervisor.log(phase).name).write_bytes(b"".join(each + b"\0" for each in records))
-        write_json(self._saved / "state.json", to_plain(self._state))
+        write_json(self._saved / "state.json", to_plain(dataclasses.replace(self._state, sizes=self._sizes())))
+
+    def _sizes(self) -> str:
+        kept = trees.listing(self._saved, lambda path: path == self._saved / "state.json")
+        return value_sha256({name: path.lstat().st_size for name, path in kept.items() if not path.is_dir()})
 
     def _last_state(self) -> KeptState | None:
         try:
@@ -103,11 +111,12 @@ class KeptBuild:
     def _edited(self, last: KeptState) -> set[Path] | None:
         """The C and C++ files that differ from the last build's. None if anything else does."""
         now = self._state
-        if last.setting != now.setting or last.code.keys() != now.code.keys():
+        if last.setting != now.setting or last.code.keys() != now.code.keys() or last.sizes != self._sizes():
             return None
         if last.repositories != now.repositories and any(_is_gits(each) for each in self._last_accesses("*")):
             return None
-        return {self._folders.top / name for name, digest in now.code.items() if last.code[name] != digest}
+        edited = {name for name, digest in now.code.items() if last.code[name] != digest}
+        return None if edited & ninja_deps.twins(last.code) else {self._folders.top / name for name in edited}
 
     def _objects_to_redo(self, edited: set[Path]) -> set[Path] | None:
         """The objects that were compiled from edited files.
@@ -173,7 +182,7 @@ def _tools(folders: Folders) -> list[object]:
 def _only_compiles_and_links(folders: Folders) -> bool:
     """Ninja is not told all that a project's own commands read and write."""
     log = folders.build / ".ninja_log"
-    if not log.exists() or _UNTRACKED.search((folders.build / "build.ninja").read_text(errors="replace")):
+    if not log.exists() or _COMMAND_BESIDE_A_LINK.search((folders.build / "build.ninja").read_text(errors="replace")):
         return False
     listed = capture(["ninja", "-C", folders.build, "-t", "targets", "all"], env=folders.directory.environment)
     pairs = (line.rpartition(": ") for line in listed.splitlines())

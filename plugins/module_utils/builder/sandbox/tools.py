@@ -17,9 +17,9 @@ _COMPILERS = {"gcc": ("gcc", "cc"), "g++": ("g++", "c++")}
 _DIALECTS = {"cpp": "-E", "c89": "-std=c89", "c99": "-std=c99"}
 _BINUTILS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "ranlib", "readelf", "gcc-ar", "gcc-nm", "gcc-ranlib")
 _FOR_BACKTRACES = ("-g", "-funwind-tables")
-# Neither changes the code. GCC would resolve each path at which it looks for a header, with one call for each folder
-# on the way, and the supervisor must judge every call. And it would collect its garbage from 128 MB on.
-_FOR_SPEED = ("-fno-canonical-system-headers", "--param=ggc-min-heapsize=400000")
+# GCC would collect its garbage from 128 MB on. -fno-canonical-system-headers would spare the supervisor most of its
+# work, but changes which files a linked header finds.
+_FOR_SPEED = ("--param=ggc-min-heapsize=400000",)
 
 
 def real(folders: Folders, tool: str) -> str:

@@ -71,10 +71,13 @@ def _compile_what_is_edited(directory: BuildDirectory, step: CMakeStep, planned:
     kept.restore()
     try:
         _compile(directory, step, planned)
-    finally:
-        is_right = kept.save()
-    if not is_right:
-        _compile(directory, step, planned)
+    except StepFailed:
+        if kept.save():
+            raise
+    else:
+        if kept.save():
+            return
+    _compile(directory, step, planned)
 
 
 def _compile(directory: BuildDirectory, step: CMakeStep, planned: Batches) -> None:

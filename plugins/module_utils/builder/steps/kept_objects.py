@@ -8,6 +8,7 @@ does. Ninja itself sees to it that the command is the same.
 from __future__ import annotations
 
 import dataclasses
+import glob
 import os
 import re
 import shutil
@@ -36,13 +37,18 @@ _ASSEMBLERS_INPUT = re.compile(rb'inc(" *")?bin|INCBIN|\.(include|INCLUDE)\b')
 @dataclass(frozen=True)
 class KeptObjectsState:
     setting: str  # a hash of all that must be the same for any object to serve
+    code: Dict[str, str]  # the hash of each C or C++ file of the source
     stamps: Dict[str, str]  # for each object, a hash of the files that it was made from
+    sizes: Dict[str, int]  # of the objects, of which a power cut may empty some
 
 
 def can_be_kept(directory: BuildDirectory) -> bool:
     """A user's own build must look for its files each time, since its record lists those that it has missed."""
     library = directory.library
-    return not (library.origins or library.is_supervised) and any(directory.source.iterdir())
+    if library.origins or library.is_supervised or ninja_deps.leaves_out_system_headers(directory.build):
+        return False
+    source, build = trees.listing(directory.source), trees.listing(directory.build)
+    return bool(source) and not ninja_deps.has_linked_folder([*source.values(), *build.values()])
 
 
 class KeptObjects:
@@ -50,25 +56,37 @@ class KeptObjects:
         """The project must have been configured, and not yet built."""
         self._directory = directory
         self._saved = directory.folder.with_name(f"{directory.folder.name}.objects")
-        self._setting = _setting(directory)
+        source = trees.listing(directory.source)
+        code = {name: path for name, path in source.items() if name.endswith(SOURCES + HEADERS) and path.is_file()}
+        self._code = {name: file_sha256(path) for name, path in code.items()}
+        self._setting = _setting(directory, source)
         self._restored: dict[str, str] = {}
 
     def restore(self) -> None:
         """Put the objects that still serve in the build folder. Nothing stays saved."""
-        build, last = self._directory.build, self._last_state()
+        last = self._last_state()
         if last and last.setting == self._setting:
             (self._saved / _STATE).unlink()
-            (self._saved / _DEPS).replace(build / _DEPS)
-            sources = self._sources()
-            stamps = _stamps(build, sources)
-            self._restored = {name: stamp for name, stamp in last.stamps.items() if stamps.get(name) == stamp}
-            self._date_back({file for name in self._restored for file in sources[name]})
-            for name in self._restored:
-                (build / name).parent.mkdir(parents=True, exist_ok=True)
-                (self._saved / "build" / name).replace(build / name)
-            (build / _LOG).write_text(_log_of(self._restored, self._saved / _LOG), errors="surrogateescape")
+            self._restore_from(last)
             print(f"{len(self._restored)} of the last build's {len(last.stamps)} objects are used again", flush=True)
         shutil.rmtree(self._saved, ignore_errors=True)
+
+    def _restore_from(self, last: KeptObjectsState) -> None:
+        build, objects = self._directory.build, self._saved / "build"
+        edited = {name for name, digest in self._code.items() if last.code.get(name) != digest}
+        if edited & ninja_deps.twins(last.code):
+            return
+        (self._saved / _DEPS).replace(build / _DEPS)
+        sources = self._sources()
+        stamps = _stamps(build, sources)
+        sizes = {name: path.stat().st_size for name, path in trees.listing(objects).items()}
+        whole = [name for name, size in last.sizes.items() if sizes.get(name) == size]
+        self._restored = {name: stamps[name] for name in whole if stamps.get(name) == last.stamps[name]}
+        self._date_back({file for name in self._restored for file in sources[name]})
+        for name in self._restored:
+            (build / name).parent.mkdir(parents=True, exist_ok=True)
+            (objects / name).replace(build / name)
+        (build / _LOG).write_text(_log_of(self._restored, self._saved / _LOG), errors="surrogateescape")
 
     def save(self) -> bool:
         """Keep the objects for the next build. That is done after a failure too, since the next edit may mend it.
@@ -87,13 +105,14 @@ class KeptObjects:
             return False
         new = {name: files for name, files in sources.items() if name not in self._restored}
         kept = {name: stamps[name] for name in (*self._restored, *_made_from_these_alone(build, new))}
-        self._saved.mkdir()
+        (self._saved / "build").mkdir(parents=True)
         for name in kept:
             (self._saved / "build" / name).parent.mkdir(parents=True, exist_ok=True)
             os.link(build / name, self._saved / "build" / name)
         for name in (_LOG, _DEPS):
             shutil.copyfile(build / name, self._saved / name)
-        write_json(self._saved / _STATE, to_plain(KeptObjectsState(self._setting, kept)))
+        sizes = {name: (build / name).stat().st_size for name in kept}
+        write_json(self._saved / _STATE, to_plain(KeptObjectsState(self._setting, self._code, kept, sizes)))
         return True
 
     def _last_state(self) -> KeptObjectsState | None:
@@ -103,8 +122,9 @@ class KeptObjects:
             return None
 
     def _sources(self) -> Sources:
+        """An assembly file that is not preprocessed has none listed."""
         found = ninja_deps.files_by_object(self._directory.build, self._directory.environment)
-        return {name: files for name, files in found.items() if _OBJECT.fullmatch(name)}
+        return {name: files for name, files in found.items() if files and _OBJECT.fullmatch(name)}
 
     def _date_back(self, files: Iterable[str]) -> None:
         """Ninja would take a file for edited that this build has only patched or generated again.
@@ -123,8 +143,13 @@ def _made_from_these_alone(build: Path, sources: Sources) -> list[str]:
     paths = {file: path for file, path in _paths(build, sources).items() if path.is_file()}
     plain = [file for file, path in paths.items() if not _ASSEMBLERS_INPUT.search(path.read_bytes())]
     times = {file: paths[file].stat().st_mtime_ns for file in plain}
-    made = {name: (build / name).stat().st_mtime_ns for name in sources if (build / name).exists()}
+    made = {name: (build / name).stat().st_mtime_ns for name in sources if _is_all_that_was_made(build / name)}
     return [name for name, time in made.items() if all(times.get(file, time) < time for file in sources[name])]
+
+
+def _is_all_that_was_made(path: Path) -> bool:
+    """A flag such as --coverage has the compiler write more files beside an object."""
+    return list(path.parent.glob(f"{glob.escape(path.stem)}.*")) == [path]
 
 
 def _paths(build: Path, sources: Sources) -> dict[str, Path]:
@@ -138,14 +163,13 @@ def _stamps(build: Path, sources: Sources) -> dict[str, str]:
 
 def _log_of(objects: Iterable[str], log: Path) -> str:
     """Ninja's log with only these outputs, so that every other command runs. They have taken this build no time."""
-    heading, *lines = log.read_text(errors="surrogateescape").splitlines()
-    rows = {fields[3]: fields[2:] for fields in (line.split("\t") for line in lines)}
+    heading, *lines = log.read_text(errors="surrogateescape").split("\n")
+    rows = {fields[3]: fields[2:] for fields in (line.split("\t") for line in lines) if len(fields) == 5}
     kept = ["\t".join(["0", "0", *rows[name]]) for name in objects if name in rows]
     return "\n".join([heading, *kept, ""])
 
 
-def _setting(directory: BuildDirectory) -> str:
-    source = trees.listing(directory.source)
+def _setting(directory: BuildDirectory, source: dict[str, Path]) -> str:
     others = trees.digest({name: path for name, path in source.items() if not name.endswith(SOURCES + HEADERS)})
     recipe = trees.digest(trees.listing(directory.recipe)) if directory.recipe.exists() else ""
     made = [
