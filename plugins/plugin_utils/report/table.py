@@ -15,7 +15,8 @@ MOST_ROWS = 50
 MOST_CAUSES = 10
 MOST_FAILURES = 10
 MOST_MODELS = 20
-WIDTH = 116
+MOST_ALIKE = 5
+TEXT_WIDTH = 116
 _PLACES = (
     "BOARD",
     "STATUS",
@@ -45,7 +46,7 @@ def table(report: Report) -> str:
         _versions(report),
         _awaited(boards),
         _notes(report, shown),
-        _models(boards),
+        *_models(boards),
     ]
     return _joined(blocks)
 
@@ -73,8 +74,32 @@ def _tables(boards: dict[str, Any]) -> Iterator[list[str]]:
         ]
         columns = list(dict.fromkeys(column for row in rows for column in row))
         columns.sort(key=lambda column: _PLACES.index(column if column in _PLACES else "checks"))
-        lines = text.aligned([columns, *([row.get(column, "-") for column in columns] for row in rows)])
+        lines = _within_the_width(rows, columns)
         yield [f"Stack {text.one_line(stack)}", *lines] if stack else lines
+
+
+def _within_the_width(rows: list[dict[str, str]], columns: list[str]) -> list[str]:
+    """If the table is too wide, the checks get a part of their own."""
+    checks = [column for column in columns if column not in _PLACES]
+    if not checks or text.fits(_cells(rows, columns)):
+        return text.in_parts(_cells(rows, columns))
+    others = [column for column in columns if column in _PLACES]
+    return [*text.in_parts(_cells(rows, others)), "", *text.in_parts(_merged(_cells(rows, ["BOARD", *checks])))]
+
+
+def _merged(cells: list[list[str]]) -> list[list[str]]:
+    """Where many boards have the same cells, one row stands for them."""
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for name, *rest in cells:
+        alike.setdefault(tuple(rest), []).append(name)
+    labels = {
+        rest: names if len(names) <= MOST_ALIKE else [text.plural(len(names), "board")] for rest, names in alike.items()
+    }
+    return [[label, *rest] for rest, own in labels.items() for label in own]
+
+
+def _cells(rows: list[dict[str, str]], columns: list[str]) -> list[list[str]]:
+    return [columns, *([row.get(column, "-") for column in columns] for row in rows)]
 
 
 def _versions(report: Report) -> list[str]:
@@ -109,26 +134,25 @@ def _awaited(boards: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _models(boards: dict[str, Any]) -> list[str]:
+def _models(boards: dict[str, Any]) -> Iterator[list[str]]:
+    """A table for each check."""
     rows = list(measurements.rows(boards))
     shown = measurements.highlights(rows)[:MOST_MODELS]
-    if not shown:
-        return []
-    entries = [_model_cells(row) for row in shown]
-    columns = [name for name in entries[0] if any(entry[name] for entry in entries)]
-    cells = [columns, *([entry[name] or "-" for name in columns] for entry in entries)]
-    title = "Models"
-    if any(row["optional"] for row in shown):
-        title += " (of the known-answer pack, the slowest)"
-    more = [f"{text.plural(len(rows) - len(shown), 'more run')} in the reports."] if len(rows) > len(shown) else []
-    return [title, *text.aligned(cells), *more]
+    for where in dict.fromkeys(row["where"] for row in shown):
+        own = [row for row in shown if row["where"] == where]
+        entries = [_model_cells(row) for row in own]
+        columns = [name for name in entries[0] if any(entry[name] for entry in entries)]
+        cells = [columns, *([entry[name] or "-" for name in columns] for entry in entries)]
+        remark = " (of the known-answer pack, the slowest)" if any(row["optional"] for row in own) else ""
+        yield [text.one_line(f"Models of {where}{remark}"), *text.in_parts(cells, repeated=columns.index("VERDICT"))]
+    if len(rows) > len(shown):
+        yield [f"{text.plural(len(rows) - len(shown), 'more run')} in the reports."]
 
 
 def _model_cells(row: measurements.Row) -> dict[str, str]:
     return {
         "BOARD": text.mark_emulated(row["board"], row["emulated"]),
-        "CHECK": row["where"],
-        "MODEL": row["name"][:40],
+        "MODEL": "" if row["where"].endswith(f"model_{row['name']}") else row["name"][:40],
         "BACKEND": row["backend"][:20],
         "THREADS": str(row["threads"] or ""),
         "VERDICT": row["verdict"],
@@ -241,5 +265,5 @@ def _advice(found: dict[str, Any]) -> list[str]:
 
 def _indented(message: str, most: int = 12) -> list[str]:
     lines = (line[:2000] for line in message.splitlines()[:most])
-    wrapper = textwrap.TextWrapper(WIDTH, "  ", "    ", break_long_words=False, break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(TEXT_WIDTH, "  ", "    ", break_long_words=False, break_on_hyphens=False)
     return [piece for line in lines for piece in wrapper.wrap(line)]

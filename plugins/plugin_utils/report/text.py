@@ -9,6 +9,7 @@ from typing import Any
 from ...module_utils.test_output.lines import without_colour
 from ..output.results import Status, run_label
 
+WIDTH = 80  # of the tables that end a run
 # What XML forbids, a terminal obeys, UTF-8 cannot hold, or turns the text around it backwards.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _LESS_URGENT: dict[str, int] = {Status.NOT_REACHED: 1, Status.ABSENT: 2, Status.PENDING: 3, Status.PASSED: 4}
@@ -126,6 +127,24 @@ def aligned(cells: list[list[str]]) -> list[str]:
     cells = [[one_line(cell) for cell in row] for row in cells]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def fits(cells: list[list[str]]) -> bool:
+    return all(len(line) <= WIDTH for line in aligned(cells))
+
+
+def in_parts(cells: list[list[str]], repeated: int = 1) -> list[str]:
+    """A table that goes on below where it would pass the width. Each part starts with the `repeated` first columns.
+
+    A part leaves out the rows that have nothing in it. No cell is cut, so a very long name can still pass the width.
+    """
+    end = len(cells[0])
+    while end > repeated + 1 and not fits([row[:end] for row in cells]):
+        end -= 1
+    lines = aligned([row[:end] for row in cells if set(row[repeated:end]) != {"-"}])
+    if end == len(cells[0]):
+        return lines
+    return [*lines, "", *in_parts([row[:repeated] + row[end:] for row in cells], repeated)]
 
 
 def one_line(value: str) -> str:

@@ -108,8 +108,9 @@ def test_the_table_names_tests_causes_and_emulated_boards(report_of):
     drifted.stacks["armnn"].drift = ["lib/libarmnn.so"]
     text = console_text(report_of([board("pi3", emulated=True), board("pi4", "test"), drifted], problem=KILLED))
     rows = [" ".join(line.split()) for line in text.splitlines()]
-    assert "BOARD STATUS compile_sample run_sample unit_tests LIVE DRIFT SENT TIME" in rows
-    assert f"pi3 (emulated) passed passed passed 3,133 passed, 4 skipped {NEW} - 16.2 MB 98.5 s" in rows
+    assert rows[1:3] == ["BOARD STATUS LIVE DRIFT SENT TIME", f"pi3 (emulated) passed {NEW} - 16.2 MB 98.5 s"]
+    assert rows[6:8] == ["BOARD compile_sample run_sample", "pi3 (emulated) passed passed"]
+    assert rows[11:13] == ["BOARD unit_tests", "pi3 (emulated) 3,133 passed, 4 skipped"]
     for part in (
         "Graph/Sort: GraphTests.cpp(7)",
         "tk1: armnn has drifted: lib/libarmnn.so",
@@ -189,13 +190,22 @@ def test_merged_reports_have_each_models_figures_and_the_live_releases(tmp_path)
     assert "median 400 ms (emulated), 95th percentile 600 ms (emulated)" in (tmp_path / "junit.xml").read_text()
 
     rows = [" ".join(line.split()) for line in console_text(report).splitlines()]
-    start = rows.index("BOARD CHECK MODEL BACKEND VERDICT ERROR MEDIAN P95 MEMORY VS LIVE")
+    start = rows.index("BOARD MODEL BACKEND VERDICT ERROR MEDIAN P95 MEMORY")
+    assert rows[start - 1 : start] == ["Models of armnn/models (of the known-answer pack, the slowest)"]
     assert rows[start + 1 : start + 4] == [
-        "lab (emulated) armnn/models mobilenet neon failed 1e-05 400 ms 600 ms 20.0 MB +25%",
-        "pi3 armnn/models mobilenet neon passed 1e-05 200 ms 300 ms 20.0 MB +25%",
-        "pi3 armnn/models op19 reference passed 1e-05 60 ms 90 ms 20.0 MB +25%",
+        "lab (emulated) mobilenet neon failed 1e-05 400 ms 600 ms 20.0 MB",
+        "pi3 mobilenet neon passed 1e-05 200 ms 300 ms 20.0 MB",
+        "pi3 op19 reference passed 1e-05 60 ms 90 ms 20.0 MB",
     ]
-    assert rows[start + 7] == "76 more runs in the reports."
+    assert rows[start + 8 : start + 10] == ["BOARD MODEL BACKEND VS LIVE", "lab (emulated) mobilenet neon +25%"]
+    assert "76 more runs in the reports." in rows
+
+
+def test_the_tables_fit_80_columns(report_of):
+    boards = [with_models(board(f"a-board-in-the-field-{n}", emulated=True)) for n in range(8)]
+    lines = console_text(report_of([*boards, board("pi4", "test")], problem=KILLED)).splitlines()
+    assert [line for line in lines if len(line) > 80 and "  " in line.strip()] == []
+    assert any(line.startswith("8 boards  ") for line in lines)
 
 
 def test_the_models_of_a_large_fleet_are_cut_and_keep_the_failures(report_of, tmp_path):
@@ -203,7 +213,7 @@ def test_the_models_of_a_large_fleet_are_cut_and_keep_the_failures(report_of, tm
     boards += [with_models(board(f"slow{n}"), 0.5, f"Its latency, {n} ms, is over") for n in range(2)]
     report = report_of(boards)
     assert [group["boards"] for group in report["causes"]] == [["slow0", "slow1"]]
-    assert len(console_text(report).splitlines()) < 90
+    assert len(console_text(report).splitlines()) < 100
     page = (tmp_path / "report.html").read_text()
     assert len(page) < 1_000_000
     assert "<tr><td>slow1</td>" in page
