@@ -17,6 +17,7 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.schema import (
     models,
     recipes,
     repositories,
+    services,
     sources,
     stacks,
     system,
@@ -30,10 +31,16 @@ from pydantic.json_schema import models_json_schema
 MARK = "<!-- scripts/render_reference.py writes the rest. -->\n"
 LIBRARY_ROLES = sorted(path.parent.name for path in COLLECTION.glob("roles/*/recipes.yml"))
 OTHER_PUBLIC_ROLES = ("toolchain", "app", "device")
+ABOUT_LIBRARY_ROLES = (
+    "Each installs the toolchain on the play's host, builds its library with all that it needs, and sets a variable to "
+    "the folder with the result. Its target is by default `crossfleet_target`, or else the one that its README names. "
+    "An input such as `compute_library_debug` overrides the option `debug` in `crossfleet_options`."
+)
 USERS_KEYS: dict[str, type[Model]] = {
     "An app, in `crossfleet_apps`": apps.App,
     "An app's repository": repositories.Repository,
     "An app's check": checks.AppCheck,
+    "An app's service": services.Service,
     "An app's `system`": system.System,
     "A file of `system`": system.SystemFile,
     "A model, in `crossfleet_models`": models.ModelSettings,
@@ -66,20 +73,19 @@ def table(heading: list[str], rows: list[list[str]]) -> list[str]:
     return [lines[0], "|---" * len(heading) + "|", *lines[1:], ""]
 
 
-def default(field: FieldInfo) -> str:
+def meaning(field: FieldInfo) -> str:
+    """Its description, with its default. A switch is off unless this says otherwise."""
     if field.is_required():
-        return "required"
-    if field.default_factory or field.default in (None, "", [], {}):
-        return ""
-    return f"`{field.default if isinstance(field.default, str) else json.dumps(field.default)}`"
+        return f"{field.description} Required."
+    if field.default_factory or not field.default:
+        return field.description or ""
+    value = field.default if isinstance(field.default, str) else json.dumps(field.default)
+    return f"{field.description} Default: `{value}`."
 
 
 def fields(title: str, model: type[Model], heading: str = "key", prefix: str = "") -> list[str]:
-    rows = [
-        [f"`{prefix}{field.alias or name}`", default(field), field.description or ""]
-        for name, field in model.model_fields.items()
-    ]
-    return [f"### {title}", "", *table([heading, "default", "meaning"], rows)]
+    rows = [[f"`{prefix}{field.alias or name}`", meaning(field)] for name, field in model.model_fields.items()]
+    return [f"### {title}", "", *table([heading, "meaning"], rows)]
 
 
 def argument_spec(role: str) -> Any:
@@ -87,15 +93,40 @@ def argument_spec(role: str) -> Any:
 
 
 def role_inputs(role: str) -> list[str]:
-    if role in LIBRARY_ROLES:
-        options = argument_spec(role)["options"]
-        rows = [[f"`{name}`", about["type"], text(about["description"])] for name, about in options.items()]
-        return table(["input", "type", "meaning"], rows)
-    rows = []
+    options = argument_spec(role)["options"]
+    rows = [[f"`{name}`", about["type"], text(about["description"])] for name, about in options.items()]
+    return table(["input", "type", "meaning"], rows)
+
+
+def defaults_of(role: str) -> list[str]:
+    """Which of the collection's variables each input stands for."""
+    namesakes, others = [], []
     for name, expression in read_yaml(COLLECTION / f"roles/{role}/defaults/main.yml").items():
         variables = re.findall(rf"\b{PREFIX}\w+", expression)
-        rows.append([f"`{name}`", ", or else ".join(f"`{variable}`" for variable in variables)])
-    return table(["input", "default"], rows)
+        if variables == [PREFIX + name.removeprefix(f"{role}_")]:
+            namesakes.append(f"`{name}`")
+        else:
+            others.append(f"`{name}` is by default {', or else '.join(f'`{each}`' for each in variables)}.")
+    if namesakes:
+        others.append(f"These are by default the `{PREFIX}*` variable of the same name: {', '.join(namesakes)}.")
+    return [textwrap.fill(" ".join(others), 140), ""]
+
+
+def library_roles() -> list[str]:
+    """They differ only in their options."""
+    specs = {role: argument_spec(role)["options"] for role in LIBRARY_ROLES}
+    names = [[f"`crossfleet.arm.{role}`", f"`{role}_target`", f"`{role}_prefix`"] for role in specs]
+    options = [
+        [f"`{name}`", text(about["description"])]
+        for role, own in specs.items()
+        for name, about in own.items()
+        if name != f"{role}_target"
+    ]
+    return [
+        *("### The libraries' roles", "", textwrap.fill(ABOUT_LIBRARY_ROLES, 140), ""),
+        *table(["role", "its target", "its result"], names),
+        *table(["input", "meaning"], options),
+    ]
 
 
 def about_role(role: str) -> list[str]:
@@ -113,8 +144,10 @@ def readme(role: str) -> str:
         ]
         lines += ["```yaml", *example, "```", ""]
     lines += about_role(role)
-    if role in (*LIBRARY_ROLES, *OTHER_PUBLIC_ROLES):
+    if role in LIBRARY_ROLES:
         lines += role_inputs(role)
+    if role in OTHER_PUBLIC_ROLES:
+        lines += defaults_of(role)
     lines.append("The collection's `docs/reference.md` lists the `crossfleet_*` variables, which hold here too.")
     return "\n".join(lines) + "\n"
 
@@ -124,9 +157,9 @@ def reference() -> list[str]:
     lines += ["## Keys", ""]
     lines += [line for title, model in USERS_KEYS.items() for line in fields(title, model)]
     lines += ["## Roles", ""]
-    for role in (*OTHER_PUBLIC_ROLES, *LIBRARY_ROLES):
-        lines += [f"### crossfleet.arm.{role}", "", *about_role(role), *role_inputs(role)]
-    return lines
+    for role in OTHER_PUBLIC_ROLES:
+        lines += [f"### crossfleet.arm.{role}", "", *about_role(role), *defaults_of(role)]
+    return lines + library_roles()
 
 
 def json_schema() -> str:
@@ -153,7 +186,7 @@ def with_new_end(page: Path, lines: list[str]) -> str:
 
 def render() -> dict[Path, str]:
     stack_keys = [line for title, model in OUR_KEYS.items() for line in fields(title, model)]
-    ends = {COLLECTION / "docs/reference.md": reference(), COLLECTION / "docs/adding-a-library.md": stack_keys}
+    ends = {COLLECTION / "docs/reference.md": reference(), COLLECTION / "CONTRIBUTING.md": stack_keys}
     return {
         **{page: with_new_end(page, lines) for page, lines in ends.items()},
         **{role / "README.md": readme(role.name) for role in COLLECTION.glob("roles/*")},

@@ -106,7 +106,7 @@ class Service(Model):
         [], description="The program's arguments."
     )
     watch: Annotated[Whole, Field(ge=0, le=MOST_WATCH_SECONDS)] = Field(
-        15, description="For how many seconds a new release must run, with no crash or restart, before it is confirmed."
+        15, description="For how many seconds, up to 3,600, a new release is watched. A job is not, unless asked."
     )
     environment: Annotated[dict[VariableName, SecretText], BeforeValidator(_pairs)] = Field(
         {}, description="Variables for the service, its checks and the hooks."
