@@ -12,7 +12,7 @@ TIER_stacks := armnn-classic inference armnn tensorflow
 SCENARIOS := $(TIER_lab) $(TIER_sshd)
 LONG_SCENARIOS := $(TIER_projects) $(TIER_systems) $(TIER_vm) $(TIER_stacks)
 
-.PHONY: setup lab lab-down init docs check test test-long test-hosts test-newest-ansible check-pins lock
+.PHONY: setup lab lab-down try-hardware init docs check test test-long test-hosts test-newest-ansible check-pins lock
 .PHONY: ansible-lint ruff shellcheck mypy imports galaxy sanity reference reference-check unit integration integration-long molecule faults power-cuts
 .PHONY: random-edits benchmark-installed-files
 .PHONY: benchmark-app benchmark-boards benchmark-build benchmark-compute-library benchmark-fleet benchmark-instructions
@@ -30,6 +30,10 @@ lab:
 init: DIR ?= ../counter
 init:
 	@$(SETUP) ansible-playbook playbooks/init.yml -i inventories/lab -e '{"crossfleet_init_dir": "$(DIR)"}'
+
+# On your own boards: make try-hardware ARGS='-i hosts.yml'
+try-hardware:
+	@$(SETUP) python scripts/try_hardware.py out/hardware $(ARGS)
 
 lab-down:
 	@$(SETUP) ansible-playbook playbooks/lab_down.yml -i inventories/mixed $(ARGS)
@@ -93,7 +97,8 @@ sanity:
 
 # The manual as a site with search, in out/site. It fails on a broken link.
 docs:
-	$(SETUP) --dev mkdocs build
+	$(SETUP) --dev python scripts/site_pages.py out/site-pages
+	$(SETUP) --dev zensical build --clean --strict
 
 lock:
 	$(SETUP) --dev uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate requirements-dev.txt -o requirements-lock.txt

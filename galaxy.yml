@@ -24,7 +24,7 @@ build_ignore:
   - benchmarks
   - crossfleet.lock
   - execution-environment.yml
-  - mkdocs.yml
   - molecule
   - out
   - tests
+  - zensical.toml

@@ -1,56 +1,60 @@
-"""A hook for MkDocs. It adds the README, the plugins' own documentation and the source files that pages link to."""
+"""Gather the site's pages in a folder: the manual, the README, the plugins' documentation, and linked sources."""
 
 from __future__ import annotations
 
 import json
-import posixpath
 import re
+import shutil
 import subprocess
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from antsibull_docs_parser.md import to_md
 from antsibull_docs_parser.parser import Context, parse
-from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files
-from mkdocs.structure.pages import Page
 
 ROOT = Path(__file__).resolve().parents[1]
-TOP_PAGES = {"README.md": "index.md", "CONTRIBUTING.md": "contributing.md"}
+TOP_PAGES = {"README.md": "first-commands.md", "CONTRIBUTING.md": "contributing.md"}
 MODULES = ("board_facts", "distribution", "release", "test_results")
 PLUGINS = {"progress": "callback", "diagnose": "filter"} | dict.fromkeys(MODULES, "module")
 LINK = re.compile(r"(?<=\]\()(?!\w+:|#)[^)#\s]+")
 
 
-def on_files(files: Files, config: MkDocsConfig) -> Files:
-    pages = {name: (ROOT / source).read_text() for source, name in TOP_PAGES.items()}
-    pages |= {f"plugins/{name}.md": plugin_page(name, kind) for name, kind in PLUGINS.items()}
-    for name, text in pages.items():
-        files.append(File.generated(config, name, content=text))
-    linked = {
-        target(link, page.src_uri) for page in files.documentation_pages() for link in LINK.findall(page.content_string)
-    }
-    for path in sorted(linked):
-        if place_of(path).startswith("source/") and (ROOT / path).is_file():
-            files.append(File.generated(config, place_of(path), abs_src_path=str(ROOT / path)))
-    return files
+def main() -> None:
+    site = Path(sys.argv[1])
+    shutil.rmtree(site, ignore_errors=True)
+    shutil.copytree(ROOT / "docs", site)
+    for page in (*map(ROOT.joinpath, TOP_PAGES), *ROOT.glob("docs/*.md")):
+        write(site / place_of(page), with_links_for_the_site(page, site))
+    for name, kind in PLUGINS.items():
+        write(site / f"plugins/{name}.md", plugin_page(name, kind))
 
 
-def on_page_markdown(markdown: str, page: Page, **_: object) -> str:
-    """A link is written to work in the repository, and is turned into one that works in the site."""
-    return LINK.sub(lambda link: place_of(target(link[0], page.file.src_uri)), markdown)
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
 
 
-def target(link: str, page: str) -> str:
-    """Where a page's link leads, as a path from the repository's top."""
-    return posixpath.normpath(posixpath.join("" if page in TOP_PAGES.values() else "docs", link))
+def with_links_for_the_site(page: Path, site: Path) -> str:
+    """A link is written to work in the repository. The site gets a copy of each source file that one leads to."""
+
+    def moved(link: re.Match[str]) -> str:
+        target = (page.parent / link[0]).resolve()
+        if not target.is_file():
+            raise SystemExit(f"{page.name} links to {link[0]}, which does not exist.")
+        if place_of(target).startswith("source/"):
+            write(site / place_of(target), target.read_text())
+        return place_of(target)
+
+    return LINK.sub(moved, page.read_text())
 
 
-def place_of(path: str) -> str:
-    if path.startswith("docs/"):
-        return path.removeprefix("docs/")
-    return TOP_PAGES.get(path, f"source/{path}.txt")
+def place_of(path: Path) -> str:
+    name = str(path.relative_to(ROOT))
+    if name.startswith("docs/"):
+        return name.removeprefix("docs/")
+    return TOP_PAGES.get(name, f"source/{name}.txt")
 
 
 def plugin_page(name: str, kind: str) -> str:
@@ -80,6 +84,10 @@ def rows(entries: Mapping[str, Any], parent: str = "") -> Iterator[str]:
 def marked_up(text: str | list[str]) -> str:
     """Turn Ansible's own markup, such as C(code), into Markdown.
 
-    MkDocs knows fewer escapes than that library writes.
+    The site's Markdown knows fewer escapes than that library writes.
     """
     return re.sub(r"\\([,:;/='\"<>?&%$@^~])", r"\1", to_md(parse(text, Context())))
+
+
+if __name__ == "__main__":
+    main()

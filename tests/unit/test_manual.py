@@ -41,6 +41,12 @@ def test_every_example_passes_the_schema(path, monkeypatch, tmp_path):
         GROUP_OF[name].read({name: value})
 
 
+def test_every_page_is_on_the_front_page_and_in_the_sites_menu():
+    front, menu = ((ROOT / name).read_text() for name in ("docs/index.md", "zensical.toml"))
+    names = [page.name for page in ROOT.glob("docs/*.md") if page.name != "index.md"]
+    assert [name for name in names if f"({name})" not in front or f'"{name}"' not in menu] == []
+
+
 def test_there_are_examples():
     assert sum(len(examples(page)) for page in PAGES) > 30
 
