@@ -9,3 +9,4 @@ def test_a_release_is_that_of_a_build_with_no_cache(system, count, tmp_path):
     outcomes = list(trials(system, 0, count, tmp_path))
     assert [each for each in outcomes if each.release != each.clean_release] == []
     assert len({each.release for each in outcomes}) > 1
+    assert system != "cmake" or any(each.was_kept for each in outcomes)

@@ -128,11 +128,10 @@ class LastingBuild:
                 preambles.precompile(self._whole[0], self.compiler_calls, self._for_the_compiler / "preambles", edited)
 
     def _find_untracked(self) -> set[str]:
-        build = self.folders.build
         files = trees.listing(self.folders.top, lambda path: path.name == ".git")
         headers = {name: file_sha256(path) for name, path in files.items() if path.suffix in HEADERS and path.is_file()}
-        paths = [*files.values(), *(trees.listing(build).values() if build.exists() else [])]
-        if ninja_deps.has_linked_folder(paths) or ninja_deps.leaves_out_system_headers(build):
+        paths = self.folders.sources_and_built()
+        if ninja_deps.may_climb_out_of_a_link(paths) or ninja_deps.leaves_out_system_headers(self.folders.build):
             return set(headers)
         return ninja_deps.twins(headers)
 

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import collections
+import os
 import re
 from pathlib import Path
-from typing import Iterable, Mapping
+from typing import Mapping, Sequence
 
 from ..commands import capture
+from ..unity.grouping import HEADERS, SOURCES
+
+_NAME_THAT_CLIMBS = re.compile(rb"#[ \t]*(include|define).*\.\./")
 
 
 def files_by_object(build: Path, environment: Mapping[str, str]) -> dict[str, list[str]]:
@@ -26,9 +30,19 @@ def twins(digests: Mapping[str, str]) -> set[str]:
     return {name for name, digest in digests.items() if counts[digest] > 1}
 
 
-def has_linked_folder(paths: Iterable[Path]) -> bool:
-    """Ninja shortens `link/../file` as text, and so notes another file than the compiler has read."""
-    return any(path.is_symlink() and path.is_dir() for path in paths)
+def may_climb_out_of_a_link(paths: Sequence[Path]) -> bool:
+    """Ninja shortens `link/../file` as text, and so notes another file than the compiler has read.
+
+    `paths` has all of the source and of the build folder.
+    """
+    links = [path for path in paths if path.is_symlink() and path.is_dir()]
+    if not links:
+        return False
+    commands = b"".join(path.read_bytes() for path in paths if path.name == "build.ninja")
+    if any(os.fsencode(f"{link.name}/..") in commands for link in links):
+        return True
+    code = (path for path in paths if path.suffix in (*SOURCES, *HEADERS, ".S") and path.is_file())
+    return any(_NAME_THAT_CLIMBS.search(path.read_bytes()) for path in code)
 
 
 def leaves_out_system_headers(build: Path) -> bool:

@@ -89,7 +89,7 @@ class KeptBuild:
             return
         if ninja_deps.leaves_out_system_headers(folders.build):
             return
-        if any(ninja_deps.has_linked_folder(trees.listing(each).values()) for each in (folders.top, folders.build)):
+        if ninja_deps.may_climb_out_of_a_link(folders.sources_and_built()):
             return
         self._saved.mkdir()
         folders.build.rename(self._saved / "build")

@@ -48,7 +48,7 @@ def can_be_kept(directory: BuildDirectory) -> bool:
     if library.origins or library.is_supervised or ninja_deps.leaves_out_system_headers(directory.build):
         return False
     source, build = trees.listing(directory.source), trees.listing(directory.build)
-    return bool(source) and not ninja_deps.has_linked_folder([*source.values(), *build.values()])
+    return bool(source) and not ninja_deps.may_climb_out_of_a_link([*source.values(), *build.values()])
 
 
 class KeptObjects:
