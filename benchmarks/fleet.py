@@ -103,10 +103,10 @@ def compare(bench: Bench) -> list[str]:
     bench.wipe()
     first, again = bench.deploy("first"), bench.deploy("no change")
     return [
-        f"First deploy: {module_first.wall / first.wall:.2f} times as fast as unarchive (target 2), "
-        f"and {first.wall / plain.wall:.2f} times the time of ssh | tar (target 1.2).",
-        f"No change: {module_again.wall / again.wall:.1f} times as fast as unarchive (target 10), "
-        f"with at most {bench.commands} SSH commands a board (target 2).",
+        f"First deploy: {module_first.wall / first.wall:.2f} times as fast as unarchive, "
+        f"and {first.wall / plain.wall:.2f} times the time of ssh | tar.",
+        f"No change: {module_again.wall / again.wall:.1f} times as fast as unarchive, "
+        f"with at most {bench.commands} SSH commands a board.",
     ]
 
 
@@ -115,13 +115,13 @@ def scale(bench: Bench) -> list[str]:
     count = len(bench.fleet)
     found = [
         f"{count} boards: {first.wall / count:.3f} s a board at first and {again.wall / count:.3f} s with no change, "
-        f"in {max(first.memory_mb, again.memory_mb)} MB (target 2,048)."
+        f"in {max(first.memory_mb, again.memory_mb)} MB."
     ]
     if bench.options.changed and count == min(bench.options.scale):
         bench.manifest = bench.publish(bench.options.changed)
         bench.deploy("one line changed")
         sent, size = bench.most_bytes_sent(), bench.manifest.archive.size
-        found.append(f"One line changed: {sent:,} of {size:,} bytes sent, {sent / size:.1%} (target 10%).")
+        found.append(f"One line changed: {sent:,} of {size:,} bytes sent, {sent / size:.1%}.")
     return found
 
 
