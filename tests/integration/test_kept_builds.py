@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from support.apps import write
 from support.builds import warm_builder
 
 TAKEN_UP = "The last build's folder is taken up again"
@@ -34,9 +35,7 @@ class Project:
 
     def build(self, edits, fails=False):
         """Return the release."""
-        for name, text in edits.items():
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / name).write_text(text)
+        write(self.folder, edits)
         self.builder.build(crossfleet_stacks="mine", crossfleet_apps={"mine": {"path": self.folder}}, fails=fails)
         self.log = self.builder.newest_log("mine_app")
         return json.loads((self.builder.dist / "mine-armhf.json").read_text())["release"]

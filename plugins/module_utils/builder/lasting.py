@@ -130,8 +130,7 @@ class LastingBuild:
     def _find_untracked(self) -> set[str]:
         files = trees.listing(self.folders.top, lambda path: path.name == ".git")
         headers = {name: file_sha256(path) for name, path in files.items() if path.suffix in HEADERS and path.is_file()}
-        paths = self.folders.sources_and_built()
-        if ninja_deps.may_climb_out_of_a_link(paths) or ninja_deps.leaves_out_system_headers(self.folders.build):
+        if ninja_deps.may_miss_any_header(self.folders.top, self.folders.build):
             return set(headers)
         return ninja_deps.twins(headers)
 

@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import Mapping, Sequence
 
+from .. import trees
 from ..commands import capture
 from ..unity.grouping import HEADERS, SOURCES
 
@@ -30,11 +31,15 @@ def twins(digests: Mapping[str, str]) -> set[str]:
     return {name for name, digest in digests.items() if counts[digest] > 1}
 
 
-def may_climb_out_of_a_link(paths: Sequence[Path]) -> bool:
-    """Ninja shortens `link/../file` as text, and so notes another file than the compiler has read.
+def may_miss_any_header(source: Path, build: Path) -> bool:
+    """Whether the notes of this build cannot be trusted at all."""
+    return _leaves_out_system_headers(build) or _may_climb_out_of_a_link([source, build])
 
-    `paths` has all of the source and of the build folder.
-    """
+
+def _may_climb_out_of_a_link(folders: Sequence[Path]) -> bool:
+    """Ninja shortens `link/../file` as text, and so notes another file than the compiler has read."""
+    listings = [trees.listing(folder, lambda path: path.name == ".git") for folder in folders if folder.exists()]
+    paths = [path for listing in listings for path in listing.values()]
     links = [path for path in paths if path.is_symlink() and path.is_dir()]
     if not links:
         return False
@@ -45,6 +50,6 @@ def may_climb_out_of_a_link(paths: Sequence[Path]) -> bool:
     return any(_NAME_THAT_CLIMBS.search(path.read_bytes()) for path in code)
 
 
-def leaves_out_system_headers(build: Path) -> bool:
+def _leaves_out_system_headers(build: Path) -> bool:
     """A project's own headers may be such."""
     return any(b"-MMD" in path.read_bytes() for path in build.glob("build.ninja"))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import functools
 import os
 import re
 import shutil
@@ -40,7 +41,7 @@ class CompilerCall:
     compiler: str
     arguments: list[str]
 
-    @property
+    @functools.cached_property
     def sources(self) -> list[str]:
         return [word for word in self.arguments if word.endswith(C_SOURCES) and not word.startswith("-")]
 

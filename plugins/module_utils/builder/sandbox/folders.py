@@ -111,10 +111,6 @@ class Folders:
         library = self.directory.library
         return [self.directory.deps / name for name in (*library.searched, library.options.get("sdk")) if name]
 
-    def sources_and_built(self) -> list[Path]:
-        tops = [folder for folder in (self.top, self.build) if folder.exists()]
-        return [path for top in tops for path in trees.listing(top, lambda path: path.name == ".git").values()]
-
     def made(self) -> Iterator[Path]:
         """The files that the build has written."""
         skipped = ("CMakeFiles", "meson-private", ".git", self.calls.name)

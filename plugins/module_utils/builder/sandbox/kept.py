@@ -87,9 +87,7 @@ class KeptBuild:
         folders, supervisor = self._folders, self._folders.directory.supervisor
         if not (self._can_be_kept and _only_compiles_and_links(folders) and _stays_in_its_folder(folders)):
             return
-        if ninja_deps.leaves_out_system_headers(folders.build):
-            return
-        if ninja_deps.may_climb_out_of_a_link(folders.sources_and_built()):
+        if ninja_deps.may_miss_any_header(folders.top, folders.build):
             return
         self._saved.mkdir()
         folders.build.rename(self._saved / "build")

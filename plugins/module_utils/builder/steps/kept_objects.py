@@ -45,10 +45,9 @@ class KeptObjectsState:
 def can_be_kept(directory: BuildDirectory) -> bool:
     """A user's own build must look for its files each time, since its record lists those that it has missed."""
     library = directory.library
-    if library.origins or library.is_supervised or ninja_deps.leaves_out_system_headers(directory.build):
+    if library.origins or library.is_supervised or not any(directory.source.iterdir()):
         return False
-    source, build = trees.listing(directory.source), trees.listing(directory.build)
-    return bool(source) and not ninja_deps.may_climb_out_of_a_link([*source.values(), *build.values()])
+    return not ninja_deps.may_miss_any_header(directory.source, directory.build)
 
 
 class KeptObjects:
