@@ -99,7 +99,8 @@ def test_every_kind_has_a_wording_and_a_line_in_the_manual():
     known = {rule.kind for rule in rules()}
     assert known == set(WORDINGS)
     assert {kind for rule in rules() for kind in rule.explains} <= known
-    assert known <= set(re.findall(r"`(\w+)`", (ROOT / "docs/troubleshooting.md").read_text()))
+    lists = re.findall(r"^  `.*", (ROOT / "docs/troubleshooting.md").read_text(), re.MULTILINE)
+    assert known <= set(re.findall(r"`(\w+)`", " ".join(lists)))
 
 
 def test_no_pattern_repeats_without_bound():

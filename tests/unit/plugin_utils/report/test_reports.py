@@ -197,8 +197,13 @@ def test_merged_reports_have_each_models_figures_and_the_live_releases(tmp_path)
         "pi3 mobilenet neon passed 1e-05 200 ms 300 ms 20.0 MB",
         "pi3 op19 reference passed 1e-05 60 ms 90 ms 20.0 MB",
     ]
-    assert rows[start + 8 : start + 10] == ["BOARD MODEL BACKEND VS LIVE", "lab (emulated) mobilenet neon +25%"]
-    assert "76 more runs in the reports." in rows
+    assert rows[start + 8 : start + 12] == [
+        "BOARD MODEL BACKEND VS LIVE",
+        "lab (emulated) mobilenet neon +25%",
+        "pi3 mobilenet neon +25%",
+        "pi3 op19 reference +25%",
+    ]
+    assert rows[start + 16] == "76 more runs in the reports."
 
 
 def test_the_tables_fit_80_columns(report_of):
