@@ -8,18 +8,16 @@ from __future__ import annotations
 
 import codecs
 import contextlib
-import functools
 import os
 import re
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Collection, Iterator
+from typing import Collection
 
 from ..unity import pragmas
+from .compiler_calls import CompilerCall, read_calls
 from .directory import StepFailed
 from .sandbox.shell import Shell
-from .systems.base import C_SOURCES
 
 MOST_KEPT = 4  # each takes 100 MB or so
 _CXX_SOURCES = (".cc", ".cpp", ".cxx")
@@ -28,35 +26,6 @@ _INCLUDE = rb'#[ \t]*include[ \t]*(?:<[^>\n]*>|"[^"\n]*")[ \t]*'
 _PREAMBLE = re.compile(rb"(?:%b)?(?:[ \t]*(?:%b)?%b)*" % (codecs.BOM_UTF8, _INCLUDE, _COMMENT))
 # These may read something before the preamble, or compile nothing.
 _UNSUITED = re.compile(r"@|--?include|-imacros|-x|-Wp,|-fmodules|-E$|-MM?$")
-_OUTPUTS_WITH_A_VALUE = ("-o", "-MF", "-MT", "-MQ")
-_OUTPUTS = ("-MD", "-MMD", "-MP", *_OUTPUTS_WITH_A_VALUE)
-
-
-@dataclass(frozen=True)
-class CompilerCall:
-    """As compile.sh notes it."""
-
-    name: str  # a hash of the rest
-    folder: Path
-    compiler: str
-    arguments: list[str]
-
-    @functools.cached_property
-    def sources(self) -> list[str]:
-        return [word for word in self.arguments if word.endswith(C_SOURCES) and not word.startswith("-")]
-
-    def flags(self) -> Iterator[str]:
-        """The arguments that name no source and no output."""
-        for previous, word in zip(["", *self.arguments], self.arguments):
-            if not (word in self.sources or word.startswith(_OUTPUTS) or previous in _OUTPUTS_WITH_A_VALUE):
-                yield word
-
-
-def read_calls(noted: Path) -> Iterator[CompilerCall]:
-    """The latest comes last."""
-    for path in sorted(noted.iterdir(), key=os.path.getmtime):
-        folder, compiler, *arguments = os.fsdecode(path.read_bytes()).split("\0")[:-1]
-        yield CompilerCall(path.name, Path(folder), compiler, arguments)
 
 
 def preamble_of(source: bytes) -> bytes:

@@ -7,7 +7,7 @@ import os
 import re
 from pathlib import Path
 
-from ...module_utils.builder.preambles import read_calls
+from ...module_utils.builder.compiler_calls import read_calls
 from ...module_utils.builder.sandbox.folders import Folders
 from ...module_utils.commands import capture
 from ...module_utils.unity.grouping import SOURCES

@@ -2,7 +2,8 @@ import random
 from pathlib import Path
 
 import pytest
-from ansible_collections.crossfleet.arm.plugins.module_utils.builder.preambles import CompilerCall, preamble_of
+from ansible_collections.crossfleet.arm.plugins.module_utils.builder.compiler_calls import CompilerCall
+from ansible_collections.crossfleet.arm.plugins.module_utils.builder.preambles import preamble_of
 
 WITHIN = [
     b"#include <vector>\n",
