@@ -13,7 +13,6 @@ minor_changes:
   - A service keeps the end of its log, and that of its last crash, through a boot. Each service is restarted once to get that.
   - A limit that a board cannot enforce, or a unit that it lacks, is refused before the upload.
   - A project can install a library and then build a tool with it.
-  - A home of up to 57 bytes works as a short one does.
 bugfixes:
   - The folders that a project installs for its state lie in the data folder, and outlive its releases.
   - A launcher finds the app's config and data under ``sudo`` and in a system unit.

@@ -6,8 +6,10 @@ major_changes:
 minor_changes:
   - A Makefile that calls ``cargo`` or ``go`` builds for the board.
   - "``crossfleet.lock`` has format 2 once it holds a Python app. Files of format 1 are read as before."
-  - A build's inputs leave out ``__pycache__``, and folders that have a ``CACHEDIR.TAG``, such as Cargo's ``target``.
 breaking_changes:
   - >-
-    A check that is just ``pytest``, ``cargo``, ``cargo test``, ``go`` or ``go test`` stands for the project's own tests. To run a program of
-    that name, write ``command pytest``.
+    A check that is just ``pytest``, ``cargo``, ``cargo test``, ``go``, ``go test``, ``make``, ``make check`` or ``make test`` stands for the
+    project's own tests. To run a program of that name, write ``command pytest``.
+  - >-
+    A build's inputs leave out ``__pycache__``, and folders that have a ``CACHEDIR.TAG``, such as Cargo's ``target``. If the app needs
+    such a folder, delete the tag.

@@ -12,6 +12,11 @@ minor_changes:
   - The roles ``onnxruntime`` and ``tensorflow`` refuse the target ``armv6`` before they build, as their stacks do.
   - An origin may be a Python package's source distribution, as ``sdist``.
   - On ``arm64``, XNNPACK takes up to 11% fewer instructions, with the same int8 results.
+breaking_changes:
+  - >-
+    An app or a library of your own cannot be called ``ncnn``. Nor can a library be called ``ncnn_example``, ``ncnn_runner``, or as one of
+    the parts ``onnxruntime_*``. Use the stack, or rename yours. After renaming an app, move its folder ``data`` on each board from
+    ``~/crossfleet/ncnn`` to the new name's.
 bugfixes:
   - A run for several targets gave them all one version of a stack, even where ``only_for`` gave a target another.
   - >-

@@ -43,7 +43,8 @@ breaking_changes:
   - >-
     A model that no stack of the run can take stops the run. If the model is for other runs, name their stacks in its ``stacks``.
   - >-
-    If a login's home has a path of over 40 bytes, an app that finds files by its prefix or by ``/proc/self/exe`` fails the check
+    If a login's home has a path of over 57 bytes plus the length of the app's name,
+    an app that finds files by its prefix or by ``/proc/self/exe`` fails the check
     ``loads``, since it would not find them. Use a login with a shorter home.
 security_fixes:
   - >-
