@@ -20,9 +20,10 @@ SAMPLE_SECONDS = 10
 
 @dataclass(frozen=True)
 class Outcome:
-    files: str  # a hash of the checkout as it was
+    inputs: str  # a hash of the checkout and of ARGS. It is empty if the checkout changed during the run
     has_passed: bool
     seconds: int
+    skipped_tests: int
 
 
 def main() -> None:
@@ -32,42 +33,46 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
 
-    files = hash_of_checkout()
-    outcomes = {target: earlier_pass(arguments.folder, target, files) for target in arguments.targets}
+    inputs = hash_of_inputs()
+    outcomes = {target: earlier_pass(arguments.folder, target, inputs) for target in arguments.targets}
     with contextlib.suppress(KeyboardInterrupt):
         for target in [target for target, outcome in outcomes.items() if not outcome]:
-            outcomes[target] = run(arguments.folder, target, files)
+            outcomes[target] = run(arguments.folder, target)
     print(table(outcomes))
     sys.exit(not all(outcome and outcome.has_passed for outcome in outcomes.values()))
 
 
-def hash_of_checkout() -> str:
+def hash_of_inputs() -> str:
     listed = subprocess.check_output(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"])
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(os.environb.get(b"ARGS", b"") + b"\0")
     for name in sorted(set(listed.split(b"\0"))):
         if os.path.isfile(name):
-            digest.update(name + b"\0" + hashlib.sha256(Path(os.fsdecode(name)).read_bytes()).digest())
+            digest.update(b"%b\0%o\0" % (name, os.stat(name).st_mode))
+            digest.update(hashlib.sha256(Path(os.fsdecode(name)).read_bytes()).digest())
     return digest.hexdigest()
 
 
-def earlier_pass(folder: Path, target: str, files: str) -> Outcome | None:
+def earlier_pass(folder: Path, target: str, inputs: str) -> Outcome | None:
     path = folder / f"{target}.json"
-    outcome = Outcome(**json.loads(path.read_text())) if path.exists() else None
-    return outcome if outcome and outcome.has_passed and outcome.files == files else None
+    saved = json.loads(path.read_text()) if path.exists() else {}
+    return Outcome(**saved) if saved.get("inputs") == inputs and saved["has_passed"] else None
 
 
-def run(folder: Path, target: str, files: str) -> Outcome:
+def run(folder: Path, target: str) -> Outcome:
     print(f"{target}: running. Its log is {folder / target}.log", flush=True)
-    began = time.monotonic()
+    inputs, began = hash_of_inputs(), time.monotonic()
+    environment = {**os.environ, "MAKEFLAGS": ""}  # with -i or -n, make would succeed whatever the tests do
     with (
         (folder / f"{target}.log").open("w") as log,
-        subprocess.Popen(["make", "--no-print-directory", target], stdout=log, stderr=log) as make,
+        subprocess.Popen(["make", "--no-print-directory", target], stdout=log, stderr=log, env=environment) as make,
     ):
         while make.returncode is None:
             note_resources(folder, target)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 make.wait(SAMPLE_SECONDS)
-    outcome = Outcome(files, make.returncode == 0, round(time.monotonic() - began))
+    seconds = round(time.monotonic() - began)
+    skipped = sum(map(int, re.findall(rb"(\d+) skipped.* in [\d.]+s", (folder / f"{target}.log").read_bytes())))
+    outcome = Outcome(inputs if inputs == hash_of_inputs() else "", make.returncode == 0, seconds, skipped)
     (folder / "outcome.new").write_text(json.dumps(asdict(outcome)))
     (folder / "outcome.new").replace(folder / f"{target}.json")
     return outcome
@@ -84,14 +89,15 @@ def note_resources(folder: Path, target: str) -> None:
 
 
 def table(outcomes: dict[str, Outcome | None]) -> str:
-    rows = [("TARGET", "OUTCOME", "MINUTES")]
+    width = max(map(len, ["TARGET", *outcomes]))
+    lines = [f"{'TARGET':{width}}  OUTCOME  MINUTES  SKIPPED TESTS"]
     for target, outcome in outcomes.items():
         if outcome:
-            rows.append((target, "passed" if outcome.has_passed else "FAILED", f"{outcome.seconds / 60:.1f}"))
+            verdict = "passed" if outcome.has_passed else "FAILED"
+            lines.append(f"{target:{width}}  {verdict:7}  {outcome.seconds / 60:7.1f}  {outcome.skipped_tests:13}")
         else:
-            rows.append((target, "not run", "-"))
-    width = max(len(row[0]) for row in rows)
-    return "\n".join(f"{target:{width}}  {verdict:7}  {minutes:>7}" for target, verdict, minutes in rows)
+            lines.append(f"{target:{width}}  not run")
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":
