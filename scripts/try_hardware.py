@@ -16,60 +16,70 @@ ROOT = Path(__file__).resolve().parents[1]
 CPP, PYTHON = "trial_counter", "trial_python"
 PYTHON_PROGRAM = "import numpy\nprint('The product is', numpy.dot([3, 2], [3, 5]))\n"
 # Whatever the inventory says, nothing of the user's own takes part.
-APART = {
-    **{f"crossfleet_{name}": {} for name in ("apps", "models", "model_choices", "expected_failures")},
-    **{f"crossfleet_{name}": "" for name in ("registry", "release", "before_activate", "after_activate")},
-    **{"crossfleet_health_check": "", "crossfleet_pull": False, "crossfleet_run_checks": True},
-    **{"crossfleet_canaries": 0, "crossfleet_max_failures": "100%", "crossfleet_rollback_on_halt": False},
+APART: dict[str, object] = {
+    **{name: {} for name in ("apps", "models", "model_choices", "expected_failures")},
+    **dict.fromkeys(("registry", "release", "before_activate", "after_activate", "health_check"), ""),
+    **{"pull": False, "run_checks": True, "canaries": 0, "max_failures": "100%", "rollback_on_halt": False},
 }
+# An inventory may also set these by the name that a role has for them.
+ROLES_NAMES = {
+    **{name: f"device_{name}" for name in ("stacks", "release", "output_dir", "run_checks", "expected_failures")},
+    **{name: f"device_{name}" for name in ("before_activate", "after_activate", "health_check")},
+    "apps": "app_projects",
+}
+TARGETS = ("armhf", "arm64", "armv6")  # the name of any other is the user's own
 
-Board = dict[str, Any]  # as report.json has it
+Report = dict[str, Any]  # as report.json has it
+Board = dict[str, Any]
 
 
 @dataclass
 class Trial:
     folder: Path
     options: list[str]  # for ansible-playbook
-    steps: dict[str, dict[str, Board]] = field(default_factory=dict)
+    steps: dict[str, Report] = field(default_factory=dict)
 
-    def play(self, title: str, playbook: str, **variables: object) -> dict[str, Board]:
-        print(f"\n== {title}", flush=True)
-        own = {"output_dir": self.folder / "out", "lock_file": self.folder / "crossfleet.lock", **variables}
-        every = APART | {f"crossfleet_{name}": value for name, value in own.items()}
+    def run(self, playbook: str, variables: dict[str, object], is_quiet: bool = False) -> Report:
+        every = APART | {"output_dir": self.folder / "out", "lock_file": self.folder / "crossfleet.lock"} | variables
+        extra = {f"crossfleet_{name}": value for name, value in every.items()}
+        extra |= {ROLES_NAMES[name]: value for name, value in every.items() if name in ROLES_NAMES}
+        extra["builder_output_dir"] = every["output_dir"]
         report = self.folder / "out/report.json"
         report.unlink(missing_ok=True)
         command = ["ansible-playbook", f"{ROOT}/playbooks/{playbook}.yml", *self.options]
-        subprocess.run([*command, "-e", json.dumps(every, default=str)], check=False)
-        self.steps[title] = json.loads(report.read_text())["boards"] if report.exists() else {}
-        return self.steps[title]
+        command += ["-e", json.dumps(extra, default=str)]
+        done = subprocess.run(command, stdout=subprocess.PIPE if is_quiet else None, text=True, check=False)
+        found: Report = json.loads(report.read_text()) if report.exists() else {"boards": {}, "problems": []}
+        if is_quiet and not found["boards"]:
+            print(done.stdout)
+        return found
+
+    def play(self, title: str, playbook: str, **variables: object) -> None:
+        print(f"\n== {title}", flush=True)
+        self.steps[title] = self.run(playbook, variables)
 
     def ship(self, title: str, name: str, app: dict[str, object], playbook: str = "site") -> None:
         self.play(title, playbook, stacks=[name], apps={name: app})
 
 
-def choose_boards(trial: Trial, stacks: list[str]) -> list[str]:
-    """Those that answer, and on which nothing of crossfleet's is live."""
-    trial.play("start", "lab_up")
-    boards = trial.play("contact", "status", stacks=stacks)
-    del trial.steps["start"]
-    chosen = []
-    for name, board in boards.items():
-        if board["unlisted"] or any(stack["live"] for stack in board["stacks"].values()):
-            print(f"{name} is left out, since it runs releases of crossfleet's. Use a spare card, or another login.")
-        elif board["target"]:
-            chosen.append(name)
-    return chosen
+def why_left_out(board: Board) -> str:
+    """Only a board that has answered is known to have nothing live."""
+    if board["unlisted"] or any(stack["live"] for stack in board["stacks"].values()):
+        return "it runs releases of crossfleet's. Use a spare card, or another login"
+    return "" if board["stacks"] else f"its status is {board['status']}"
 
 
 def try_apps(trial: Trial) -> None:
     project = shutil.copytree(ROOT / "examples/starter/counter", trial.folder / CPP, dirs_exist_ok=True)
-    counter: dict[str, object] = {"path": project, "checks": [{"run": "counter", "expect": "Hello"}]}
+    counter: dict[str, object] = {"path": project, "checks": [{"run": "counter", "expect": "Hello, lab!"}]}
     trial.ship("a C++ app", CPP, counter)
     source = project / "counter.cpp"
     source.write_text(source.read_text().replace("lab!", "board!"))
-    trial.ship("an update", CPP, counter)
-    trial.ship("a rollback", CPP, counter, "rollback")
-    trial.ship("a service", CPP, counter | {"service": {"program": "counter", "watch": 3}})
+    updated = counter | {"checks": [{"run": "counter", "expect": "Hello, board!"}]}
+    trial.ship("an update", CPP, updated)
+    trial.ship("a rollback", CPP, updated, "rollback")
+    trial.ship("the first release again", CPP, counter, "verify")
+    trial.ship("a service", CPP, updated | {"service": {"program": "counter", "watch": 3}})
 
     project = trial.folder / PYTHON
     project.mkdir(exist_ok=True)
@@ -90,19 +100,26 @@ def details(board: Board) -> Iterator[str]:
         for name, check in stack["checks"].items():
             failed = [plain(each["name"]) for each in check["failures"][:10]]
             kinds = [plain(found["kind"]) for found in check["diagnosis"]]
-            yield " ".join([f"{plain(name)}: {plain(check['verdict'])}", *kinds, *failed])
+            cached = ["in an earlier run"] if check["cached"] else []
+            yield " ".join([f"{plain(name)}: {plain(check['verdict'])}", *cached, *kinds, *failed])
 
 
-def describe(trial: Trial, name: str) -> list[str]:
-    first, *later = (boards.get(name) for boards in trial.steps.values())
-    seen = [board for board in (first, *later) if board]
-    emulated = " (emulated)" if seen[0]["emulated"] else ""
-    lines = [f"## {plain(seen[0]['model'])}, {plain(seen[0]['target'])}{emulated}", ""]
+def row(title: str, report: Report, name: str) -> str:
+    board = report["boards"].get(name)
+    remarks = [*details(board)] if board else []
+    for problem in report["problems"]:
+        remarks += [f"{plain(problem['step'])} failed", *(plain(found["kind"]) for found in problem["diagnosis"])]
+    outcome = [board["status"], f"{sum(board['seconds'].values()):.0f}"] if board else ["not_reached", ""]
+    return f"| {' | '.join([title, *outcome, '; '.join(remarks)])} |"
+
+
+def describe(trial: Trial, name: str, first: Board) -> list[str]:
+    target = first["target"] if first["target"] in TARGETS else "a target of its own"
+    lines = [f"## {plain(first['model'])}, {target}{' (emulated)' if first['emulated'] else ''}", ""]
     lines += ["| step | status | seconds | checks and known failures |", "|---|---|---|---|"]
-    for title, board in zip(list(trial.steps)[1:], later, strict=True):
-        cells = [board["status"], f"{sum(board['seconds'].values()):.0f}", "; ".join(details(board))] if board else []
-        lines.append(f"| {' | '.join([title, *(cells or ['not_reached', '', ''])])} |")
-    vitals = ", ".join(f"{key} {plain(value)}" for key, value in seen[-1]["vitals"].items() if value is not None)
+    lines += [row(title, report, name) for title, report in trial.steps.items()]
+    last = [first, *(report["boards"][name] for report in trial.steps.values() if name in report["boards"])][-1]
+    vitals = ", ".join(f"{key} {plain(value)}" for key, value in last["vitals"].items() if value is not None)
     return [*lines, "", f"At the end: {vitals or 'no vitals'}.", ""]
 
 
@@ -113,7 +130,13 @@ def main() -> None:
     arguments, options = parser.parse_known_args()
     trial = Trial(arguments.folder.resolve(), options)
     stacks = ["hello"] if arguments.without_armnn else ["hello", "armnn_classic"]
-    boards = choose_boards(trial, stacks)
+    (trial.folder / "hardware.md").unlink(missing_ok=True)
+    print("Asking the boards what they run.", flush=True)
+    every = trial.run("status", {"stacks": stacks}, is_quiet=True)["boards"]
+    left_out = {name: why for name, board in every.items() if (why := why_left_out(board))}
+    for name, why in left_out.items():
+        print(f"{name} is left out, since {why}.", "" if every[name]["stacks"] else every[name]["reason"])
+    boards = {name: board for name, board in every.items() if name not in left_out}
     if not boards:
         raise SystemExit("There is no board to try.")
     trial.options += ["--limit", ",".join(boards)]
@@ -126,11 +149,13 @@ def main() -> None:
         trial.play("removing the stacks", "remove", remove=stacks)
 
     commit = subprocess.getoutput(f"git -C '{ROOT}' describe --always --dirty 2>/dev/null") or "an unknown commit"
-    lines = [f"# crossfleet at {commit}", "", *(line for name in boards for line in describe(trial, name))]
+    lines = [f"# crossfleet at {commit}", ""]
+    lines += [line for name, first in boards.items() for line in describe(trial, name, first)]
+    lines += [f"A board was left out, since {why}.\n" for why in left_out.values()]
     (trial.folder / "hardware.md").write_text("\n".join(lines))
     print("", *lines, f"This is also in {trial.folder / 'hardware.md'}", sep="\n")
-    later = list(trial.steps.values())[1:]
-    raise SystemExit(any(step.get(name, {}).get("status") != "passed" for step in later for name in boards))
+    statuses = {report["boards"].get(name, {}).get("status") for report in trial.steps.values() for name in boards}
+    raise SystemExit(statuses != {"passed"} or not all(board["stacks"] for board in every.values()))
 
 
 if __name__ == "__main__":

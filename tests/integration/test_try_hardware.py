@@ -8,15 +8,19 @@ from support import lab, playbooks
 
 
 @pytest.mark.long
-def test_it_tries_a_spare_board_and_leaves_a_busy_one_alone(tmp_path):
+def test_it_tries_a_spare_board_and_leaves_the_others_alone(tmp_path):
     cache, inventory = lab.make_cache(tmp_path / "cache"), tmp_path / "hosts.json"
-    lab.write_inventory(inventory, ["pi3", "pi4"], lab_cache_dir=cache)
+    lab.write_inventory(inventory, ["pi3", "pi4", "tk1"], lab_cache_dir=cache)
+    (tmp_path / "host_vars").mkdir()
+    (tmp_path / "host_vars/tk1.yml").write_text("crossfleet_target: armhf")
+    (tmp_path / "host_vars/pi4.yml").write_text("{device_run_checks: false, device_after_activate: exit 1}")
     login = {"ansible_ssh_common_args": f"-F {cache}/lab/ssh_config"}
     script = [sys.executable, playbooks.ROOT / "scripts/try_hardware.py", tmp_path / "trial", "--without-armnn"]
     options = ["-i", inventory, "-e", f"ansible_ssh_common_args='{login['ansible_ssh_common_args']}'"]
     try:
         busy = playbooks.run("site", inventory, "--limit=pi3", cwd=tmp_path, crossfleet_stacks="hello", **login)
         assert busy.returncode == 0, busy.stdout
+        assert playbooks.run("lab_up", inventory, "--limit=pi4", cwd=tmp_path).returncode == 0
         done = subprocess.run([*script, *options], env=playbooks.environment(), capture_output=True, text=True)
     finally:
         playbooks.run("lab_down", inventory, cwd=tmp_path)
@@ -24,8 +28,9 @@ def test_it_tries_a_spare_board_and_leaves_a_busy_one_alone(tmp_path):
     report = (tmp_path / "trial/hardware.md").read_text()
     rows = [[cell.strip() for cell in line.split("|")] for line in report.splitlines() if line.startswith("| ")][1:]
     unpassed = [row[1] for row in rows if row[2] != "passed"]
-    assert (len(rows), unpassed, done.returncode) == (8, ["a service"], 1), done.stdout  # a light board has no systemd
-    assert "pi3 is left out" in done.stdout
+    assert (len(rows), unpassed, done.returncode) == (9, ["a service"], 1), done.stdout  # a light board has no systemd
+    assert ("pi3 is left out" in done.stdout, "tk1 is left out" in done.stdout) == (True, True)
+    assert (report.count("## "), report.count("left out"), "skipped" in report.partition("C++")[2]) == (1, 2, False)
     assert [text for text in ("pi4", "127.0.0.1", str(tmp_path), "/home") if text in report] == []
     homes = cache / "lab/boards"
     assert [path.relative_to(homes).parts[0] for path in homes.glob("*/home/crossfleet/*/current")] == ["pi3"]
