@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -88,14 +89,12 @@ def _within_the_width(rows: list[dict[str, str]], columns: list[str]) -> list[st
 
 
 def _merged(cells: list[list[str]]) -> list[list[str]]:
-    """Where many boards have the same cells, one row stands for them."""
-    alike: dict[tuple[str, ...], list[str]] = {}
-    for name, *rest in cells:
-        alike.setdefault(tuple(rest), []).append(name)
-    labels = {
-        rest: names if len(names) <= MOST_ALIKE else [text.plural(len(names), "board")] for rest, names in alike.items()
-    }
-    return [[label, *rest] for rest, own in labels.items() for label in own]
+    """If many boards have the commonest cells, a last row stands for them. Every other board is named."""
+    commonest, count = Counter(tuple(rest) for _, *rest in cells).most_common(1)[0]
+    if count <= MOST_ALIKE:
+        return cells
+    named = [row for row in cells if tuple(row[1:]) != commonest]
+    return [*named, ["the rest" if named[1:] else "all of these", *commonest]]
 
 
 def _cells(rows: list[dict[str, str]], columns: list[str]) -> list[list[str]]:
@@ -179,7 +178,7 @@ def _row(name: str, board: dict[str, Any], stack_name: str) -> dict[str, str]:
             "SENT": text.size(stack["bytes_sent"]) if stack["bytes_sent"] else "",
         }
         row |= {column: value for column, value in optional.items() if value}
-        row |= {check_name: _cell(check) for check_name, check in stack["checks"].items()}
+        row |= {f"check {own}" if own in _PLACES else own: _cell(check) for own, check in stack["checks"].items()}
     if board["seconds"]:
         row["TIME"] = text.duration(sum(board["seconds"].values()))
     if board["is_from_a_report"]:

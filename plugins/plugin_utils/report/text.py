@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 from typing import Any
 
@@ -125,12 +126,21 @@ def urgency(status: str) -> int:
 
 def aligned(cells: list[list[str]]) -> list[str]:
     cells = [[one_line(cell) for cell in row] for row in cells]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(_padded, row, widths)).rstrip() for row in cells]
+
+
+def _width(value: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two."""
+    return len(value) + sum(unicodedata.east_asian_width(character) in "WF" for character in value)
+
+
+def _padded(value: str, width: int) -> str:
+    return value + " " * (width - _width(value))
 
 
 def fits(cells: list[list[str]]) -> bool:
-    return all(len(line) <= WIDTH for line in aligned(cells))
+    return all(_width(line) <= WIDTH for line in aligned(cells))
 
 
 def in_parts(cells: list[list[str]], repeated: int = 1) -> list[str]:

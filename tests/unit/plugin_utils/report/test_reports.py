@@ -2,7 +2,7 @@ import json
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
-from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import model, table, timing
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.report import model, table, text, timing
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.report.files import write_reports
 from junitparser import JUnitXml
 from report_support import HOSTILE, NEW, OLD, SHOWN, TROUBLES, board, fleet, hostile_board, save_run, with_models
@@ -210,7 +210,24 @@ def test_the_tables_fit_80_columns(report_of):
     boards = [with_models(board(f"a-board-in-the-field-{n}", emulated=True)) for n in range(8)]
     lines = console_text(report_of([*boards, board("pi4", "test")], problem=KILLED)).splitlines()
     assert [line for line in lines if len(line) > 80 and "  " in line.strip()] == []
-    assert any(line.startswith("8 boards  ") for line in lines)
+    assert any(line.startswith("the rest  ") for line in lines)
+
+
+def test_only_one_row_stands_for_boards_that_it_does_not_name(report_of):
+    boards = [board(f"a-board-in-the-field-{n}", "flaky" if n < 6 else "") for n in range(13)]
+    checks = table.table(report_of(boards)).split("\n\n")[1].splitlines()[1:]
+    assert [line.split("  ")[0] for line in checks] == [*(each.name for each in boards[:6]), "the rest"]
+
+
+def test_a_check_cannot_take_the_place_of_a_column(report_of):
+    failed = board("pi", "test")
+    checks = failed.stacks["armnn"].checks
+    checks["STATUS"] = checks.pop("run_sample")
+    assert table.table(report_of([failed])).splitlines()[2].split()[:2] == ["pi", "failed"]
+
+
+def test_columns_allow_for_wide_characters():
+    assert text.aligned([["温室", "a"], ["pi", "b"]]) == ["温室  a", "pi    b"]
 
 
 def test_the_models_of_a_large_fleet_are_cut_and_keep_the_failures(report_of, tmp_path):
