@@ -97,7 +97,7 @@ def test_an_edit_reaches_the_board_with_no_whole_build(inventory, tmp_path, syst
             assert "whole" not in dev.until(f"{new} header")
         if (tmp_path / "app/inc").exists():
             edit(tmp_path / "app/inc/word.h", "header", "new one")
-            dev.until("third new one")
+            assert ("whole" in dev.until("third new one")) == (system == "make")  # whose Makefile lists no header
 
 
 def test_errors_and_backtraces_show_and_the_loop_goes_on(inventory, tmp_path):
@@ -195,16 +195,48 @@ def test_precompiled_headers_never_change_the_program(inventory, tmp_path, start
             assert dev.until("\n", 60) == "5\n"
 
 
-def test_a_header_with_a_twin_reaches_every_file(inventory, tmp_path):
-    main = '#include "a.h"\n#include "b.h"\n#ifndef WORD\n#define WORD "first"\n#endif\n'
-    main += 'int main() { __builtin_puts(WORD "!"); }\n'
-    files = {"a.h": "#pragma once\n", "b.h": "#pragma once\n", "main.cpp": main, "also.cpp": '#include "b.h"\nint n;\n'}
-    write(
-        tmp_path / "app",
-        files | {"CMakeLists.txt": CXX_BUILDS["CMakeLists.txt"].replace("main.cpp", "main.cpp also.cpp")},
-    )
+SAY = '#ifndef N\n#define N 1\n#endif\nint main() { __builtin_printf("(%d)\\n", N); }\n'
+PROJECT = "cmake_minimum_required(VERSION 3.16)\nproject(say CXX)\nadd_executable(say main.cpp also.cpp)\n"
+READS = 'file(STRINGS {} n REGEX [0-9])\nstring(REGEX MATCH [0-9] n "${{n}}")\nadd_compile_definitions(N=${{n}})\n'
+OBJECTS = "say: main.o also.o\n\t$(CXX) -o $@ $^\n"
+# The files, and the saves. The build system would miss some of what the last one changes, which makes N 2.
+UNTOLD = {
+    "configure reads a header": (
+        {"CMakeLists.txt": PROJECT + READS.format("n.h"), "n.h": "// 1\n", "also.cpp": '#include "n.h"\n'},
+        [{"n.h": "// 2\n"}],
+    ),
+    "configure reads a shipped file": (
+        {"CMakeLists.txt": PROJECT + READS.format("n") + "install(TARGETS say)\ninstall(FILES n TYPE DATA)", "n": "1"},
+        [{"n": "2"}],
+    ),
+    "headers become twins": (
+        {"CMakeLists.txt": PROJECT, "a.h": "#pragma once\n// a\n", "b.h": "#pragma once\n// b\n"}
+        | {"main.cpp": f'#include "a.h"\n#include "b.h"\n{SAY}', "also.cpp": '#include "b.h"\n'},
+        [{"a.h": "#pragma once\n", "b.h": "#pragma once\n"}, {"b.h": "#pragma once\n#define N 2\n"}],
+    ),
+    "Make does not know a shipped header": (
+        {"Makefile": f"{OBJECTS}install:\n\tinstall -Dt $(DESTDIR)/usr/local/bin say n.h\n", "n.h": "// none\n"}
+        | {"main.cpp": f'#include "n.h"\n{SAY}'},
+        [{"n.h": "#define N 2\n"}],
+    ),
+    "a source includes a source": (
+        {"Makefile": OBJECTS, "main.cpp": f'#include "also.cpp"\n{SAY}'},
+        [{"also.cpp": "#define N 2\n"}],
+    ),
+    "a command reads a source": (
+        {"Makefile": f"{OBJECTS}main.o: CXXFLAGS = -DN=`tr -dc 0-9 <also.cpp`\n", "also.cpp": "// 1\n"},
+        [{"also.cpp": "// 2\n"}],
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "saves"), UNTOLD.values(), ids=UNTOLD)
+def test_an_edit_that_the_build_system_is_not_told_of_reaches_the_program(inventory, tmp_path, files, saves):
+    write(tmp_path / "app", {"main.cpp": SAY, "also.cpp": ""} | files)
     with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}}) as dev:
-        dev.until("first!")
-        edit(tmp_path / "app/b.h", "once", 'once\n#define WORD "second"')
-        dev.until("Starting the program", 60)
-        assert "second" in dev.until("!", 60)
+        dev.until("(1)")
+        for save in saves:
+            write(tmp_path / "app", save)
+            dev.until("Starting the program", 60)
+            printed = dev.until(")\n", 60)
+        assert "(2)" in printed

@@ -76,7 +76,6 @@ def test_an_edit_compiles_only_what_it_touches_even_after_an_error(builder, desc
             "target_link_options(mine PRIVATE -Wl,--version-script=${CMAKE_SOURCE_DIR}/all.def)",
             {"all.def": "{ local: *; };"},
         ),
-        ("target_compile_options(mine PRIVATE -MMD)", {"own.h": "#define OWN 2\n"}),
         ('file(WRITE own.h "#define OWN 7")', {"own.h": "#define OWN 2\n"}),
     ],
 )
@@ -93,18 +92,21 @@ file(WRITE ${CMAKE_BINARY_DIR}/x.h //)
 target_include_directories(mine PRIVATE ${CMAKE_BINARY_DIR})
 """
 ALSO = {"also.c": '#include "deep/x.h"\n', "deep/x.h": "#pragma once\n"}
+# What CMakeLists.txt has more, the files, and how other.c starts.
+UNLISTED = {
+    "twins": ("", {"a.tpp": "\ufeff#pragma once\n"}, '#include "a.tpp"\n#include "deep/x.h"'),
+    "link": (LINK, {"deep/er/a.tpp": '#include "../x.h"\n'}, '#include "link/a.tpp"'),
+    "-MMD": ("target_compile_options(mine PRIVATE -MMD -isystem ${CMAKE_SOURCE_DIR}/deep)", {}, "#include <x.h>"),
+}
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("case", ["twins", "link"])
-def test_a_header_that_ninja_lists_for_only_some_objects_reaches_all(builder, case):
-    files = {
-        "twins": {"a.h": "#pragma once\n", "other.c": f'#include "a.h"\n#include "deep/x.h"\n{USES_X}'},
-        "link": {"deep/er/a.h": '#include "../x.h"\n', "other.c": f'#include "link/a.h"\n{USES_X}'},
-    }
-    more = LINK if case == "link" else ""
-    project = Project(builder, FILES | ALSO | files[case] | {"CMakeLists.txt": CMAKE + more})
-    assert project.build({"deep/x.h": "#pragma once\n#define X 2\n"}) == project.build_clean()
+@pytest.mark.parametrize(("more", "files", "start"), UNLISTED.values(), ids=UNLISTED)
+def test_a_header_that_ninja_lists_for_only_some_objects_reaches_all(builder, more, files, start):
+    project = Project(builder, FILES | ALSO | files | {"other.c": f"{start}\n{USES_X}", "CMakeLists.txt": CMAKE + more})
+    release = project.build({"deep/x.h": "#pragma once\n#define X 2\n"})
+    was_taken_up = TAKEN_UP in project.log
+    assert (release, was_taken_up) == (project.build_clean(), True)
 
 
 @pytest.mark.long

@@ -91,17 +91,17 @@ UNTOLD = {
     "GCC takes two headers for one": (
         "",
         {
-            "a.h": TWIN,
+            "a.tpp": f"\ufeff{TWIN}",
             "x.h": TWIN,
-            "two.cpp": f'#include "a.h"\n#include "x.h"\n{USES_X}',
+            "two.cpp": f'#include "a.tpp"\n#include "x.h"\n{USES_X}',
             "three.cpp": '#include "x.h"\n',
         },
         {"x.h": f"{TWIN}#define X 2\n"},
     ),
     "a path climbs out of a link": (
         "file(CREATE_LINK ${CMAKE_SOURCE_DIR}/deep/er ${CMAKE_SOURCE_DIR}/link SYMBOLIC)",
-        {"deep/er/a.h": '#include "../x.h"\n', "deep/x.h": "", "x.h": "// another\n"}
-        | {"two.cpp": f'#include "link/a.h"\n{USES_X}', "three.cpp": '#include "deep/x.h"\n'},
+        {"deep/er/a.tpp": '#include "../x.h"\n', "deep/x.h": "", "x.h": "// another\n"}
+        | {"two.cpp": f'#include "link/a.tpp"\n{USES_X}', "three.cpp": '#include "deep/x.h"\n'},
         {"deep/x.h": "#define X 2\n"},
     ),
 }

@@ -18,12 +18,12 @@ from typing import ContextManager, Iterable, Iterator, Mapping
 
 from .. import trees
 from ..errors import CrossfleetError
-from ..files import file_sha256, locked
-from ..unity.grouping import HEADERS
-from . import environment, library, ninja_deps, preambles
+from ..files import locked
+from . import environment, library, preambles
 from .directory import BuildDirectory
 from .farm import Compilers
 from .planned import Library
+from .readers import Readers
 from .release import elf
 from .release.gather import Gathered
 from .sandbox.folders import Folders
@@ -56,7 +56,7 @@ class LastingBuild:
         self._whole: tuple[Shell, Gathered] | None = None
         self._linked: dict[Path, Path] = {}  # where the linker writes each of the release's binaries
         self._made: dict[Path, int] = {}  # when each of the build's files was written, as of the last success
-        self._untracked: set[str] = set()  # the headers whose edits the build system may miss
+        self._readers: Readers | None = None  # None if the build system misses no edit
 
     @property
     def _for_the_compiler(self) -> Path:
@@ -79,7 +79,9 @@ class LastingBuild:
         # An edited file is in no cache, and looking it up would preprocess it once more.
         shell.variables = {**shell.variables, "CCACHE_DISABLE": "1"}
         self._whole, self._linked = (shell, gathered), self._find_linked(gathered)
-        self._made, self._untracked = self._times(), self._find_untracked()
+        self._made = self._times()
+        if self.system.may_miss_an_edit:
+            self._readers = Readers(self.directory.supervisor, self.compiler_calls)
         return [*shell.notes, *gathered.record.notes]
 
     def can_take_in(self, edited: Path, is_shipped: bool) -> bool:
@@ -100,7 +102,8 @@ class LastingBuild:
 
         None means that only a whole build would give the right release.
         """
-        if not self._whole or self._untracked & edited.keys():
+        copies = {(self.folders.top / name).resolve() for name in edited}
+        if not self._whole or (self._readers and self._readers.has_configured_with(copies)):
             return None
         shell, gathered = self._whole
         for name, path in edited.items():
@@ -108,7 +111,8 @@ class LastingBuild:
         if not (edited and self.system.code_suffixes):
             return []
         with self._logging():
-            self.system.rebuild(shell, project.with_inputs_in_place(self.step.build, self.folders))
+            if not self._compile_again(shell, copies):
+                return None
             times = self._times()
             new = {path for path, time in times.items() if self._made.get(path) != time}
             relinked = {path: built for path, built in self._linked.items() if built in new}
@@ -127,12 +131,12 @@ class LastingBuild:
             with self._logging():
                 preambles.precompile(self._whole[0], self.compiler_calls, self._for_the_compiler / "preambles", edited)
 
-    def _find_untracked(self) -> set[str]:
-        files = trees.listing(self.folders.top, lambda path: path.name == ".git")
-        headers = {name: file_sha256(path) for name, path in files.items() if path.suffix in HEADERS and path.is_file()}
-        if ninja_deps.may_miss_any_header(self.folders.top, self.folders.build):
-            return set(headers)
-        return ninja_deps.twins(headers)
+    def _compile_again(self, shell: Shell, copies: set[Path]) -> bool:
+        """Return whether that has taken the edits in."""
+        if self._readers:
+            self._readers.note_a_rebuilds_start()
+        self.system.rebuild(shell, project.with_inputs_in_place(self.step.build, self.folders))
+        return not self._readers or self._readers.have_all_run_again(copies)
 
     def _find_linked(self, gathered: Gathered) -> dict[Path, Path]:
         """A binary's build ID outlasts installing and stripping. Go links straight into the prefix."""

@@ -6,6 +6,7 @@ depends on the key alone. Its log tells the controller what the build looked for
 
 from __future__ import annotations
 
+import collections
 import contextlib
 import enum
 import os
@@ -46,6 +47,7 @@ class Access(NamedTuple):
 
 # As the log names them. ccache and b2sum hash what the compilers read.
 COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")
+_COMPILED = b"c1"  # starts a record that has a source in place of the program
 SYSTEM_FOLDERS = tuple(map(Path, ("/usr", "/etc", "/var", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32")))
 KERNEL_FOLDERS = tuple(map(Path, ("/dev", "/proc", "/sys", "/run")))
 TEMPORARY_FOLDERS = (Path("/tmp"), Path("/var/tmp"))
@@ -91,8 +93,23 @@ class Supervisor:
 
     def accesses(self, name: str = "*") -> set[Access]:
         """The accesses in the named log, or in all logs."""
-        records = {record for log in self.folder.glob(f"{name}.log") for record in log.read_bytes().split(b"\0")[:-1]}
-        return set(map(_access, map(os.fsdecode, records)))
+        return {_access(os.fsdecode(record)) for record in self._records(name) if not record.startswith(_COMPILED)}
+
+    def sources_by_file(self, name: str = "*") -> dict[str, set[str]]:
+        """For each file that GCC has read, the sources that it was compiling. A build system may know of fewer."""
+        sources = collections.defaultdict(set)
+        for record in self._records(name):
+            if record.startswith(_COMPILED):
+                source, _, path = os.fsdecode(record[len(_COMPILED) :]).partition("\n")
+                sources[path].add(source)
+        return dict(sources)
+
+    def clear_logs(self) -> None:
+        for log in self.folder.glob("*.log"):
+            log.unlink()
+
+    def _records(self, name: str) -> set[bytes]:
+        return {record for log in self.folder.glob(f"{name}.log") for record in log.read_bytes().split(b"\0")[:-1]}
 
 
 def _access(record: str) -> Access:

@@ -34,12 +34,13 @@
 #define NONE -1
 #define DEVICE_TREE "/proc/device-tree"
 #define MOST_DIVERTED 256
+#define MOST_PROCESSES (1 << 22) /* Linux has no higher ID */
 #define CALL_ENDED (SIGTRAP | 0x80)
 
 /* A rule holds for a path and all below it, but all below a folder that is only ON_THE_WAY is hidden. */
 enum rule { HIDDEN = 'h', ON_THE_WAY = 'o', READ_ONLY = 'r', SYSTEM = 's', SCRATCH = 'w', LOGGED = 'l' };
-/* The first four go in the log. */
-enum use { LOOK = 'l', READ = 'r', WRITE = 'w', LIST = 'd', OPEN, MAKE_FOLDER, CHOWN, UNAME, UNSUPPORTED };
+/* The first five go in the log. */
+enum use { LOOK = 'l', READ = 'r', WRITE = 'w', COMPILE = 'c', LIST = 'd', OPEN, MAKE_FOLDER, CHOWN, UNAME, UNSUPPORTED };
 enum links { FOLLOW, STAY, BY_FLAG };
 
 /* `folder`, `path` and `flags` are the numbers of arguments. A call that takes two paths has two rows. */
@@ -130,6 +131,7 @@ static void answer(pid_t process, long result) {
 static void *rules, *logged; /* trees of texts. A rule's letter comes just before its path */
 static FILE *log_file;
 static const char *machine;
+static char *sources[MOST_PROCESSES]; /* for each of GCC's compilers that is running, the first logged file that it has read */
 
 static void fail(const char *what) {
     fprintf(stderr, "error: cannot supervise the build: %s: %s\n", what, strerror(errno));
@@ -193,18 +195,26 @@ static int resolve(char *path, int follows) {
     return 0;
 }
 
-static void note(pid_t process, enum use use, int exists, const char *path) {
-    char name[40], program[17] = "", *record;
-    snprintf(name, sizeof name, "/proc/%d/comm", process);
-    int descriptor = open(name, O_RDONLY | O_CLOEXEC);
-    if (read(descriptor, program, sizeof program - 1) > 0) program[strcspn(program, "\n")] = '\0';
-    close(descriptor);
-    if (asprintf(&record, "%c%d%s\n%s", use, exists, program, path) < 0) fail("memory");
+static void log_once(enum use use, int exists, const char *who, const char *path) {
+    char *record;
+    if (asprintf(&record, "%c%d%s\n%s", use, exists, who, path) < 0) fail("memory");
     if (*(char **)tsearch(record, &logged, by_text) == record) {
         fwrite(record, strlen(record) + 1, 1, log_file);
     } else {
         free(record);
     }
+}
+
+static void note(pid_t process, enum use use, int exists, const char *path) {
+    char name[40], program[17] = "";
+    snprintf(name, sizeof name, "/proc/%d/comm", process);
+    int descriptor = open(name, O_RDONLY | O_CLOEXEC);
+    if (read(descriptor, program, sizeof program - 1) > 0) program[strcspn(program, "\n")] = '\0';
+    close(descriptor);
+    log_once(use, exists, program, path);
+    if (use != READ || !exists || (strcmp(program, "cc1") && strcmp(program, "cc1plus"))) return;
+    if (!sources[process] && !(sources[process] = strdup(path))) fail("memory");
+    log_once(COMPILE, exists, sources[process], path);
 }
 
 /* Fails for an empty path, by which a call means a file that is open already. */
@@ -374,6 +384,9 @@ int main(int count, char **words) {
         } else if (process == command) {
             if (ferror(log_file) || fclose(log_file)) fail(words[2]);
             return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+        } else {
+            free(sources[process]);
+            sources[process] = NULL;
         }
     }
 }

@@ -27,7 +27,7 @@ from ..supervisor import COMPILERS, Access, AccessKind, Supervisor
 from . import view
 from .folders import Folders
 
-FORMAT = 3
+FORMAT = 4
 # The supervisor keeps a log for each phase of a build.
 CONFIGURE, COMPILE, FINISH, TEST = "configure", "compile", "finish", "test"
 _NOT_BUILT = (UNKEYED, "files")
@@ -49,6 +49,7 @@ class KeptBuild:
         """The project must have been put in place, and not yet built."""
         self._folders = folders
         self._saved = folders.work.with_name(f"{folders.work.name}.kept")
+        self._last_logs = Supervisor(folders.directory.supervisor.program, self._saved)
         files = trees.listing(folders.top, lambda path: path.name == ".git" or path == folders.build.parent)
         code = {name: trees.digest({"": path}) for name, path in files.items() if _is_code(path)}
         others = {name: path for name, path in files.items() if name not in code}
@@ -87,8 +88,6 @@ class KeptBuild:
         folders, supervisor = self._folders, self._folders.directory.supervisor
         if not (self._can_be_kept and _only_compiles_and_links(folders) and _stays_in_its_folder(folders)):
             return
-        if ninja_deps.may_miss_any_header(folders.top, folders.build):
-            return
         self._saved.mkdir()
         folders.build.rename(self._saved / "build")
         for phase in (CONFIGURE, COMPILE):
@@ -111,26 +110,24 @@ class KeptBuild:
         now = self._state
         if last.setting != now.setting or last.code.keys() != now.code.keys() or last.sizes != self._sizes():
             return None
-        if last.repositories != now.repositories and any(_is_gits(each) for each in self._last_accesses("*")):
+        if last.repositories != now.repositories and any(_is_gits(each) for each in self._last_logs.accesses("*")):
             return None
-        edited = {name for name, digest in now.code.items() if last.code[name] != digest}
-        return None if edited & ninja_deps.twins(last.code) else {self._folders.top / name for name in edited}
+        return {self._folders.top / name for name, digest in now.code.items() if last.code[name] != digest}
 
     def _objects_to_redo(self, edited: set[Path]) -> set[Path] | None:
         """The objects that were compiled from edited files.
 
         None if an edited file has reached the build in another way too.
         """
-        readers = {phase: _readers(self._last_accesses(phase), edited) for phase in (CONFIGURE, COMPILE)}
+        readers = {phase: _readers(self._last_logs.accesses(phase), edited) for phase in (CONFIGURE, COMPILE)}
         if readers[CONFIGURE] or any(program not in COMPILERS for program, _ in readers[COMPILE]):
             return None
-        objects = _objects_by_file(self._saved / "build", self._folders)
-        if any(path not in objects for _, path in readers[COMPILE]):
+        by_file = self._last_logs.sources_by_file(COMPILE)
+        if any(str(path) not in by_file for _, path in readers[COMPILE]):
             return None
-        return {each for path in edited for each in objects.get(path, [])}
-
-    def _last_accesses(self, phase: str) -> set[Access]:
-        return Supervisor(self._folders.directory.supervisor.program, self._saved).accesses(phase)
+        sources = {source for path in edited for source in by_file.get(str(path), ())}
+        objects = _objects_by_source(self._saved / "build", self._folders)
+        return {each for source in sources for each in objects[source]} if sources <= objects.keys() else None
 
 
 def _is_code(path: Path) -> bool:
@@ -145,15 +142,12 @@ def _readers(accesses: set[Access], files: set[Path]) -> set[tuple[str, Path]]:
     return {(each.program, each.path) for each in accesses if each.use == AccessKind.READ and each.path in files}
 
 
-def _objects_by_file(saved: Path, folders: Folders) -> dict[Path, list[Path]]:
-    """For each source and header, the objects that Ninja has noted as made from it."""
-    by_name = defaultdict(list)
+def _objects_by_source(saved: Path, folders: Folders) -> dict[str, list[Path]]:
+    """Ninja notes an object's source first. Its list of headers may be wrong, and is not used."""
+    objects: dict[str, list[Path]] = defaultdict(list)
     for name, files in ninja_deps.files_by_object(saved, folders.directory.environment).items():
-        for file in files:
-            by_name[file].append(saved / name)
-    objects: dict[Path, list[Path]] = defaultdict(list)
-    for name, own in by_name.items():
-        objects[Path(os.path.realpath(folders.build / name))] += own
+        for source in files[:1]:
+            objects[os.path.realpath(folders.build / source)].append(saved / name)
     return objects
 
 

@@ -18,6 +18,8 @@ _SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/
 _BUILD_TOOLS = ("cmake", "ctest", "meson", "ninja")  # of which the user's PATH may have newer ones
 # Our compiler scripts have these flags, and a Makefile would take the variables in place of its own defaults.
 _DROPPED = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CCACHE_PREFIX")
+# Our compiler scripts must note each call as the project has made it. They use ccache themselves.
+_NO_CCACHE_UNDER_DEV = 'case ${CROSSFLEET_DEV_FOLDER:+dev}:$1 in dev:[!-]*) exec "$@" ;; esac'
 
 
 @dataclass
@@ -69,7 +71,8 @@ def with_compilers(folders: Folders, imitates_board: bool, calls_plain_gcc: bool
     tools.write(folders, imitates_board)
     rust_and_go.write(folders)
     system_commands.write_setcap(folders)
-    tools.forward(tools.prefixed(folders) / "ccache", str(ccache.launcher(folders.directory.cache)))
+    launcher = ccache.launcher(folders.directory.cache)
+    tools.write_script(tools.prefixed(folders) / "ccache", f'{_NO_CCACHE_UNDER_DEV}\nexec {launcher} "$@"')
     variables["CMAKE_PREFIX_PATH"] = _joined(folders.prefixes)
     variables["XML_CATALOG_FILES"] = " ".join([*_xml_catalogs(folders), "/etc/xml/catalog"])
     variables["CCACHE_EXTRAFILES"] = f"{tools.prefixed(folders)}/{variables['TRIPLET']}-gcc"

@@ -7,18 +7,20 @@ does. Ninja itself sees to it that the command is the same.
 
 from __future__ import annotations
 
+import codecs
 import dataclasses
 import glob
+import hashlib
 import os
 import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Dict, Iterable, List
+from typing import Collection, Dict, Iterable, List
 
 from ... import trees
 from ...archives import EPOCH
-from ...files import file_sha256, read_json, value_sha256, write_json
+from ...files import read_json, value_sha256, write_json
 from ...plain import from_plain, to_plain
 from ...unity.grouping import HEADERS, SOURCES
 from .. import ninja_deps
@@ -26,7 +28,7 @@ from ..directory import BuildDirectory
 
 Sources = Dict[str, List[str]]  # for each object, the files that the compiler has read
 
-FORMAT = 1
+FORMAT = 2
 _LOG, _DEPS, _STATE = ".ninja_log", ".ninja_deps", "state.json"
 _NEVER_SEARCHED = (".cmake", "CMakeFiles", "batches")  # folders of the build, whose names differ from build to build
 _OBJECT = re.compile(r"(?![/.])(.*/)?CMakeFiles/[^/]+\.dir/.*\.o")  # and not what a project's own command makes
@@ -57,7 +59,7 @@ class KeptObjects:
         self._saved = directory.folder.with_name(f"{directory.folder.name}.objects")
         source = trees.listing(directory.source)
         code = {name: path for name, path in source.items() if name.endswith(SOURCES + HEADERS) and path.is_file()}
-        self._code = {name: file_sha256(path) for name, path in code.items()}
+        self._code = {name: _digest(path) for name, path in code.items()}
         self._setting = _setting(directory, source)
         self._restored: dict[str, str] = {}
 
@@ -72,12 +74,11 @@ class KeptObjects:
 
     def _restore_from(self, last: KeptObjectsState) -> None:
         build, objects = self._directory.build, self._saved / "build"
-        edited = {name for name, digest in self._code.items() if last.code.get(name) != digest}
-        if edited & ninja_deps.twins(last.code):
-            return
         (self._saved / _DEPS).replace(build / _DEPS)
         sources = self._sources()
-        stamps = _stamps(build, sources)
+        # Under `#pragma once`, GCC takes two headers with the same text and time for one, and lists only the first.
+        old_texts = {digest for name, digest in last.code.items() if self._code.get(name) != digest}
+        stamps = _stamps(build, sources, distrusted=old_texts)
         sizes = {name: path.stat().st_size for name, path in trees.listing(objects).items()}
         whole = [name for name, size in last.sizes.items() if sizes.get(name) == size]
         self._restored = {name: stamps[name] for name in whole if stamps.get(name) == last.stamps[name]}
@@ -155,9 +156,17 @@ def _paths(build: Path, sources: Sources) -> dict[str, Path]:
     return {file: build / file for file in {file for files in sources.values() for file in files}}
 
 
-def _stamps(build: Path, sources: Sources) -> dict[str, str]:
-    digests = {file: file_sha256(path) if path.is_file() else "" for file, path in _paths(build, sources).items()}
-    return {name: value_sha256([digests[file] for file in files]) for name, files in sources.items()}
+def _stamps(build: Path, sources: Sources, distrusted: Collection[str] = ()) -> dict[str, str]:
+    """An object gets none if one of its files has a distrusted hash."""
+    digests = {file: _digest(path) if path.is_file() else "" for file, path in _paths(build, sources).items()}
+    texts = {name: [digests[file] for file in files] for name, files in sources.items()}
+    return {name: value_sha256(own) for name, own in texts.items() if set(own).isdisjoint(distrusted)}
+
+
+def _digest(path: Path) -> str:
+    """Of the text as GCC compares it."""
+    text = path.read_bytes()
+    return hashlib.sha256(text[len(codecs.BOM_UTF8) :] if text.startswith(codecs.BOM_UTF8) else text).hexdigest()
 
 
 def _log_of(objects: Iterable[str], log: Path) -> str:

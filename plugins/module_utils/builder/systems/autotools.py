@@ -9,9 +9,10 @@ from ...app_format import Test
 from .. import logs
 from ..directory import StepFailed
 from ..planned import SystemStep
+from ..sandbox.kept import CONFIGURE
 from ..sandbox.shell import Shell
 from . import make, make_tests
-from .base import C_SOURCES, BuildSystem, Values, joined
+from .base import C_CODE, BuildSystem, Values, joined
 
 _NO_PREFIX_OPTION = re.compile(
     r"(?i)(.*(?:unknown|unidentified|unexpected|unsupported|unrecogni[sz]ed|invalid|illegal).*--prefix)"
@@ -24,7 +25,8 @@ class AutotoolsSystem(BuildSystem):
     builder_packages = ("make", "autoconf", "automake", "autopoint", "gettext", "libtool")
     test_commands = make_tests.COMMANDS
     goes_by_file_times = True
-    code_suffixes = C_SOURCES
+    code_suffixes = C_CODE
+    may_miss_an_edit = True
 
     def words(self, name: str, values: Values) -> list[str]:
         text = joined(values, " ", "yes", "no")
@@ -53,9 +55,9 @@ class AutotoolsSystem(BuildSystem):
 def _generate(shell: Shell) -> None:
     script = shell.folders.source / "autogen.sh"
     if script.exists():
-        shell.run(_script(script), NOCONFIGURE="1")
+        shell.run(_script(script), phase=CONFIGURE, NOCONFIGURE="1")
     else:
-        shell.run(["autoreconf", "--force", "--install"])
+        shell.run(["autoreconf", "--force", "--install"], phase=CONFIGURE)
 
 
 def _configure(shell: Shell, step: SystemStep) -> None:
@@ -65,13 +67,13 @@ def _configure(shell: Shell, step: SystemStep) -> None:
     configure = [*_script(script), *host]
     start = shell.mark()
     try:
-        shell.run([*configure, f"--prefix={shell.folders.prefix}", *step.arguments])
+        shell.run([*configure, f"--prefix={shell.folders.prefix}", *step.arguments], phase=CONFIGURE)
     except StepFailed:
         if is_generated or not shell.printed(_NO_PREFIX_OPTION, start):
             raise
     if not is_generated and shell.printed(_NO_PREFIX_OPTION, start):  # which may not even count as its failure
         print(f"{logs.RETRY_MARK}, without --prefix", flush=True)
-        shell.run([*configure, *step.arguments])
+        shell.run([*configure, *step.arguments], phase=CONFIGURE)
 
 
 def _script(path: Path) -> list[str]:

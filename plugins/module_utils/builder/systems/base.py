@@ -36,7 +36,8 @@ class BuildSystem(abc.ABC):
     installs_all_programs: ClassVar[bool] = False  # whether it installs just the programs that are to have launchers
     interpreters: ClassVar[Sequence[str]] = ()  # which it installs beside the project's programs
     needs_build_file: ClassVar[bool] = True  # even if the app names it
-    code_suffixes: ClassVar[Sequence[str]] = ()  # of the files whose edits `rebuild` is sure to notice
+    code_suffixes: ClassVar[Sequence[str]] = ()  # of the files whose edits `rebuild` can take in
+    may_miss_an_edit: ClassVar[bool] = False  # whether it knows only the dependencies that the project declares
 
     def is_in(self, folder: Path) -> bool:
         return any((folder / name).is_file() for name in self.build_files)

@@ -12,6 +12,7 @@ from ...errors import CrossfleetError
 from .. import logs
 from ..directory import StepFailed
 from ..planned import SystemStep
+from ..sandbox.kept import CONFIGURE
 from ..sandbox.shell import Shell
 from . import make, ninja
 from .base import C_CODE, BuildSystem, Values, joined
@@ -32,6 +33,7 @@ class CMakeSystem(BuildSystem):
     test_commands = ("ctest",)
     builds_helpers = True
     code_suffixes = C_CODE
+    may_miss_an_edit = True
 
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ';', 'ON', 'OFF')}"]
@@ -47,7 +49,7 @@ class CMakeSystem(BuildSystem):
                 raise
             print(f"{logs.RETRY_MARK}, with Make in place of Ninja", flush=True)
             shutil.rmtree(folders.build)
-            shell.run(_configure(shell, step, "Unix Makefiles"))
+            shell.run(_configure(shell, step, "Unix Makefiles"), phase=CONFIGURE)
             make.run(shell, ["-C", str(folders.build), *step.targets])
         if not step.targets:
             shell.run(["cmake", "--install", folders.build], DESTDIR=folders.stage)

@@ -12,9 +12,10 @@ from ..directory import StepFailed
 from ..planned import SystemStep
 from ..sandbox import shell as shells
 from ..sandbox.folders import LOCAL_PREFIX, USUAL_FOLDERS, Folders
+from ..sandbox.kept import COMPILE
 from ..sandbox.shell import Shell
 from . import make_tests
-from .base import C_SOURCES, BuildSystem, Values, joined
+from .base import C_CODE, BuildSystem, Values, joined
 
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _NO_INSTALL_RULE = re.compile(r"(\S*make: \*\*\* No rule to make target 'install')")
@@ -30,7 +31,8 @@ class MakeSystem(BuildSystem):
     builder_packages = ("make",)
     test_commands = make_tests.COMMANDS
     goes_by_file_times = True
-    code_suffixes = C_SOURCES  # many a Makefile does not know its headers
+    code_suffixes = C_CODE
+    may_miss_an_edit = True
 
     def words(self, name: str, values: Values) -> list[str]:
         return [f"{name}={joined(values, ' ', '1', '0')}"]
@@ -64,12 +66,12 @@ def _variables(folders: Folders, step: SystemStep) -> list[str]:
 def run(shell: Shell, arguments: list[str]) -> None:
     start = shell.mark()
     try:
-        shell.run(["make", shell.jobs, *arguments])
+        shell.run(["make", shell.jobs, *arguments], phase=COMPILE)
     except StepFailed:
         if shell.jobs == "-j1" or _is_a_compile_error(shell, start):
             raise
         print(f"{logs.RETRY_MARK}, one command at a time, since a Makefile may leave out a dependency", flush=True)
-        shell.run(["make", *arguments])
+        shell.run(["make", *arguments], phase=COMPILE)
 
 
 def _is_a_compile_error(shell: Shell, start: int) -> bool:

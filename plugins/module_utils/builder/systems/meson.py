@@ -30,6 +30,7 @@ class MesonSystem(BuildSystem):
     builder_packages = ("meson",)
     test_commands = ("meson", "meson test")
     code_suffixes = C_CODE
+    may_miss_an_edit = True
 
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ',', 'true', 'false')}"]

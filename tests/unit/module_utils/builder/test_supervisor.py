@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder import supervisor
@@ -23,6 +24,7 @@ def run(tmp_path, tmp_path_factory):
         return subprocess.run(command, cwd=tmp_path / "own", env={"PATH": "/usr/bin"}, capture_output=True, text=True)
 
     running.accesses = found.accesses
+    running.sources_by_file = found.sources_by_file
     return running
 
 
@@ -60,6 +62,12 @@ def test_nothing_is_written_outside(run, tmp_path, script):
 
     before = outside()
     assert (run(script).returncode != 0, outside()) == (True, before)
+
+
+def test_the_log_has_the_sources_for_which_each_file_was_read(run, tmp_path):
+    run("echo >h.h; echo '#include \"h.h\"' >a.c; echo '#include \"a.c\"' >b.cpp; echo >c.c; gcc -E a.c b.cpp c.c")
+    found = {Path(file).name: {Path(each).name for each in own} for file, own in run.sources_by_file().items()}
+    assert found == {"h.h": {"a.c", "b.cpp"}, "a.c": {"a.c", "b.cpp"}, "b.cpp": {"b.cpp"}, "c.c": {"c.c"}}
 
 
 def test_the_log_has_who_did_what(run, tmp_path):
