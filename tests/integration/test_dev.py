@@ -105,6 +105,7 @@ def test_the_live_service_is_stopped_meanwhile_and_comes_back(fleet, tmp_path, e
     board, inventory = fleet[0], inventory_of(fleet, tmp_path)
     assert play("site", inventory, cwd=tmp_path, crossfleet_stacks="say").statuses == ["passed"]
     release = live(board, "say")
+    board.run("mkdir -p crossfleet/zebra/releases/1 && ln -s releases/1 crossfleet/zebra/current")  # another app
     with Dev(inventory, cwd=tmp_path) as dev:
         assert "The live say is stopped until dev ends" in dev.until("first an argument")
         assert not service_runs(board)

@@ -105,7 +105,7 @@ describe_stacks() {
 }
 
 # describe_sets STACKS: what the other stacks have live, which apps use which, and the sets that the board has run.
-describe_sets() {
+describe_sets() (
     section others
     for link in "$root"/*/current; do
         name=${link%/*} && name=${name##*/}
@@ -118,7 +118,7 @@ describe_sets() {
     [ ! -e "$1" ] || grep -sH '' "$@" || :
     section sets
     [ ! -e "$root/.sets" ] || grep -s '' "$root/.sets" || :
-}
+)
 
 describe_stack() {
     [ -d "$root/$1" ] || return 0
