@@ -106,7 +106,8 @@ def judge(test: Test, status: int | None, output: str) -> Outcome:
     if status == test.skip_code or holds(test.skips_with):
         return outcome(Verdict.SKIPPED)
     if 128 < status <= 128 + 64 and not (test.should_fail and test.may_crash):
-        return outcome(Verdict.CRASHED, f"It was killed by signal {status - 128}")
+        assertion = re.search(r"Assertion `.{1,200}' failed", output)
+        return outcome(Verdict.CRASHED, assertion[0] if assertion else f"It was killed by signal {status - 128}")
     if status in (126, 127):
         return outcome(Verdict.FAILED, f"The board cannot start {Path(test.command[0]).name}, or what that runs")
     if holds(test.fails_with):

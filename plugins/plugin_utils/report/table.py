@@ -166,7 +166,8 @@ def _row(name: str, board: dict[str, Any], stack_name: str) -> dict[str, str]:
     row = {"BOARD": text.mark_emulated(name, board["emulated"]), "STATUS": board["status"]}
     if stack := board["stacks"].get(stack_name):
         row["LIVE"] = stack["live"] or "none"
-        wanted = stack["wanted_version"] or stack["wanted"]
+        has_own_version = stack["wanted_version"] not in ("", stack["live_version"])
+        wanted = stack["wanted_version"] if has_own_version else stack["wanted"]
         optional = {
             "VERSION": stack["live_version"],
             "BEHIND": f"wants {wanted}" if stack["behind"] else "",

@@ -15,7 +15,7 @@ from ..planned import SystemStep
 from ..sandbox.kept import CONFIGURE
 from ..sandbox.shell import Shell
 from . import make, ninja
-from .base import C_CODE, BuildSystem, Values, joined
+from .base import C_CODE, BuildSystem, Options, Values, joined
 from .tests import for_a_board
 
 # Ninja must be told of each file that a command makes, and reads a command more strictly. It also makes again what
@@ -37,6 +37,12 @@ class CMakeSystem(BuildSystem):
 
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ';', 'ON', 'OFF')}"]
+
+    def arguments_for_tests(self, options: Options) -> list[str]:
+        """The build type that we choose would define NDEBUG, and a test that uses `assert` could not fail."""
+        if any(name.partition(":")[0] == "CMAKE_BUILD_TYPE" for name in options):
+            return []
+        return [f"-DCMAKE_{language}_FLAGS_RELEASE=-O3" for language in ("C", "CXX")]
 
     def build(self, shell: Shell, step: SystemStep) -> None:
         folders = shell.folders

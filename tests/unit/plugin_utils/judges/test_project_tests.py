@@ -34,6 +34,11 @@ def test_a_test_is_judged_by_its_own_terms(terms, status, output, verdict):
     assert judge(app_format.Test("t", ["t"], "/", **terms), status, output).verdict == verdict
 
 
+def test_a_failed_assertion_is_named_first():
+    output = "t: t.c:3: main: Assertion `words == 3' failed.\nAborted\n"
+    assert judge(app_format.Test("t", ["t"], "/"), 134, output).message.startswith("Assertion `words == 3' failed\n")
+
+
 @settings(derandomize=True, database=None, deadline=None, max_examples=25)
 @given(word=st.text(st.sampled_from("a '\"$`\\\n;#*")))
 def test_a_tests_words_stay_text(tmp_path_factory, word):

@@ -226,6 +226,13 @@ def test_a_check_cannot_take_the_place_of_a_column(report_of):
     assert table.table(report_of([failed])).splitlines()[2].split()[:2] == ["pi", "failed"]
 
 
+def test_a_board_does_not_want_the_version_that_it_has(report_of):
+    behind = board("pi")
+    stack = behind.stacks["armnn"]
+    stack.live, stack.wanted, stack.live_version, stack.wanted_version = OLD, NEW, "v1-dirty", "v1-dirty"
+    assert f"wants {NEW}" in table.table(report_of([behind]))
+
+
 def test_columns_allow_for_wide_characters():
     assert text.aligned([["温室", "a"], ["pi", "b"]]) == ["温室  a", "pi    b"]
 
