@@ -22,6 +22,7 @@ def write(path: Path, ssh: Ssh, gdbserver: str, symbols: Path, source: Path) -> 
     """
     connect = shlex.join([ssh.executable, "-T", *ssh.arguments, "--", ssh.host, gdbserver])
     settings = ["set sysroot target:", f"set debug-file-directory {symbols.parent}", f'directory "{source}"']
+    settings.append("set remotetimeout 60")  # after its 2 s gdb would ask again, and then mix up the answers
     words = [word for setting in settings for word in ("-iex", setting)]
     with replacing(path) as scratch:
         scratch.write_text(_SCRIPT.format(ssh=connect, settings=shlex.join(words)), encoding="utf-8")
