@@ -33,7 +33,7 @@ class Dev:
     def end(self, number):
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, number)
-        self.process.wait()
+        self.process.wait(120)
 
     def until(self, text, seconds=900):
         """Return all that it has printed from the last call up to this text."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import signal
+import threading
+from dataclasses import dataclass, field
 
 from ansible.errors import AnsiblePromptInterrupt, AnsiblePromptNoninteractive
 from ansible.utils.display import Display
@@ -11,9 +13,26 @@ from ansible.utils.display import Display
 @dataclass(frozen=True)
 class AnsibleDisplay:
     display: Display
+    _showing: threading.Lock = field(default_factory=threading.Lock)
 
     def show(self, text: str, color: str | None = None) -> None:
-        self.display.display(text, color=color)
+        with self._showing:
+            self.display.display(text, color=color)
+
+    def end_only_between_messages(self) -> None:
+        """A worker that Ctrl-C ends in the middle of one keeps the lock of Ansible's queue, and Ansible then hangs."""
+        ansibles_handler = signal.getsignal(signal.SIGINT)
+        main_thread = threading.get_ident()
+
+        def pass_on() -> None:
+            self._showing.acquire()
+            signal.pthread_kill(main_thread, signal.SIGINT)
+
+        def put_off(*_: object) -> None:
+            signal.signal(signal.SIGINT, ansibles_handler)
+            threading.Thread(target=pass_on, daemon=True).start()
+
+        signal.signal(signal.SIGINT, put_off)
 
     def warn(self, text: str) -> None:
         self.display.warning(text)

@@ -59,6 +59,9 @@ class TaskDisplay(Protocol):
 
     def warn(self, text: str) -> None: ...
 
+    def end_only_between_messages(self) -> None:
+        """For a command that runs until Ctrl-C."""
+
     def prompt(self, question: str) -> str:
         """The line that the user types, or nothing if there is no terminal."""
 
@@ -70,6 +73,9 @@ class SilentDisplay:
         pass
 
     def warn(self, text: str) -> None:
+        pass
+
+    def end_only_between_messages(self) -> None:
         pass
 
     def prompt(self, question: str) -> str:
