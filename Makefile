@@ -116,7 +116,7 @@ integration:
 	$(SETUP) --dev --boards pytest --numprocesses=2 --dist=loadfile -m 'not long' tests/integration $(ARGS)
 
 integration-long:
-	$(SETUP) --dev --boards pytest --numprocesses=2 --dist=loadfile -m long tests/integration $(ARGS)
+	$(SETUP) --dev --boards --bazel pytest --numprocesses=2 --dist=loadfile -m long tests/integration $(ARGS)
 
 molecule:
 	$(SETUP) --dev --boards $(MAKE) --no-print-directory --jobs=2 --output-sync $(addprefix test-,$(SCENARIOS))

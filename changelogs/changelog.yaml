@@ -273,6 +273,9 @@ releases:
           even if it seems up to date. Remount the card, or check such a board with
           ``status``.'
       bugfixes:
+        - With the toolchain files for Bazel, a build by hand noticed no edit of a header.
+          Copy the new files into your workspace, and run ``bazel clean``.
+        - gdb waits for a board that is slow to start gdbserver.
         - A 32-bit program with a fixed address runs on a real kernel, whichever patchelf
           the builder has.
         - A Debian 13 builder takes a repository's key that has signed itself with

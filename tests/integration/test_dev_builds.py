@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pytest
 from support import lab, playbooks
 from support.apps import write
 from support.dev import Dev
+from support.random_edits import BAZEL_RULES, RULES_CC
 
 pytestmark = pytest.mark.long
 
@@ -78,8 +78,9 @@ def inventory(tmp_path_factory):
 
 def started(inventory, tmp_path, system):
     write(tmp_path / "app", PROJECTS[system][0])
+    more = {"inputs": [RULES_CC], "options": {"override_repository": BAZEL_RULES}} if system == "bazel" else {}
     # One builder has one run of dev for each name, and test_dev.py may be running with "say".
-    return Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}})
+    return Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app", **more}})
 
 
 def edit(path, old, new):
@@ -88,8 +89,6 @@ def edit(path, old, new):
 
 @pytest.mark.parametrize("system", PROJECTS)
 def test_an_edit_reaches_the_board_with_no_whole_build(inventory, tmp_path, system):
-    if system == "bazel" and not shutil.which("bazel"):
-        pytest.skip("scripts/setup --bazel installs it")
     with started(inventory, tmp_path, system) as dev:
         dev.until("first header")
         for old, new in (("first", "second"), ("second", "third")):

@@ -50,7 +50,7 @@ def of_toolchain(
     prefix = f"{folder}/bin/{target.triplet}-" if target.is_own else f"{target.triplet}-"
     has_own_root = target.is_own or is_native(target, builder_architecture)
     root = folder / "root" if has_own_root else f"/usr/{target.triplet}"
-    values = {"target": target, "prefix": prefix, "root": root, "machine": target.uname}
+    values = {"target": target, "folder": folder, "prefix": prefix, "root": root, "machine": target.uname}
     return {name: _render(f"toolchain/{name}", **values) for name in names}
 
 

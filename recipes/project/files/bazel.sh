@@ -18,6 +18,7 @@ if [ -f MODULE.bazel ]; then
     esac
 fi
 
+rm -rf "$TMPDIR/bazel/action_cache" # under dev it may miss a header, as config.bzl says. The disk cache does not
 mkdir -p "$CACHE/bazel/disk"
 touch "$CACHE/bazel/disk" # pruning spares what was used last
 # Bazel does not hash a compiler outside the workspace, so each action is given its hash.
