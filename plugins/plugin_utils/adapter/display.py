@@ -13,10 +13,10 @@ from ansible.utils.display import Display
 @dataclass(frozen=True)
 class AnsibleDisplay:
     display: Display
-    _showing: threading.Lock = field(default_factory=threading.Lock)
+    showing: threading.Lock = field(default_factory=threading.Lock)
 
     def show(self, text: str, color: str | None = None) -> None:
-        with self._showing:
+        with self.showing:
             self.display.display(text, color=color)
 
     def end_only_between_messages(self) -> None:
@@ -25,7 +25,7 @@ class AnsibleDisplay:
         main_thread = threading.get_ident()
 
         def pass_on() -> None:
-            self._showing.acquire()
+            self.showing.acquire()
             signal.pthread_kill(main_thread, signal.SIGINT)
 
         def put_off(*_: object) -> None:
