@@ -11,7 +11,7 @@ from typing import Collection
 
 from .compiler_calls import read_calls
 from .sandbox.kept import COMPILE, CONFIGURE, FINISH
-from .supervisor import COMPILERS, Access, AccessKind, Supervisor
+from .supervisor import COMPILERS, Supervisor
 
 _INSTALLERS = ("install", "cp", "cmake", "meson")  # `dev` itself replaces the copies that they have shipped
 
@@ -20,9 +20,9 @@ class Readers:
     def __init__(self, supervisor: Supervisor, noted_calls: Path) -> None:
         """A whole build must just have ended."""
         self._supervisor, self._noted_calls = supervisor, noted_calls
-        self._configured_with = {path for _, path in _reads(supervisor.accesses(CONFIGURE))}
-        installing = {read for read in _reads(supervisor.accesses(FINISH)) if read[0] not in _INSTALLERS}
-        every = _reads(supervisor.accesses(COMPILE)) | installing
+        self._configured_with = {path for _, path in supervisor.reads(CONFIGURE)}
+        installing = {read for read in supervisor.reads(FINISH) if read[0] not in _INSTALLERS}
+        every = supervisor.reads(COMPILE) | installing
         self._besides_the_compiler = {read for read in every if read[0] not in COMPILERS}
         self._sources: dict[str, set[str]] = {}
         self._call_times: dict[str, int] = {}
@@ -39,7 +39,7 @@ class Readers:
 
     def have_all_run_again(self, edited: Collection[Path]) -> bool:
         wanted = {read for read in self._besides_the_compiler if read[1] in edited}
-        return wanted <= _reads(self._supervisor.accesses()) and self._has_compiled_again(edited)
+        return wanted <= self._supervisor.reads() and self._has_compiled_again(edited)
 
     def _has_compiled_again(self, edited: Collection[Path]) -> bool:
         """A source may be compiled by several calls."""
@@ -54,7 +54,3 @@ class Readers:
 
     def _times_of_calls(self) -> dict[str, int]:
         return {path.name: path.stat().st_mtime_ns for path in self._noted_calls.iterdir()}
-
-
-def _reads(accesses: set[Access]) -> set[tuple[str, Path]]:
-    return {(each.program, each.path) for each in accesses if each.use == AccessKind.READ}

@@ -93,12 +93,16 @@ class Supervisor:
 
     def accesses(self, name: str = "*") -> set[Access]:
         """The accesses in the named log, or in all logs."""
-        return {_access(os.fsdecode(record)) for record in self._records(name) if not record.startswith(_COMPILED)}
+        return {_access(os.fsdecode(record)) for record in self.records(name) if not record.startswith(_COMPILED)}
+
+    def reads(self, name: str = "*") -> set[tuple[str, Path]]:
+        """Each program with each file that it has opened for reading."""
+        return {(each.program, each.path) for each in self.accesses(name) if each.use == AccessKind.READ}
 
     def sources_by_file(self, name: str = "*") -> dict[str, set[str]]:
         """For each file that GCC has read, the sources that it was compiling. A build system may know of fewer."""
         sources = collections.defaultdict(set)
-        for record in self._records(name):
+        for record in self.records(name):
             if record.startswith(_COMPILED):
                 source, _, path = os.fsdecode(record[len(_COMPILED) :]).partition("\n")
                 sources[path].add(source)
@@ -108,7 +112,8 @@ class Supervisor:
         for log in self.folder.glob("*.log"):
             log.unlink()
 
-    def _records(self, name: str) -> set[bytes]:
+    def records(self, name: str) -> set[bytes]:
+        """Each once, as supervise.c has written it."""
         return {record for log in self.folder.glob(f"{name}.log") for record in log.read_bytes().split(b"\0")[:-1]}
 
 

@@ -91,7 +91,7 @@ class KeptBuild:
         self._saved.mkdir()
         folders.build.rename(self._saved / "build")
         for phase in (CONFIGURE, COMPILE):
-            records = set(supervisor.log(phase).read_bytes().split(b"\0")[:-1])
+            records = supervisor.records(phase)
             (self._saved / supervisor.log(phase).name).write_bytes(b"".join(each + b"\0" for each in records))
         write_json(self._saved / "state.json", to_plain(dataclasses.replace(self._state, sizes=self._sizes())))
 
@@ -119,11 +119,13 @@ class KeptBuild:
 
         None if an edited file has reached the build in another way too.
         """
-        readers = {phase: _readers(self._last_logs.accesses(phase), edited) for phase in (CONFIGURE, COMPILE)}
-        if readers[CONFIGURE] or any(program not in COMPILERS for program, _ in readers[COMPILE]):
+        if any(path in edited for _, path in self._last_logs.reads(CONFIGURE)):
+            return None
+        readers = {(program, path) for program, path in self._last_logs.reads(COMPILE) if path in edited}
+        if any(program not in COMPILERS for program, _ in readers):
             return None
         by_file = self._last_logs.sources_by_file(COMPILE)
-        if any(str(path) not in by_file for _, path in readers[COMPILE]):
+        if any(str(path) not in by_file for _, path in readers):
             return None
         sources = {source for path in edited for source in by_file.get(str(path), ())}
         objects = _objects_by_source(self._saved / "build", self._folders)
@@ -136,10 +138,6 @@ def _is_code(path: Path) -> bool:
 
 def _is_gits(access: Access) -> bool:
     return access.exists and ".git" in access.path.parts and access.use != AccessKind.LOOK
-
-
-def _readers(accesses: set[Access], files: set[Path]) -> set[tuple[str, Path]]:
-    return {(each.program, each.path) for each in accesses if each.use == AccessKind.READ and each.path in files}
 
 
 def _objects_by_source(saved: Path, folders: Folders) -> dict[str, list[Path]]:
