@@ -144,9 +144,9 @@ releases:
   2.0.0:
     changes:
       breaking_changes:
-        - A CMake app with the check ``ctest`` is built without ``NDEBUG``, since a test
-          that used ``assert`` could not fail. To turn the asserts off again, set ``CMAKE_BUILD_TYPE``
-          to ``Release`` in the app's ``options``.
+        - CMake and Bazel apps are built without ``NDEBUG``, since a check that used
+          ``assert`` could not fail. To turn the asserts off again, put ``CMAKE_BUILD_TYPE``
+          as ``Release``, or ``copt`` as ``-DNDEBUG``, in the app's ``options``.
         - A ``.tflite`` file with several signatures needs the key ``signature``.
           Before, only its first graph was checked. Declare one model for each signature
           that you use.

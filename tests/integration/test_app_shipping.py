@@ -96,16 +96,6 @@ def test_tests_take_along_no_private_file_and_no_source(app):
     assert (built.holding("SECRET", tests), built.holding("plum", tests)) == ([], ["words.txt", "sample.c"])
 
 
-@pytest.mark.parametrize(
-    ("options", "has_asserts"), [({}, True), ({"CMAKE_BUILD_TYPE": "Release"}, False)], ids=["default", "chosen"]
-)
-def test_a_project_with_tests_keeps_its_asserts(app, options, has_asserts):
-    rules = CMAKE + "enable_testing()\nadd_test(NAME counts COMMAND mine)\n"
-    main = "#include <assert.h>\nint main(int plums, char **words) { assert(plums == 3); }\n"
-    built = app.build({"CMakeLists.txt": rules, "main.c": main}, checks="ctest", options=options)
-    assert bool(built.holding("plums == 3")) == has_asserts
-
-
 def test_what_is_installed_is_shipped_and_each_file_once(app):
     rules = CMAKE + "install(TARGETS mine)\ninstall(FILES .env model.bin DESTINATION share)\n"
     rules += 'install(CODE "file(CREATE_LINK mine \\$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/other SYMBOLIC)")\n'

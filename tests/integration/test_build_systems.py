@@ -5,6 +5,7 @@ from support.apps import PRINT, AppBuilder, write
 
 LIBRARY = {"word.c": "const char *word(void) { return WORD; }\n", "word.h": "const char *word(void);\n"}
 APP = {"main.c": "#include <word.h>\n" + PRINT.format("word()")}
+ONE_PROGRAM = {"CMakeLists.txt": "project(mine C)\nadd_executable(mine main.c)\n"}
 RULES = {
     "cmake": (
         {
@@ -74,6 +75,22 @@ def test_a_library_needs_no_settings(app, files, recipe):
     variables = with_library(app, files, **recipe)
     rules = {"Makefile": "mine: main.c ; gcc -o $@ $<\n"}
     assert app.build(APP | rules, libraries="word", variables=variables).prints() == "found"
+
+
+@pytest.mark.parametrize(
+    ("rules", "options", "has_asserts"),
+    [
+        (ONE_PROGRAM, {}, True),
+        (ONE_PROGRAM, {"CMAKE_BUILD_TYPE": "Release"}, False),
+        ({"meson.build": "project('mine', 'c')\nexecutable('mine', 'main.c')\n"}, {}, True),
+        ({"Makefile": "mine: main.c ; $(CC) $(CPPFLAGS) $(CFLAGS) -o $@ $<\n"}, {}, True),
+    ],
+    ids=["cmake", "cmake's own choice", "meson", "make"],
+)
+def test_an_app_keeps_its_asserts(app, rules, options, has_asserts):
+    main = "#include <assert.h>\nint main(int plums, char **words) { assert(plums == 3); }\n"
+    built = app.build(rules | {"main.c": main}, options=options)
+    assert bool(built.holding("plums == 3")) == has_asserts
 
 
 @pytest.mark.parametrize("text", ["int main( {", '#include "lacking.h"', "#error no"])

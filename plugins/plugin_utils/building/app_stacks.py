@@ -81,16 +81,14 @@ def _build(name: str, project: Project, under: StackDefinition | None) -> BuildD
     runner = under.models.runner if under and under.models else ""
     needs = [*filter(None, [*settings.values(), runner]), *app.libraries]
     system = project.system
-    test_command = next((check.test_command for check in app.checks if check.test_command), "")
-    arguments = system.arguments_for_tests(app.options) if test_command else []
-    arguments += system.arguments(app.options, placeholder_prefix(name))
+    arguments = [*system.keeping_asserts(app.options), *system.arguments(app.options, placeholder_prefix(name))]
     imitates_board = bool(app.imitate_board) and system.can_imitate_board
     step = ProjectStep(
         app=name,
         build=SystemStep(system.name, arguments, app.targets, imitates_board, model_of(app.imitate_board)),
         inputs=project.inputs,
         asked_prefix=system.asked_prefix(app.options),
-        test_command=test_command,
+        test_command=next((check.test_command for check in app.checks if check.test_command), ""),
         programs=app.programs,
         needs_main=any((each.program or own) == name for own, each in app.services_of(name).items()),
         packages=app.packages,

@@ -60,8 +60,8 @@ class BuildSystem(abc.ABC):
         own = {name: [prefix] if self._is_prefix(name) else values for name, values in options.items()}
         return [word for name, values in own.items() for word in self.words(name, values)]
 
-    def arguments_for_tests(self, options: Options) -> list[str]:
-        """What goes before those, if the project's own tests are to run."""
+    def keeping_asserts(self, options: Options) -> list[str]:
+        """What goes before those for an app, since a check or a test that uses `assert` must be able to fail."""
         return []
 
     def _is_prefix(self, option: str) -> bool:

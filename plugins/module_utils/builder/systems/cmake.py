@@ -38,8 +38,8 @@ class CMakeSystem(BuildSystem):
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ';', 'ON', 'OFF')}"]
 
-    def arguments_for_tests(self, options: Options) -> list[str]:
-        """The build type that we choose would define NDEBUG, and a test that uses `assert` could not fail."""
+    def keeping_asserts(self, options: Options) -> list[str]:
+        """The build type that we choose would define NDEBUG."""
         if any(name.partition(":")[0] == "CMAKE_BUILD_TYPE" for name in options):
             return []
         return [f"-DCMAKE_{language}_FLAGS_RELEASE=-O3" for language in ("C", "CXX")]
