@@ -144,9 +144,10 @@ releases:
   2.0.0:
     changes:
       breaking_changes:
-        - CMake and Bazel apps are built without ``NDEBUG``, since a check that used
-          ``assert`` could not fail. To turn the asserts off again, put ``CMAKE_BUILD_TYPE``
-          as ``Release``, or ``copt`` as ``-DNDEBUG``, in the app's ``options``.
+        - CMake, Meson and Bazel apps are built without ``NDEBUG``, since a check that
+          used ``assert`` could not fail. To turn the asserts off again, set one of
+          the app's ``options``. That is ``CMAKE_BUILD_TYPE`` to ``Release``, ``b_ndebug``
+          to true, or ``copt`` to ``-DNDEBUG``.
         - A ``.tflite`` file with several signatures needs the key ``signature``.
           Before, only its first graph was checked. Declare one model for each signature
           that you use.
@@ -242,7 +243,7 @@ releases:
           loopback. Serve it over https or through an SSH tunnel, and replace a password
           that has travelled in the clear.
         - The controller needs more Python packages. After the upgrade, run ``pip
-          install -r requirements.txt`` again.
+          install -r`` on the collection's ``requirements.txt`` again, as the README shows.
         - The model builder refuses ``values`` that lie outside their ``range`` in
           a ``uint8`` model. It used to clip them. Widen the range, or remove it.
         - The playbook ``report`` counts a board as ``not_reached`` if its pass is

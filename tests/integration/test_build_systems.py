@@ -6,6 +6,9 @@ from support.apps import PRINT, AppBuilder, write
 LIBRARY = {"word.c": "const char *word(void) { return WORD; }\n", "word.h": "const char *word(void);\n"}
 APP = {"main.c": "#include <word.h>\n" + PRINT.format("word()")}
 ONE_PROGRAM = {"CMakeLists.txt": "project(mine C)\nadd_executable(mine main.c)\n"}
+IF_RELEASE = {
+    "meson.build": "project('mine', 'c', default_options: 'b_ndebug=if-release')\nexecutable('mine', 'main.c')"
+}
 RULES = {
     "cmake": (
         {
@@ -82,10 +85,12 @@ def test_a_library_needs_no_settings(app, files, recipe):
     [
         (ONE_PROGRAM, {}, True),
         (ONE_PROGRAM, {"CMAKE_BUILD_TYPE": "Release"}, False),
-        ({"meson.build": "project('mine', 'c')\nexecutable('mine', 'main.c')\n"}, {}, True),
+        ({"CMakeLists.txt": "set(CMAKE_BUILD_TYPE RelWithDebInfo)\n" + ONE_PROGRAM["CMakeLists.txt"]}, {}, True),
+        (IF_RELEASE, {}, True),
+        (IF_RELEASE, {"buildtype": "release"}, False),
         ({"Makefile": "mine: main.c ; $(CC) $(CPPFLAGS) $(CFLAGS) -o $@ $<\n"}, {}, True),
     ],
-    ids=["cmake", "cmake's own choice", "meson", "make"],
+    ids=["cmake", "cmake as told", "cmake with its own type", "meson", "meson as told", "make"],
 )
 def test_an_app_keeps_its_asserts(app, rules, options, has_asserts):
     main = "#include <assert.h>\nint main(int plums, char **words) { assert(plums == 3); }\n"

@@ -12,7 +12,7 @@ from ...errors import CrossfleetError
 from .. import logs
 from ..directory import StepFailed
 from ..planned import SystemStep
-from ..sandbox.kept import CONFIGURE
+from ..sandbox.kept import COMPILE, CONFIGURE
 from ..sandbox.shell import Shell
 from . import make, ninja
 from .base import C_CODE, BuildSystem, Options, Values, joined
@@ -39,10 +39,13 @@ class CMakeSystem(BuildSystem):
         return [f"-D{name}={joined(values, ';', 'ON', 'OFF')}"]
 
     def keeping_asserts(self, options: Options) -> list[str]:
-        """The build type that we choose would define NDEBUG."""
+        """These build types would define NDEBUG."""
         if any(name.partition(":")[0] == "CMAKE_BUILD_TYPE" for name in options):
             return []
-        return [f"-DCMAKE_{language}_FLAGS_RELEASE=-O3" for language in ("C", "CXX")]
+        types = {"RELEASE": "-O3", "RELWITHDEBINFO": "-O2 -g", "MINSIZEREL": "-Os"}
+        return [
+            f"-DCMAKE_{language}_FLAGS_{name}={flags}" for language in ("C", "CXX") for name, flags in types.items()
+        ]
 
     def build(self, shell: Shell, step: SystemStep) -> None:
         folders = shell.folders
@@ -62,7 +65,8 @@ class CMakeSystem(BuildSystem):
 
     def rebuild(self, shell: Shell, step: SystemStep) -> None:
         build = shell.folders.build
-        shell.run(["ninja" if (build / "build.ninja").exists() else "make", "-C", build, shell.jobs, *step.targets])
+        program = "ninja" if (build / "build.ninja").exists() else "make"
+        shell.run([program, "-C", build, shell.jobs, *step.targets], phase=COMPILE)
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         listed = shell.folders.work / "listed.json"

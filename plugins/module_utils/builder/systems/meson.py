@@ -12,7 +12,7 @@ from ..sandbox import tools
 from ..sandbox.kept import COMPILE
 from ..sandbox.shell import Shell
 from . import ninja
-from .base import C_CODE, BuildSystem, Values, joined
+from .base import C_CODE, BuildSystem, Options, Values, joined
 from .tests import for_a_board
 
 SKIP_CODE = 77
@@ -35,6 +35,10 @@ class MesonSystem(BuildSystem):
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ',', 'true', 'false')}"]
 
+    def keeping_asserts(self, options: Options) -> list[str]:
+        """A project may define NDEBUG for the build type that we choose."""
+        return [] if options.keys() & {"buildtype", "b_ndebug"} else ["-Db_ndebug=false"]
+
     def build(self, shell: Shell, step: SystemStep) -> None:
         folders = shell.folders
         cross = [] if step.imitates_board else [f"--cross-file={_cross_file(shell)}"]
@@ -48,7 +52,7 @@ class MesonSystem(BuildSystem):
     def rebuild(self, shell: Shell, step: SystemStep) -> None:
         """Only Meson knows its own names for targets, and it takes a while to start."""
         program = ["meson", "compile"] if step.targets else ["ninja"]
-        shell.run([*program, "-C", shell.folders.build, shell.jobs, *step.targets])
+        shell.run([*program, "-C", shell.folders.build, shell.jobs, *step.targets], phase=COMPILE)
 
     def tests(self, shell: Shell, step: SystemStep, command: str) -> list[Test]:
         build, listed = shell.folders.build, shell.folders.work / "listed.json"
