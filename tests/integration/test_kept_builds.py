@@ -110,6 +110,19 @@ def test_a_header_that_ninja_lists_for_only_some_objects_reaches_all(builder, mo
 
 
 @pytest.mark.long
+def test_a_library_that_a_link_does_not_list_reaches_the_program(builder):
+    more = """
+add_library(word STATIC lib/word.c)
+add_dependencies(mine word)
+target_link_libraries(mine -Wl,--whole-archive,$<TARGET_FILE:word>,--no-whole-archive)
+"""
+    project = Project(builder, FILES | {"lib/word.c": "int word = 1;\n", "CMakeLists.txt": CMAKE + more})
+    release = project.build({"lib/word.c": "int word = 2;\n"})
+    was_taken_up = TAKEN_UP in project.log
+    assert (release, was_taken_up) == (project.build_clean(), True)
+
+
+@pytest.mark.long
 def test_a_folder_that_a_power_cut_has_damaged_is_not_taken_up(builder):
     project = Project(builder, FILES | {"CMakeLists.txt": CMAKE})
     [kept] = builder.cache.rglob("other*.o")

@@ -27,11 +27,12 @@ from ..supervisor import COMPILERS, Access, AccessKind, Supervisor
 from . import view
 from .folders import Folders
 
-FORMAT = 4
+FORMAT = 5
 # The supervisor keeps a log for each phase of a build.
 CONFIGURE, COMPILE, FINISH, TEST = "configure", "compile", "finish", "test"
 _NOT_BUILT = (UNKEYED, "files")
 _PLAIN_RULE = re.compile(r"_(COMPILER|LINKER|PCH)(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM|VERIFY_GLOBS|RERUN_CMAKE|phony)$")
+_LINK_RULE = re.compile(r"_LINKER(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM)$")
 _COMMAND_BESIDE_A_LINK = re.compile(r"(?m)^ +(PRE_LINK|POST_BUILD) = (?!:$)")
 _ONLY_LOGS = re.compile(r"install_manifest.*|meson-logs|Testing")
 
@@ -65,8 +66,7 @@ class KeptBuild:
             names = ", ".join(self._folders.users_name(path) for path in sorted(edited))
             print(f"The last build's folder is taken up again. Edited: {names or 'nothing'}", flush=True)
             (self._saved / "state.json").unlink()
-            # Meson links a program again only if its libraries' lists of symbols are new.
-            for path in (*objects, *(self._saved / "build").rglob("*.p/*.symbols")):
+            for path in objects:
                 path.unlink(missing_ok=True)
             (self._saved / "build").replace(self._folders.build)
             for phase in (CONFIGURE, COMPILE):
@@ -86,8 +86,13 @@ class KeptBuild:
         That is done after a failure too, since the next edit is likely to mend it.
         """
         folders, supervisor = self._folders, self._folders.directory.supervisor
-        if not (self._can_be_kept and _only_compiles_and_links(folders) and _stays_in_its_folder(folders)):
+        # Ninja is not told all that a project's own commands read and write.
+        rules = _rules_by_output(folders) if self._can_be_kept else None
+        if rules is None or not all(map(_PLAIN_RULE.search, rules.values())) or not _stays_in_its_folder(folders):
             return
+        for output, rule in rules.items():
+            if _LINK_RULE.search(rule):  # Ninja need not know all that a link reads, so each runs again
+                (folders.build / output).unlink(missing_ok=True)
         self._saved.mkdir()
         folders.build.rename(self._saved / "build")
         for phase in (CONFIGURE, COMPILE):
@@ -169,16 +174,16 @@ def _tools(folders: Folders) -> list[object]:
     return [[path, os.stat(path).st_ctime_ns] for path in found if path]
 
 
-def _only_compiles_and_links(folders: Folders) -> bool:
-    """Ninja is not told all that a project's own commands read and write."""
+def _rules_by_output(folders: Folders) -> dict[str, str] | None:
+    """What Ninja has run. None if a link has a command of the project's own beside it."""
     log = folders.build / ".ninja_log"
     if not log.exists() or _COMMAND_BESIDE_A_LINK.search((folders.build / "build.ninja").read_text(errors="replace")):
-        return False
+        return None
     listed = capture(["ninja", "-C", folders.build, "-t", "targets", "all"], env=folders.directory.environment)
     pairs = (line.rpartition(": ") for line in listed.splitlines())
     rules = {output: rule for output, _, rule in pairs}
     outputs = [line.split("\t")[3] for line in log.read_text(errors="replace").splitlines()[1:]]
-    return all(_PLAIN_RULE.search(rules.get(output, "")) for output in outputs)
+    return {output: rules.get(output, "") for output in outputs}
 
 
 def _stays_in_its_folder(folders: Folders) -> bool:
