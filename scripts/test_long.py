@@ -16,14 +16,20 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 SAMPLE_SECONDS = 10
+OPTIONS = ("ARGS", "PYTEST_ADDOPTS")  # the variables that can leave tests out
 
 
 @dataclass(frozen=True)
 class Outcome:
-    inputs: str  # a hash of the checkout and of ARGS. It is empty if the checkout changed during the run
+    inputs: str  # a hash of the checkout and options. It is empty if the checkout changed during the run
     has_passed: bool
     seconds: int
     skipped_tests: int
+
+    def verdict(self, inputs: str) -> str:
+        if not self.has_passed:
+            return "FAILED"
+        return "passed" if self.inputs == inputs else "STALE"
 
 
 def main() -> None:
@@ -31,6 +37,10 @@ def main() -> None:
     parser.add_argument("targets", nargs="+")
     parser.add_argument("--folder", type=Path, default=Path("out/test-long"), help="for the logs and the outcomes")
     arguments = parser.parse_args()
+    phony = " ".join(re.findall(r"(?m)^\.PHONY:(.*)", Path("Makefile").read_text())).split()
+    for target in arguments.targets:
+        if os.path.exists(target) and target not in phony:  # make would find nothing to do, and succeed
+            parser.error(f"{target} is no part. Give a tier with TIER=, or a scenario as test-NAME.")
     arguments.folder.mkdir(parents=True, exist_ok=True)
 
     inputs = hash_of_inputs()
@@ -38,13 +48,13 @@ def main() -> None:
     with contextlib.suppress(KeyboardInterrupt):
         for target in [target for target, outcome in outcomes.items() if not outcome]:
             outcomes[target] = run(arguments.folder, target)
-    print(table(outcomes))
-    sys.exit(not all(outcome and outcome.has_passed for outcome in outcomes.values()))
+    print(table(outcomes, inputs))
+    sys.exit(not all(outcome and outcome.verdict(inputs) == "passed" for outcome in outcomes.values()))
 
 
 def hash_of_inputs() -> str:
     listed = subprocess.check_output(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"])
-    digest = hashlib.sha256(os.environb.get(b"ARGS", b"") + b"\0")
+    digest = hashlib.sha256(json.dumps([os.environ.get(name, "") for name in OPTIONS]).encode())
     for name in sorted(set(listed.split(b"\0"))):
         if os.path.isfile(name):
             digest.update(b"%b\0%o\0" % (name, os.stat(name).st_mode))
@@ -88,15 +98,17 @@ def note_resources(folder: Path, target: str) -> None:
         os.fsync(log.fileno())
 
 
-def table(outcomes: dict[str, Outcome | None]) -> str:
+def table(outcomes: dict[str, Outcome | None], inputs: str) -> str:
     width = max(map(len, ["TARGET", *outcomes]))
     lines = [f"{'TARGET':{width}}  OUTCOME  MINUTES  SKIPPED TESTS"]
     for target, outcome in outcomes.items():
         if outcome:
-            verdict = "passed" if outcome.has_passed else "FAILED"
+            verdict = outcome.verdict(inputs)
             lines.append(f"{target:{width}}  {verdict:7}  {outcome.seconds / 60:7.1f}  {outcome.skipped_tests:13}")
         else:
             lines.append(f"{target:{width}}  not run")
+    if any(outcome and outcome.verdict(inputs) == "STALE" for outcome in outcomes.values()):
+        lines.append("STALE: it has passed, but the checkout has changed since the start. Run it again.")
     return "\n".join(lines)
 
 

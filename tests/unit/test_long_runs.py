@@ -19,7 +19,7 @@ def run(checkout, **variables):
     (checkout / "../ran").write_text("")
     command = [sys.executable, ROOT / "scripts/test_long.py", "--folder=../logs", "bad", "good"]
     done = subprocess.run(command, cwd=checkout, env={"PATH": "/usr/bin"} | variables, capture_output=True, text=True)
-    outcomes = [line.split()[1] for line in done.stdout.splitlines()[-2:]]
+    outcomes = [line.split()[1] for line in done.stdout.splitlines() if line.startswith(("bad ", "good "))]
     return done.returncode, outcomes, (checkout / "../ran").read_text().split()
 
 
@@ -34,15 +34,22 @@ def test_a_second_run_takes_up_what_has_not_passed_on_these_files(checkout, tmp_
     assert "good: " in (tmp_path / "logs/resources.log").read_text()
 
 
-def test_a_pass_with_other_arguments_is_not_taken_up(checkout):
-    run(checkout, ARGS="true")
+@pytest.mark.parametrize("name", ["ARGS", "PYTEST_ADDOPTS"])
+def test_a_pass_with_other_arguments_is_not_taken_up(checkout, name):
+    run(checkout, **{name: "true"})
     assert run(checkout)[2] == ["bad", "good"]
 
 
 def test_a_pass_on_files_that_changed_meanwhile_is_not_taken_up(checkout):
-    run(checkout, ARGS="touch edited")
+    (checkout / "../mended").touch()
+    assert run(checkout, ARGS="touch edited")[:2] == (1, ["passed", "STALE"])
     (checkout / "edited").unlink()
-    assert run(checkout, ARGS="touch edited")[2] == ["bad", "good"]
+    assert run(checkout, ARGS="touch edited")[2] == ["good"]
+
+
+def test_a_folder_is_no_part(checkout):
+    (checkout / "good").mkdir()
+    assert run(checkout) == (2, [], [])
 
 
 def test_the_table_counts_the_skipped_tests(checkout):
