@@ -17,14 +17,16 @@ CPP, PYTHON = "trial_counter", "trial_python"
 PYTHON_PROGRAM = "import numpy\nprint('The product is', numpy.dot([3, 2], [3, 5]))\n"
 # Whatever the inventory says, nothing of the user's own takes part.
 APART: dict[str, object] = {
-    **{name: {} for name in ("apps", "models", "model_choices", "expected_failures")},
+    **{name: {} for name in ("apps", "models", "model_choices", "expected_failures", "sources", "options")},
     **dict.fromkeys(("registry", "release", "before_activate", "after_activate", "health_check"), ""),
     **{"pull": False, "run_checks": True, "canaries": 0, "max_failures": "100%", "rollback_on_halt": False},
+    **{"keep_releases": 3, "test_retries": 0},
 }
 # An inventory may also set these by the name that a role has for them.
 ROLES_NAMES = {
     **{name: f"device_{name}" for name in ("stacks", "release", "output_dir", "run_checks", "expected_failures")},
     **{name: f"device_{name}" for name in ("before_activate", "after_activate", "health_check")},
+    **{name: f"device_{name}" for name in ("keep_releases", "test_retries")},
     "apps": "app_projects",
 }
 TARGETS = ("armhf", "arm64", "armv6")  # the name of any other is the user's own
@@ -69,6 +71,14 @@ def why_left_out(board: Board) -> str:
     return "" if board["stacks"] else f"its status is {board['status']}"
 
 
+def fail_if_another_is_live(report: Report, earlier: Report) -> None:
+    """`verify` checks whichever release is live."""
+    for name, board in report["boards"].items():
+        live = [each["boards"].get(name, {}).get("stacks", {}).get(CPP, {}).get("live") for each in (report, earlier)]
+        if board["status"] == "passed" and live[0] != live[1]:
+            board["status"] = "failed"
+
+
 def try_apps(trial: Trial) -> None:
     project = shutil.copytree(ROOT / "examples/starter/counter", trial.folder / CPP, dirs_exist_ok=True)
     counter: dict[str, object] = {"path": project, "checks": [{"run": "counter", "expect": "Hello, lab!"}]}
@@ -79,6 +89,7 @@ def try_apps(trial: Trial) -> None:
     trial.ship("an update", CPP, updated)
     trial.ship("a rollback", CPP, updated, "rollback")
     trial.ship("the first release again", CPP, counter, "verify")
+    fail_if_another_is_live(trial.steps["the first release again"], trial.steps["a C++ app"])
     trial.ship("a service", CPP, updated | {"service": {"program": "counter", "watch": 3}})
 
     project = trial.folder / PYTHON

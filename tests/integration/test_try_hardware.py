@@ -13,7 +13,9 @@ def test_it_tries_a_spare_board_and_leaves_the_others_alone(tmp_path):
     lab.write_inventory(inventory, ["pi3", "pi4", "tk1"], lab_cache_dir=cache)
     (tmp_path / "host_vars").mkdir()
     (tmp_path / "host_vars/tk1.yml").write_text("crossfleet_target: armhf")
-    (tmp_path / "host_vars/pi4.yml").write_text("{device_run_checks: false, device_after_activate: exit 1}")
+    (tmp_path / "host_vars/pi4.yml").write_text(
+        "{device_run_checks: false, device_after_activate: exit 1, device_keep_releases: 1}"
+    )
     login = {"ansible_ssh_common_args": f"-F {cache}/lab/ssh_config"}
     script = [sys.executable, playbooks.ROOT / "scripts/try_hardware.py", tmp_path / "trial", "--without-armnn"]
     options = ["-i", inventory, "-e", f"ansible_ssh_common_args='{login['ansible_ssh_common_args']}'"]
