@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import signal
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ansible.errors import AnsiblePromptInterrupt, AnsiblePromptNoninteractive
 from ansible.utils.display import Display
+
+WAKING_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,8 @@ class AnsibleDisplay:
         with self.showing:
             self.display.display(text, color=color)
 
-    def end_only_between_messages(self) -> None:
+    @contextlib.contextmanager
+    def ending_between_messages(self) -> Iterator[None]:
         """A worker that Ctrl-C ends in the middle of one keeps the lock of Ansible's queue, and Ansible then hangs."""
         ansibles_handler = signal.getsignal(signal.SIGINT)
         main_thread = threading.get_ident()
@@ -33,6 +38,8 @@ class AnsibleDisplay:
             threading.Thread(target=pass_on, daemon=True).start()
 
         signal.signal(signal.SIGINT, put_off)
+        with _waking(main_thread):
+            yield
 
     def warn(self, text: str) -> None:
         self.display.warning(text)
@@ -43,3 +50,20 @@ class AnsibleDisplay:
         except (AnsiblePromptNoninteractive, AnsiblePromptInterrupt):
             return ""
         return answer.decode(errors="replace")
+
+
+@contextlib.contextmanager
+def _waking(main_thread: int) -> Iterator[None]:
+    """Interrupt that thread's waits. It alone runs Python's handlers, but Linux may give a signal to any thread."""
+    has_ended = threading.Event()
+
+    def wake() -> None:
+        while not has_ended.wait(WAKING_SECONDS):
+            signal.pthread_kill(main_thread, signal.SIGURG)
+
+    signal.signal(signal.SIGURG, lambda *_: None)
+    threading.Thread(target=wake, daemon=True).start()
+    try:
+        yield
+    finally:
+        has_ended.set()

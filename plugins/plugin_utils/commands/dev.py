@@ -76,7 +76,6 @@ def develop(task: Task, args: NoArguments) -> TaskResult:
     settings = board_settings(task)
     job = BuildJob(Goal.DISTRIBUTIONS, [], build_variables(task, "localhost"), settings.output)
     job = dataclasses.replace(wants.for_boards(task, job, [task.host]), is_for_every_board=False)
-    task.display.end_only_between_messages()
-    with task.connection.environment(), contextlib.ExitStack() as ending:
+    with task.display.ending_between_messages(), task.connection.environment(), contextlib.ExitStack() as ending:
         Loop(task, job, profile, task.record.get(_SSH, task.host), settings.command.strip(), ending).run()
     return {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -59,7 +59,7 @@ class TaskDisplay(Protocol):
 
     def warn(self, text: str) -> None: ...
 
-    def end_only_between_messages(self) -> None:
+    def ending_between_messages(self) -> AbstractContextManager[None]:
         """For a command that runs until Ctrl-C."""
 
     def prompt(self, question: str) -> str:
@@ -75,8 +75,8 @@ class SilentDisplay:
     def warn(self, text: str) -> None:
         pass
 
-    def end_only_between_messages(self) -> None:
-        pass
+    def ending_between_messages(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def prompt(self, question: str) -> str:
         return ""
