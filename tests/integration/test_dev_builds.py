@@ -198,6 +198,13 @@ SAY = '#ifndef N\n#define N 1\n#endif\nint main() { __builtin_printf("(%d)\\n", 
 PROJECT = "cmake_minimum_required(VERSION 3.16)\nproject(say CXX)\nadd_executable(say main.cpp also.cpp)\n"
 READS = 'file(STRINGS {} n REGEX [0-9])\nstring(REGEX MATCH [0-9] n "${{n}}")\nadd_compile_definitions(N=${{n}})\n'
 OBJECTS = "say: main.o also.o\n\t$(CXX) -o $@ $^\n"
+INSTALL = "install:\n\tinstall -Dt $(DESTDIR)/usr/local/bin"
+WITH_A_PREFIX = "PREFIX = /usr/local\nBIN = $(DESTDIR)$(PREFIX)/bin\nCXXFLAGS = '-DPREFIX=\"$(PREFIX)\"'\n"
+TWO_LINKS = "all: tell say\nlibalso.a: also.o ; $(AR) rcs $@ $^\nsay: main.o libalso.a ; $(CXX) -o $@ $^\n"
+# It reads the header for both objects, as Clang would.
+OWN_COMPILER = (
+    "main.i: main.cpp ; sed -n 'w $@' n.h $<\nalso.o: also.cpp ; sed -n 'w also.i' n.h && $(CXX) -c -xc++ also.i\n"
+)
 # The files, and the saves. The build system would miss some of what the last one changes, which makes N 2.
 UNTOLD = {
     "configure reads a header": (
@@ -214,8 +221,7 @@ UNTOLD = {
         [{"a.h": "#pragma once\n", "b.h": "#pragma once\n"}, {"b.h": "#pragma once\n#define N 2\n"}],
     ),
     "Make does not know a shipped header": (
-        {"Makefile": f"{OBJECTS}install:\n\tinstall -Dt $(DESTDIR)/usr/local/bin say n.h\n", "n.h": "// none\n"}
-        | {"main.cpp": f'#include "n.h"\n{SAY}'},
+        {"Makefile": f"{OBJECTS}{INSTALL} say n.h\n", "n.h": "// none\n"} | {"main.cpp": f'#include "n.h"\n{SAY}'},
         [{"n.h": "#define N 2\n"}],
     ),
     "a source includes a source": (
@@ -226,6 +232,32 @@ UNTOLD = {
         {"Makefile": f"{OBJECTS}main.o: CXXFLAGS = -DN=`tr -dc 0-9 <also.cpp`\n", "also.cpp": "// 1\n"},
         [{"also.cpp": "// 2\n"}],
     ),
+    "a link does not list its library": (
+        {
+            "Makefile": f"{TWO_LINKS}tell: main.o | libalso.a ; $(CXX) -o $@ main.o -L. -lalso\n",
+            "also.cpp": "int n = 1;",
+        }
+        | {"main.cpp": f"extern int n;\n#define N n\n{SAY}"},
+        [{"also.cpp": "int n = 2;"}],
+    ),
+    "a compiler other than GCC": (
+        {"Makefile": f"{OBJECTS}main.o: main.i ; $(CXX) -c -xc++ $<\nalso.o: n.h\n{OWN_COMPILER}", "n.h": "// none\n"},
+        [{"n.h": "#define N 2\n"}],
+    ),
+    "a rule does not list a generated header": (
+        {"Makefile": f"{OBJECTS}main.o: | made.h\nalso.o: made.h\nmade.h: n.h ; cp $< $@\n", "n.h": "// none\n"}
+        | {"main.cpp": f'#include "made.h"\n{SAY}'},
+        [{"n.h": "#define N 2\n"}],
+    ),
+    "a variable comes from a shipped file": (
+        {"Makefile": f"CXXFLAGS := -DN=$(shell cat n)\n{OBJECTS}{INSTALL} say n\n", "n": "1\n"},
+        [{"n": "2\n"}],
+    ),
+    "a file is also shipped by another name": (
+        {"Makefile": f"{WITH_A_PREFIX}{OBJECTS}install:\n\tinstall -Dt $(BIN) say n\n\tcp n $(BIN)/other\n", "n": "1\n"}
+        | {"main.cpp": f'#include <cstdio>\n#define N fgetc(fopen(PREFIX "/bin/other", "r")) - 48\n{SAY}'},
+        [{"n": "2\n"}],
+    ),
 }
 
 
@@ -233,7 +265,7 @@ UNTOLD = {
 def test_an_edit_that_the_build_system_is_not_told_of_reaches_the_program(inventory, tmp_path, files, saves):
     write(tmp_path / "app", {"main.cpp": SAY, "also.cpp": ""} | files)
     with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}}) as dev:
-        dev.until("(1)")
+        dev.until("(1)", 120)
         for save in saves:
             write(tmp_path / "app", save)
             dev.until("Starting the program", 60)

@@ -134,9 +134,9 @@ class LastingBuild:
     def _compile_again(self, shell: Shell, copies: set[Path]) -> bool:
         """Return whether that has taken the edits in."""
         if self._readers:
-            self._readers.note_a_rebuilds_start()
+            self._readers.note_edits(copies)
         self.system.rebuild(shell, project.with_inputs_in_place(self.step.build, self.folders))
-        return not self._readers or self._readers.have_all_run_again(copies)
+        return not self._readers or self._readers.have_all_run_again()
 
     def _find_linked(self, gathered: Gathered) -> dict[Path, Path]:
         """A binary's build ID outlasts installing and stripping. Go links straight into the prefix."""

@@ -1,56 +1,84 @@
 """Whether a rebuild under the playbook `dev` has taken an edit in, by the supervisor's logs.
 
-A build system knows only the dependencies that it was told of. So all that has read an edited file must be seen to run
-again.
+A build system knows only the dependencies that it was told of. So all that was seen to be made from a changed file must
+have been made again since. A file is changed if the user has edited it, or a rebuild has written it.
 """
 
 from __future__ import annotations
 
+import os
+import re
+import time
+from collections import defaultdict
 from pathlib import Path
-from typing import Collection
+from typing import Collection, Iterable
 
 from .compiler_calls import read_calls
 from .sandbox.kept import COMPILE, CONFIGURE, FINISH
-from .supervisor import COMPILERS, Supervisor
+from .supervisor import Making, Supervisor
 
 _INSTALLERS = ("install", "cp", "cmake", "meson")  # `dev` itself replaces the copies that they have shipped
+# A shared library is loaded anew by its programs. The others are a build system's notes to itself.
+_NOT_BUILT_IN = re.compile(r"(\.so(\.\d+)*|\.d|/\.ninja_\w+)$")
 
 
 class Readers:
     def __init__(self, supervisor: Supervisor, noted_calls: Path) -> None:
         """A whole build must just have ended."""
         self._supervisor, self._noted_calls = supervisor, noted_calls
+        self._built_at = time.time_ns()
         self._configured_with = {path for _, path in supervisor.reads(CONFIGURE)}
-        installing = {read for read in supervisor.reads(FINISH) if read[0] not in _INSTALLERS}
-        every = supervisor.reads(COMPILE) | installing
-        self._besides_the_compiler = {read for read in every if read[0] not in COMPILERS}
-        self._sources: dict[str, set[str]] = {}
-        self._call_times: dict[str, int] = {}
+        self._sources: dict[str, set[str]] = defaultdict(set)  # by the file that GCC has read for them
+        self._outputs: dict[str, set[str]] = defaultdict(set)  # by the file that another program has read for them
+        self._edited: set[str] = set()
+        installing = (making for making in supervisor.makings(FINISH) if making.program not in _INSTALLERS)
+        self._take_in_logs([*supervisor.makings(COMPILE), *installing])
 
     def has_configured_with(self, edited: Collection[Path]) -> bool:
         return not self._configured_with.isdisjoint(edited)
 
-    def note_a_rebuilds_start(self) -> None:
-        """An earlier edit may have added an include."""
+    def note_edits(self, edited: Collection[Path]) -> None:
+        self._edited.update(map(str, edited))
+
+    def have_all_run_again(self) -> bool:
+        self._take_in_logs(self._supervisor.makings(COMPILE))  # an edit may have added an include
+        times = {file: _time_of(file) for file in {*self._sources, *self._outputs}}
+        changed = {file: at for file, at in times.items() if file in self._edited or at > self._built_at}
+        return self._are_outputs_new(changed) and self._has_compiled_again(changed)
+
+    def _take_in_logs(self, makings: Iterable[Making]) -> None:
+        for making in makings:
+            if not _NOT_BUILT_IN.search(making.input):
+                self._outputs[making.input].add(making.output)
         for file, sources in self._supervisor.sources_by_file().items():
-            self._sources.setdefault(file, set()).update(sources)
+            self._sources[file].update(sources)
         self._supervisor.clear_logs()
-        self._call_times = self._times_of_calls()
 
-    def have_all_run_again(self, edited: Collection[Path]) -> bool:
-        wanted = {read for read in self._besides_the_compiler if read[1] in edited}
-        return wanted <= self._supervisor.reads() and self._has_compiled_again(edited)
+    def _are_outputs_new(self, changed: dict[str, int]) -> bool:
+        """What a program prints of an edited file may go anywhere. Of a built one it prints only reports."""
+        return all(
+            _time_of(output) >= at if output else file not in self._edited
+            for file, at in changed.items()
+            for output in self._outputs.get(file, ())
+        )
 
-    def _has_compiled_again(self, edited: Collection[Path]) -> bool:
+    def _has_compiled_again(self, changed: dict[str, int]) -> bool:
         """A source may be compiled by several calls."""
-        wanted = {source for path in edited for source in self._sources.get(str(path), ())}
-        times, compiled = self._times_of_calls(), set()
+        due: dict[str, int] = defaultdict(int)
+        for file, at in changed.items():
+            for source in self._sources.get(file, ()):
+                due[source] = max(due[source], at)
+        compiled = set()
         for call in read_calls(self._noted_calls):
-            own = wanted.intersection(str((call.folder / source).resolve()) for source in call.sources)
-            if own and times[call.name] == self._call_times.get(call.name):
+            own = due.keys() & {str((call.folder / source).resolve()) for source in call.sources}
+            if any(_time_of(self._noted_calls / call.name) < due[source] for source in own):
                 return False
             compiled |= own
-        return compiled == wanted
+        return compiled == due.keys()
 
-    def _times_of_calls(self) -> dict[str, int]:
-        return {path.name: path.stat().st_mtime_ns for path in self._noted_calls.iterdir()}
+
+def _time_of(file: str | Path) -> int:
+    try:
+        return os.stat(file).st_mtime_ns
+    except OSError:
+        return 0

@@ -45,9 +45,18 @@ class Access(NamedTuple):
     path: Path
 
 
-# As the log names them. ccache and b2sum hash what the compilers read.
-COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum")
+class Making(NamedTuple):
+    """One file that one process has read."""
+
+    program: str
+    output: str  # the last file that the process has written. Empty if it has left none, as when it prints
+    input: str
+
+
+# As the log names them. The last three only check whether what the compilers read has changed.
+COMPILERS = ("cc1", "cc1plus", "ccache", "b2sum", "cmp")
 _COMPILED = b"c1"  # starts a record that has a source in place of the program
+_MADE = b"m1"  # starts a record that is a Making
 SYSTEM_FOLDERS = tuple(map(Path, ("/usr", "/etc", "/var", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32")))
 KERNEL_FOLDERS = tuple(map(Path, ("/dev", "/proc", "/sys", "/run")))
 TEMPORARY_FOLDERS = (Path("/tmp"), Path("/var/tmp"))
@@ -93,7 +102,8 @@ class Supervisor:
 
     def accesses(self, name: str = "*") -> set[Access]:
         """The accesses in the named log, or in all logs."""
-        return {_access(os.fsdecode(record)) for record in self.records(name) if not record.startswith(_COMPILED)}
+        own = (record for record in self.records(name) if not record.startswith((_COMPILED, _MADE)))
+        return {_access(os.fsdecode(record)) for record in own}
 
     def reads(self, name: str = "*") -> set[tuple[str, Path]]:
         """Each program with each file that it has opened for reading."""
@@ -107,6 +117,12 @@ class Supervisor:
                 source, _, path = os.fsdecode(record[len(_COMPILED) :]).partition("\n")
                 sources[path].add(source)
         return dict(sources)
+
+    def makings(self, name: str = "*") -> set[Making]:
+        """Those of every program but the COMPILERS."""
+        texts = (os.fsdecode(record[len(_MADE) :]) for record in self.records(name) if record.startswith(_MADE))
+        every = (Making(*text.split("\n", 2)) for text in texts)
+        return {making for making in every if making.program not in COMPILERS}
 
     def clear_logs(self) -> None:
         for log in self.folder.glob("*.log"):

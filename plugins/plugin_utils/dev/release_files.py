@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import filecmp
 import hashlib
 import io
 import os
@@ -15,6 +14,7 @@ from pathlib import Path
 from ...module_utils import trees
 from ...module_utils.builder.assembly import Layout
 from ...module_utils.builder.planned import HIDDEN, PRIVATE
+from ...module_utils.files import file_sha256
 from ..fleet.drift import Tree
 
 Files = dict[str, Path | bytes]  # by the name in the release. A text that starts with #! is executable
@@ -37,20 +37,22 @@ def of_layout(layout: Layout, folder_of: Callable[[str], Path]) -> Files:
 def unchanged_copies(sources: Mapping[str, Path], built: Path) -> dict[str, list[str]]:
     """For each source that the build has put in the folder `built` just as it is, its names there.
 
-    Files are matched by name and contents. So an empty one, or one that has a twin among the sources, has none.
+    Files are matched by name and contents. So an empty one has none, nor has one with a twin among the sources, or with
+    a twin of another name in `built`.
     """
+    sizes = {own.stat().st_size for own in sources.values()} - {0}
     shipped = defaultdict(list)
     for name, path in trees.listing(built).items():
-        if path.is_file() and not path.is_symlink():
-            shipped[path.name].append((name, path))
-    sources_of = defaultdict(set)
-    copies = defaultdict(list)
+        if path.is_file() and not path.is_symlink() and path.stat().st_size in sizes:
+            shipped[file_sha256(path)].append(name)
+    digests = {source: file_sha256(own) for source, own in sources.items()}
+    twins = defaultdict(set)
     for source, own in sources.items():
-        for name, path in shipped.get(Path(source).name, []):
-            if own.stat().st_size and filecmp.cmp(own, path, shallow=False):
-                sources_of[name].add(own)
-                copies[source].append(name)
-    return {source: names for source, names in copies.items() if all(len(sources_of[name]) == 1 for name in names)}
+        twins[digests[source]].add(own)
+    copies = {source: shipped.get(digest, []) for source, digest in digests.items() if len(twins[digest]) == 1}
+    return {
+        source: names for source, names in copies.items() if {Path(name).name for name in names} == {Path(source).name}
+    }
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,8 @@
 
 /* A rule holds for a path and all below it, but all below a folder that is only ON_THE_WAY is hidden. */
 enum rule { HIDDEN = 'h', ON_THE_WAY = 'o', READ_ONLY = 'r', SYSTEM = 's', SCRATCH = 'w', LOGGED = 'l' };
-/* The first five go in the log. */
-enum use { LOOK = 'l', READ = 'r', WRITE = 'w', COMPILE = 'c', LIST = 'd', OPEN, MAKE_FOLDER, CHOWN, UNAME, UNSUPPORTED };
+/* The first six go in the log. */
+enum use { LOOK = 'l', READ = 'r', WRITE = 'w', COMPILE = 'c', MAKE = 'm', LIST = 'd', OPEN, MAKE_FOLDER, CHOWN, UNAME, UNSUPPORTED };
 enum links { FOLLOW, STAY, BY_FLAG };
 
 /* `folder`, `path` and `flags` are the numbers of arguments. A call that takes two paths has two rows. */
@@ -132,6 +132,8 @@ static void *rules, *logged; /* trees of texts. A rule's letter comes just befor
 static FILE *log_file;
 static const char *machine;
 static char *sources[MOST_PROCESSES]; /* for each of GCC's compilers that is running, the first logged file that it has read */
+/* For each other process that is running, the logged files that it has read or written. The latest comes first. */
+static struct used { struct used *earlier; enum use use; char program[17], path[]; } *used[MOST_PROCESSES];
 
 static void fail(const char *what) {
     fprintf(stderr, "error: cannot supervise the build: %s: %s\n", what, strerror(errno));
@@ -205,6 +207,29 @@ static void log_once(enum use use, int exists, const char *who, const char *path
     }
 }
 
+static void remember(pid_t process, enum use use, const char *program, const char *path) {
+    struct used *file = malloc(sizeof *file + strlen(path) + 1);
+    if (!file) fail("memory");
+    *file = (struct used){used[process], use};
+    strcpy(file->program, program);
+    strcpy(file->path, path);
+    used[process] = file;
+}
+
+/* Log each file that a process has read, with the last one that it has written and left in place, if any. */
+static void note_end(pid_t process) {
+    struct used *output = used[process];
+    while (output && (output->use != WRITE || access(output->path, F_OK))) output = output->earlier;
+    char who[LONGEST + 20];
+    for (struct used *file = used[process]; file; file = file->earlier) {
+        snprintf(who, sizeof who, "%s\n%s", file->program, output ? output->path : "");
+        if (file->use == READ) log_once(MAKE, 1, who, file->path);
+    }
+    for (struct used *file; (file = used[process]); free(file)) used[process] = file->earlier;
+    free(sources[process]);
+    sources[process] = NULL;
+}
+
 static void note(pid_t process, enum use use, int exists, const char *path) {
     char name[40], program[17] = "";
     snprintf(name, sizeof name, "/proc/%d/comm", process);
@@ -212,9 +237,13 @@ static void note(pid_t process, enum use use, int exists, const char *path) {
     if (read(descriptor, program, sizeof program - 1) > 0) program[strcspn(program, "\n")] = '\0';
     close(descriptor);
     log_once(use, exists, program, path);
-    if (use != READ || !exists || (strcmp(program, "cc1") && strcmp(program, "cc1plus"))) return;
-    if (!sources[process] && !(sources[process] = strdup(path))) fail("memory");
-    log_once(COMPILE, exists, sources[process], path);
+    int has_read = use == READ && exists;
+    if (strcmp(program, "cc1") && strcmp(program, "cc1plus")) {
+        if (has_read || use == WRITE) remember(process, use, program, path);
+    } else if (has_read) {
+        if (!sources[process] && !(sources[process] = strdup(path))) fail("memory");
+        log_once(COMPILE, exists, sources[process], path);
+    }
 }
 
 /* Fails for an empty path, by which a call means a file that is open already. */
@@ -381,12 +410,11 @@ int main(int count, char **words) {
             int event = status >> 16;
             int is_diverted = event == PTRACE_EVENT_SECCOMP && handle_call(process);
             ptrace(is_diverted ? PTRACE_SYSCALL : PTRACE_CONT, process, 0, (long)(event ? 0 : WSTOPSIG(status)));
-        } else if (process == command) {
+        } else {
+            note_end(process);
+            if (process != command) continue;
             if (ferror(log_file) || fclose(log_file)) fail(words[2]);
             return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-        } else {
-            free(sources[process]);
-            sources[process] = NULL;
         }
     }
 }

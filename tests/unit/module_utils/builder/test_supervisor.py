@@ -25,6 +25,7 @@ def run(tmp_path, tmp_path_factory):
 
     running.accesses = found.accesses
     running.sources_by_file = found.sources_by_file
+    running.makings = found.makings
     return running
 
 
@@ -68,6 +69,15 @@ def test_the_log_has_the_sources_for_which_each_file_was_read(run, tmp_path):
     run("echo >h.h; echo '#include \"h.h\"' >a.c; echo '#include \"a.c\"' >b.cpp; echo >c.c; gcc -E a.c b.cpp c.c")
     found = {Path(file).name: {Path(each).name for each in own} for file, own in run.sources_by_file().items()}
     assert found == {"h.h": {"a.c", "b.cpp"}, "a.c": {"a.c", "b.cpp"}, "b.cpp": {"b.cpp"}, "c.c": {"c.c"}}
+
+
+def test_the_log_has_what_was_made_from_each_file(run):
+    run("cp file copy; sed -i s/o/O/ copy; wc copy; exec sort file copy >both")
+    found = {(it.program, Path(it.output).name, Path(it.input).name) for it in run.makings()}
+    assert found == {
+        *(("cp", "copy", "file"), ("sed", "copy", "copy"), ("wc", "", "copy")),
+        *(("sort", "both", "file"), ("sort", "both", "copy")),
+    }
 
 
 def test_the_log_has_who_did_what(run, tmp_path):

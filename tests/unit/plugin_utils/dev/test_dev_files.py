@@ -64,8 +64,10 @@ def test_the_boards_path_takes_the_placeholders_place_but_not_in_the_users_own_f
 
 def test_a_source_has_copies_only_if_they_can_be_no_other_files(tmp_path):
     sources = {"main.py": "main", "a/__init__.py": "", "a/twin.py": "same", "b/twin.py": "same", "made.sh": "before"}
+    sources["example.conf"] = "setting"
     write(tmp_path / "source", sources)
-    write(tmp_path / "built", {f"app/{name}": text for name, text in (sources | {"made.sh": "after"}).items()})
+    shipped = sources | {"made.sh": "after", "renamed.conf": "setting"}
+    write(tmp_path / "built", {f"app/{name}": text for name, text in shipped.items()})
     found = release_files.unchanged_copies({name: tmp_path / "source" / name for name in sources}, tmp_path / "built")
     assert found == {"main.py": ["app/main.py"]}
 
