@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder.planned import placeholder_prefix
+from ansible_collections.crossfleet.arm.plugins.module_utils.builder.systems.table import SYSTEMS
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.plugin_utils import inventory
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.building import (
@@ -111,6 +112,12 @@ def test_a_project_that_is_too_large_is_refused_with_its_largest_part(project):
         planned(project, {"path": "."})
 
 
+def users_arguments(step):
+    ours = SYSTEMS[step.build.system].keeping_asserts({})
+    assert step.build.arguments[: len(ours)] == ours  # so that the user's own count
+    return step.build.arguments[len(ours) :]
+
+
 @pytest.mark.parametrize(
     ("build_file", "options", "arguments"),
     [
@@ -129,7 +136,7 @@ def test_options_are_given_in_the_words_of_the_build_system(project, build_file,
     for name in ("Makefile", build_file):  # a Makefile is often only a front
         (project / "a" / name).touch()
     [step] = planned(project, {"path": "a", "options": options}).app.steps
-    assert (step.build.arguments, step.asked_prefix) == (arguments, "")
+    assert (users_arguments(step), step.asked_prefix) == (arguments, "")
 
 
 @pytest.mark.parametrize(
@@ -140,7 +147,7 @@ def test_a_prefix_in_the_options_gives_way_to_the_placeholder(project, build_fil
     (project / "a" / build_file).touch()
     [step] = planned(project, {"path": "a", "options": {name: "/opt/mine"}}).app.steps
     assert step.asked_prefix == "/opt/mine"
-    assert [argument.partition("=")[2] for argument in step.build.arguments] == [placeholder_prefix("mine")]
+    assert [argument.partition("=")[2] for argument in users_arguments(step)] == [placeholder_prefix("mine")]
 
 
 def test_making_a_file_private_changes_the_build(project):
