@@ -144,10 +144,11 @@ releases:
   2.0.0:
     changes:
       breaking_changes:
-        - CMake, Meson and Bazel apps are built without ``NDEBUG``, since a check that
+        - Your apps and libraries are built without ``NDEBUG``, since a check that
           used ``assert`` could not fail. To turn the asserts off again, set one of
-          the app's ``options``. That is ``CMAKE_BUILD_TYPE`` to ``Release``, ``b_ndebug``
-          to true, or ``copt`` to ``-DNDEBUG``.
+          their ``options``. That is ``CMAKE_BUILD_TYPE`` to ``Release``, ``b_ndebug``
+          to true, or ``copt`` to ``-DNDEBUG``. If you have set one for an app, set it
+          for the app's libraries too.
         - A ``.tflite`` file with several signatures needs the key ``signature``.
           Before, only its first graph was checked. Declare one model for each signature
           that you use.

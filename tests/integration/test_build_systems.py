@@ -98,6 +98,14 @@ def test_an_app_keeps_its_asserts(app, rules, options, has_asserts):
     assert bool(built.holding("plums == 3")) == has_asserts
 
 
+@pytest.mark.parametrize("steps", [{}, {"steps": ["cmake"]}], ids=["found", "named"])
+def test_an_app_and_its_library_agree_on_asserts(app, steps):
+    library = RULES["cmake"][0] | LIBRARY
+    library["word.c"] = "#ifdef NDEBUG\n#error NDEBUG may change a layout\n#endif\n" + library["word.c"]
+    variables = with_library(app, library, **steps)
+    assert app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).prints() == ""
+
+
 @pytest.mark.parametrize("text", ["int main( {", '#include "lacking.h"', "#error no"])
 def test_make_runs_once_after_a_compile_error(app, text):
     built = app.build({"Makefile": "mine:\n", "mine.c": text}, variables={"crossfleet_jobs": 2})

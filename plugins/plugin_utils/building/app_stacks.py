@@ -81,7 +81,7 @@ def _build(name: str, project: Project, under: StackDefinition | None) -> BuildD
     runner = under.models.runner if under and under.models else ""
     needs = [*filter(None, [*settings.values(), runner]), *app.libraries]
     system = project.system
-    arguments = [*system.keeping_asserts(app.options), *system.arguments(app.options, placeholder_prefix(name))]
+    arguments = system.arguments(app.options, placeholder_prefix(name))
     imitates_board = bool(app.imitate_board) and system.can_imitate_board
     step = ProjectStep(
         app=name,

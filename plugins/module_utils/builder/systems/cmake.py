@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shutil
-from typing import Any
+from typing import Any, Collection
 
 from ...app_format import Test
 from ...errors import CrossfleetError
@@ -15,7 +15,7 @@ from ..planned import SystemStep
 from ..sandbox.kept import COMPILE, CONFIGURE
 from ..sandbox.shell import Shell
 from . import make, ninja
-from .base import C_CODE, BuildSystem, Options, Values, joined
+from .base import C_CODE, BuildSystem, Values, joined
 from .tests import for_a_board
 
 # Ninja must be told of each file that a command makes, and reads a command more strictly. It also makes again what
@@ -38,14 +38,12 @@ class CMakeSystem(BuildSystem):
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ';', 'ON', 'OFF')}"]
 
-    def keeping_asserts(self, options: Options) -> list[str]:
+    def keeping_asserts(self, given: Collection[str]) -> dict[str, str]:
         """These build types would define NDEBUG."""
-        if any(name.partition(":")[0] == "CMAKE_BUILD_TYPE" for name in options):
-            return []
+        if any(name.partition(":")[0] == "CMAKE_BUILD_TYPE" for name in given):
+            return {}
         types = {"RELEASE": "-O3", "RELWITHDEBINFO": "-O2 -g", "MINSIZEREL": "-Os"}
-        return [
-            f"-DCMAKE_{language}_FLAGS_{name}={flags}" for language in ("C", "CXX") for name, flags in types.items()
-        ]
+        return {f"CMAKE_{language}_FLAGS_{name}": flags for language in ("C", "CXX") for name, flags in types.items()}
 
     def build(self, shell: Shell, step: SystemStep) -> None:
         folders = shell.folders

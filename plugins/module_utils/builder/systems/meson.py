@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Collection
 
 from ...app_format import Test
 from ...files import read_json
@@ -12,7 +12,7 @@ from ..sandbox import tools
 from ..sandbox.kept import COMPILE
 from ..sandbox.shell import Shell
 from . import ninja
-from .base import C_CODE, BuildSystem, Options, Values, joined
+from .base import C_CODE, BuildSystem, Values, joined
 from .tests import for_a_board
 
 SKIP_CODE = 77
@@ -35,9 +35,9 @@ class MesonSystem(BuildSystem):
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ',', 'true', 'false')}"]
 
-    def keeping_asserts(self, options: Options) -> list[str]:
+    def keeping_asserts(self, given: Collection[str]) -> dict[str, str]:
         """A project may define NDEBUG for the build type that we choose."""
-        return [] if options.keys() & {"buildtype", "b_ndebug"} else ["-Db_ndebug=false"]
+        return {} if "buildtype" in given else {"b_ndebug": "false"}
 
     def build(self, shell: Shell, step: SystemStep) -> None:
         folders = shell.folders

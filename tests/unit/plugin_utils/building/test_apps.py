@@ -113,7 +113,7 @@ def test_a_project_that_is_too_large_is_refused_with_its_largest_part(project):
 
 
 def users_arguments(step):
-    ours = SYSTEMS[step.build.system].keeping_asserts({})
+    ours = SYSTEMS[step.build.system].arguments({}, "")
     assert step.build.arguments[: len(ours)] == ours  # so that the user's own count
     return step.build.arguments[len(ours) :]
 
