@@ -123,6 +123,14 @@ target_link_libraries(mine -Wl,--whole-archive,$<TARGET_FILE:word>,--no-whole-ar
 
 
 @pytest.mark.long
+def test_an_object_that_holds_a_built_file_is_compiled_again(builder):
+    more = "add_library(word MODULE lib/word.c)\nadd_custom_target(first DEPENDS word)\nadd_dependencies(mine first)"
+    files = {"lib/word.c": "int word = 1;\n", "holds.c": '__asm__(".incbin \\"libword.so\\"");\n'}
+    project = Project(builder, FILES | files | {"CMakeLists.txt": CMAKE + more})
+    assert project.build({"lib/word.c": "int word = 2;\n"}) == project.build_clean()
+
+
+@pytest.mark.long
 def test_a_folder_that_a_power_cut_has_damaged_is_not_taken_up(builder):
     project = Project(builder, FILES | {"CMakeLists.txt": CMAKE})
     [kept] = builder.cache.rglob("other*.o")

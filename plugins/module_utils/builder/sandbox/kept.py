@@ -90,9 +90,13 @@ class KeptBuild:
         rules = _rules_by_output(folders) if self._can_be_kept else None
         if rules is None or not all(map(_PLAIN_RULE.search, rules.values())) or not _stays_in_its_folder(folders):
             return
-        for output, rule in rules.items():
-            if _LINK_RULE.search(rule):  # Ninja need not know all that a link reads, so each runs again
-                (folders.build / output).unlink(missing_ok=True)
+        made = {folders.build / output for output in rules}
+        linked = {folders.build / output for output, rule in rules.items() if _LINK_RULE.search(rule)}
+        objects = made - linked
+        if any(Path(each.input) in made and Path(each.output) in objects for each in supervisor.makings(COMPILE)):
+            return  # as with .incbin
+        for path in linked:  # Ninja need not know all that a link reads, so each runs again
+            path.unlink(missing_ok=True)
         self._saved.mkdir()
         folders.build.rename(self._saved / "build")
         for phase in (CONFIGURE, COMPILE):
