@@ -200,6 +200,7 @@ READS = 'file(STRINGS {} n REGEX [0-9])\nstring(REGEX MATCH [0-9] n "${{n}}")\na
 OBJECTS = "say: main.o also.o\n\t$(CXX) -o $@ $^\n"
 INSTALL = "install:\n\tinstall -Dt $(DESTDIR)/usr/local/bin"
 WITH_A_PREFIX = "PREFIX = /usr/local\nBIN = $(DESTDIR)$(PREFIX)/bin\nCXXFLAGS = '-DPREFIX=\"$(PREFIX)\"'\n"
+GENERATOR = "gen: gen.cpp n.h ; $(CXX) -o $@ $<\nmade.h: | gen ; ./gen | cat >$@\n"
 TWO_LINKS = "all: tell say\nlibalso.a: also.o ; $(AR) rcs $@ $^\nsay: main.o libalso.a ; $(CXX) -o $@ $^\n"
 # It reads the header for both objects, as Clang would.
 OWN_COMPILER = (
@@ -249,6 +250,12 @@ UNTOLD = {
         | {"main.cpp": f'#include "made.h"\n{SAY}'},
         [{"n.h": "#define N 2\n"}],
     ),
+    "a rule does not list its generator": (
+        {"Makefile": f"{OBJECTS}main.o: made.h\nalso.o: n.h\n{GENERATOR}{INSTALL} say", "n.h": "#define M 1\n"}
+        | {"gen.cpp": '#include "n.h"\nint main() { __builtin_printf("#define N %d\\n", M); }\n'}
+        | {"main.cpp": f'#include "made.h"\n{SAY}'},
+        [{"n.h": "#define M 2\n"}],
+    ),
     "a variable comes from a shipped file": (
         {"Makefile": f"CXXFLAGS := -DN=$(shell cat n)\n{OBJECTS}{INSTALL} say n\n", "n": "1\n"},
         [{"n": "2\n"}],
@@ -271,3 +278,13 @@ def test_an_edit_that_the_build_system_is_not_told_of_reaches_the_program(invent
             dev.until("Starting the program", 60)
             printed = dev.until(")\n", 60)
         assert "(2)" in printed
+
+
+def test_a_rule_that_prints_into_its_file_needs_no_whole_build(inventory, tmp_path):
+    rules = f"{OBJECTS}main.o: made.h\nmade.h: also.cpp ; sed s,//,, $< >$@\n"
+    main = f'#include "made.h"\n{SAY}'
+    write(tmp_path / "app", {"Makefile": rules, "main.cpp": main, "also.cpp": "//#define N 1\n"})
+    with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}}) as dev:
+        dev.until("(1)", 120)
+        edit(tmp_path / "app/also.cpp", "1", "2")
+        assert "whole" not in dev.until("(2)", 120)

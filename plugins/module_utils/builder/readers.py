@@ -55,12 +55,15 @@ class Readers:
         self._supervisor.clear_logs()
 
     def _are_outputs_new(self, changed: dict[str, int]) -> bool:
-        """What a program prints of an edited file may go anywhere. Of a built one it prints only reports."""
         return all(
-            _time_of(output) >= at if output else file not in self._edited
+            _time_of(output) >= at if output else not self._may_reach_anything(file)
             for file, at in changed.items()
             for output in self._outputs.get(file, ())
         )
+
+    def _may_reach_anything(self, file: str) -> bool:
+        """Through a reader that has left no output. Objects have such readers too, in the linker's helpers."""
+        return file in self._edited or os.access(file, os.X_OK)
 
     def _has_compiled_again(self, changed: dict[str, int]) -> bool:
         """A source may be compiled by several calls."""

@@ -49,7 +49,7 @@ class Making(NamedTuple):
     """One file that one process has read."""
 
     program: str
-    output: str  # the last file that the process has written. Empty if it has left none, as when it prints
+    output: str  # the last file that the process has written. Empty if it has left none, as in a pipe
     input: str
 
 

@@ -40,7 +40,7 @@
 /* A rule holds for a path and all below it, but all below a folder that is only ON_THE_WAY is hidden. */
 enum rule { HIDDEN = 'h', ON_THE_WAY = 'o', READ_ONLY = 'r', SYSTEM = 's', SCRATCH = 'w', LOGGED = 'l' };
 /* The first six go in the log. */
-enum use { LOOK = 'l', READ = 'r', WRITE = 'w', COMPILE = 'c', MAKE = 'm', LIST = 'd', OPEN, MAKE_FOLDER, CHOWN, UNAME, UNSUPPORTED };
+enum use { LOOK = 'l', READ = 'r', WRITE = 'w', COMPILE = 'c', MAKE = 'm', LIST = 'd', OPEN, PRINT, MAKE_FOLDER, CHOWN, UNAME, UNSUPPORTED };
 enum links { FOLLOW, STAY, BY_FLAG };
 
 /* `folder`, `path` and `flags` are the numbers of arguments. A call that takes two paths has two rows. */
@@ -132,7 +132,7 @@ static void *rules, *logged; /* trees of texts. A rule's letter comes just befor
 static FILE *log_file;
 static const char *machine;
 static char *sources[MOST_PROCESSES]; /* for each of GCC's compilers that is running, the first logged file that it has read */
-/* For each other process that is running, the logged files that it has read or written. The latest comes first. */
+/* For each other process that is running, the logged files that its threads have used. The latest comes first. */
 static struct used { struct used *earlier; enum use use; char program[17], path[]; } *used[MOST_PROCESSES];
 
 static void fail(const char *what) {
@@ -207,6 +207,16 @@ static void log_once(enum use use, int exists, const char *who, const char *path
     }
 }
 
+static pid_t process_of(pid_t thread) {
+    char name[40], line[100];
+    snprintf(name, sizeof name, "/proc/%d/status", thread);
+    FILE *status = fopen(name, "re");
+    if (!status) return thread;
+    while (fgets(line, sizeof line, status) && sscanf(line, "Tgid: %d", &thread) != 1) continue;
+    fclose(status);
+    return thread;
+}
+
 static void remember(pid_t process, enum use use, const char *program, const char *path) {
     struct used *file = malloc(sizeof *file + strlen(path) + 1);
     if (!file) fail("memory");
@@ -216,10 +226,23 @@ static void remember(pid_t process, enum use use, const char *program, const cha
     used[process] = file;
 }
 
-/* Log each file that a process has read, with the last one that it has written and left in place, if any. */
+static void remember_use(pid_t thread, enum use use, const char *program, const char *path) {
+    char link[40], output[PATH_MAX];
+    pid_t process = process_of(thread);
+    remember(process, use, program, path);
+    snprintf(link, sizeof link, "/proc/%d/fd/1", thread);
+    if (use == READ && read_link(link, output) && rule_for(output) == LOGGED) remember(process, PRINT, program, output);
+}
+
+static struct used *last_in_place(struct used *file, enum use use) {
+    while (file && (file->use != use || access(file->path, F_OK))) file = file->earlier;
+    return file;
+}
+
+/* Log each file that a process has read, with the last one that it has written, or else printed into, if any. */
 static void note_end(pid_t process) {
-    struct used *output = used[process];
-    while (output && (output->use != WRITE || access(output->path, F_OK))) output = output->earlier;
+    struct used *output = last_in_place(used[process], WRITE);
+    if (!output) output = last_in_place(used[process], PRINT);
     char who[LONGEST + 20];
     for (struct used *file = used[process]; file; file = file->earlier) {
         snprintf(who, sizeof who, "%s\n%s", file->program, output ? output->path : "");
@@ -239,7 +262,7 @@ static void note(pid_t process, enum use use, int exists, const char *path) {
     log_once(use, exists, program, path);
     int has_read = use == READ && exists;
     if (strcmp(program, "cc1") && strcmp(program, "cc1plus")) {
-        if (has_read || use == WRITE) remember(process, use, program, path);
+        if (has_read || use == WRITE) remember_use(process, use, program, path);
     } else if (has_read) {
         if (!sources[process] && !(sources[process] = strdup(path))) fail("memory");
         log_once(COMPILE, exists, sources[process], path);

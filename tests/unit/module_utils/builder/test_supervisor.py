@@ -72,12 +72,20 @@ def test_the_log_has_the_sources_for_which_each_file_was_read(run, tmp_path):
 
 
 def test_the_log_has_what_was_made_from_each_file(run):
-    run("cp file copy; sed -i s/o/O/ copy; wc copy; exec sort file copy >both")
+    run("cp file copy; sed -i s/o/O/ copy; wc copy; sort file copy >both")
     found = {(it.program, Path(it.output).name, Path(it.input).name) for it in run.makings()}
     assert found == {
         *(("cp", "copy", "file"), ("sed", "copy", "copy"), ("wc", "", "copy")),
         *(("sort", "both", "file"), ("sort", "both", "copy")),
     }
+
+
+def test_a_programs_threads_make_its_output_together(run):
+    script = (
+        "import threading as t; it = t.Thread(target=open, args=['file']); it.start(); it.join(); open('made', 'w')"
+    )
+    run(f'python3 -c "{script}"')
+    assert [(Path(it.output).name, Path(it.input).name) for it in run.makings()] == [("made", "file")]
 
 
 def test_the_log_has_who_did_what(run, tmp_path):
