@@ -1,5 +1,6 @@
 """The playbook `dev` on a sandbox, with scripts. test_dev_builds.py has compilers, and molecule/vm a real systemd."""
 
+import contextlib
 import os
 import signal
 
@@ -89,7 +90,8 @@ def cut_off(dev, board):
 def fall_silent(dev, board):
     for pid, name in board.processes().items():
         if name.startswith("sshd"):
-            os.kill(pid, signal.SIGSTOP)
+            with contextlib.suppress(ProcessLookupError):  # a session of an earlier run may just be ending
+                os.kill(pid, signal.SIGSTOP)
 
 
 ENDINGS = {

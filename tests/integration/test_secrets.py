@@ -1,6 +1,7 @@
 """What came from a vault is shown and saved nowhere, by real playbook runs over SSH."""
 
 import base64
+import contextlib
 import json
 import os
 import signal
@@ -129,7 +130,8 @@ def test_a_killed_run_leaves_no_secret_in_the_clear(fleet):
             time.sleep(0.1)
         workers = Path(f"/proc/{controller.pid}/task/{controller.pid}/children").read_text().split()
         for pid in (controller.pid, *map(int, workers)):
-            os.kill(pid, signal.SIGKILL)
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
     assert list(Path("scratch").glob("*/crossfleet/*")), "the run has left its files"
     assert leaks("scratch") | leaks("out") == set()
 
