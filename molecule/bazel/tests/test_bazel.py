@@ -1,6 +1,5 @@
-import shutil
-
-from support import playbooks
+from support.apps import write
+from support.random_edits import BAZEL_RULES, RULES_CC
 
 testinfra_hosts = ["ansible://boards"]
 
@@ -16,17 +15,9 @@ def test_bazels_program_loads_its_own_shared_library(host):
 
 def test_an_assert_fails_its_check(scenario, tmp_path):
     project = tmp_path / "asserts"
-    project.mkdir()
-    (project / "WORKSPACE").touch()
-    (project / "BUILD").write_text('cc_binary(name="asserts", srcs=["main.c"])\n')
-    (project / "main.c").write_text("#include <assert.h>\nint main(int plums, char **words) { assert(plums == 3); }\n")
-    rules = shutil.copytree(playbooks.ROOT / "molecule/bazel/rules_cc", tmp_path / "rules_cc")
-    offline = [
-        f"rules_cc={rules}",
-        "rules_java=/usr/share/bazel/rules/java",
-        "bazel_skylib=/usr/share/bazel/tools/skylib",
-    ]
-    app = {"path": project, "inputs": rules, "options": {"override_repository": offline}, "checks": {"run": "asserts"}}
-    apps = {"asserts": app}
+    main = "#include <assert.h>\nint main(int plums, char **words) { assert(plums == 3); }\n"
+    write(project, {"WORKSPACE": "", "BUILD": 'cc_binary(name="asserts", srcs=["main.c"])\n', "main.c": main})
+    offline = {"inputs": [RULES_CC], "options": {"override_repository": BAZEL_RULES}}
+    apps = {"asserts": {"path": project, "checks": {"run": "asserts"}, **offline}}
     board = scenario.site(tmp_path / "out", "--limit=pi3", crossfleet_apps=apps)["pi3"]
     assert "crashed" in [check["verdict"] for check in board["stacks"]["asserts"]["checks"].values()]
