@@ -1,5 +1,6 @@
 """The lab's playbooks, on a real emulated board."""
 
+import contextlib
 import os
 import shutil
 import socket
@@ -32,8 +33,9 @@ class Lab:
         """Those that work in the board's folder, which the emulated ones see as their root."""
         found = []
         for process in Path("/proc").glob("[0-9]*"):
-            if os.path.exists(process / "cwd") and os.path.realpath(process / "cwd").startswith(str(self.cache)):
-                found.append(process.name)
+            with contextlib.suppress(OSError):  # it is another user's, or has just ended
+                if os.readlink(process / "cwd").startswith(str(self.cache)):
+                    found.append(process.name)
         return found
 
 
