@@ -106,6 +106,41 @@ def test_an_app_and_its_library_agree_on_asserts(app, steps):
     assert app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).prints() == ""
 
 
+MINIMUM = "cmake_minimum_required(VERSION 3.16)\n"
+NESTED = """
+include(ExternalProject)
+ExternalProject_Add(inner SOURCE_DIR ${{CMAKE_SOURCE_DIR}}/inner INSTALL_COMMAND ""
+  CMAKE_ARGS -DCMAKE_BUILD_TYPE=${{CMAKE_BUILD_TYPE}} {})
+"""
+HANDS_ON_THE_TOOLCHAIN = "-DCMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE}"
+
+
+def with_a_nested_project(files, has_asserts, arguments=""):
+    """The nested project compiles only if it is as expected."""
+    return files | {
+        "CMakeLists.txt": MINIMUM + files["CMakeLists.txt"] + NESTED.format(arguments),
+        "inner/CMakeLists.txt": MINIMUM + "project(inner C)\nadd_library(inner inner.c)\n",
+        "inner/inner.c": f"#if defined NDEBUG == {has_asserts:d} || !__OPTIMIZE__ || !__arm__\n#error\n#endif\n",
+    }
+
+
+@pytest.mark.parametrize(
+    ("settings", "has_asserts"),
+    [({}, True), ({"imitate_board": False}, True), ({"options": {"CMAKE_BUILD_TYPE": "Release"}}, False)],
+    ids=["imitated", "plain", "as told"],
+)
+def test_an_app_and_a_project_in_it_agree_on_asserts(app, settings, has_asserts):
+    files = with_a_nested_project(ONE_PROGRAM | {"main.c": PRINT.format('"built"')}, has_asserts)
+    assert app.build(files, programs="mine", **settings).prints() == "built"
+
+
+@pytest.mark.parametrize("arguments", ["", HANDS_ON_THE_TOOLCHAIN], ids=["by itself", "with the toolchain"])
+def test_a_cmake_step_and_a_project_in_it_agree_on_asserts(app, arguments):
+    library = with_a_nested_project(RULES["cmake"][0] | LIBRARY, True, arguments)
+    variables = with_library(app, library, steps=[{"cmake": {"options": {"word": "built"}}}])
+    assert app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).prints() == "built"
+
+
 @pytest.mark.parametrize("text", ["int main( {", '#include "lacking.h"', "#error no"])
 def test_make_runs_once_after_a_compile_error(app, text):
     built = app.build({"Makefile": "mine:\n", "mine.c": text}, variables={"crossfleet_jobs": 2})

@@ -17,3 +17,5 @@ find_program(CROSSFLEET_EMULATOR crossfleet-emulate)
 if(CROSSFLEET_EMULATOR)
   set(CMAKE_CROSSCOMPILING_EMULATOR "${CROSSFLEET_EMULATOR}")
 endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/nested.cmake")

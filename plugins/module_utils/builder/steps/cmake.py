@@ -14,6 +14,7 @@ from ...unity.preprocessor import Command
 from .. import environment, logs
 from ..directory import BuildDirectory, StepFailed
 from ..planned import Batching, CMakeStep
+from ..systems.cmake import for_nested_projects
 from . import batches, kept_objects
 
 Batches = Mapping[Path, Mapping[Path, str]]  # for each batch's file, its members and the target of each
@@ -84,7 +85,8 @@ def _compile(directory: BuildDirectory, step: CMakeStep, planned: Batches) -> No
     while True:
         start = directory.log.stat().st_size
         try:
-            directory.run(["ninja", "-C", str(directory.build), f"-j{directory.compilers.jobs}", *step.targets])
+            command = ["ninja", "-C", str(directory.build), f"-j{directory.compilers.jobs}", *step.targets]
+            directory.run(command, env=_environment(directory, step))
             return
         except StepFailed:
             # A batch's error may be the batch's fault. Its files, each alone, tell.
@@ -108,7 +110,23 @@ def _configure(directory: BuildDirectory, step: CMakeStep, planned: Batches, pro
             files = " ".join(f"[[{file}]]" for file, owner in members.items() if owner == target)
             lines.append(f"crossfleet_replace_sources({target} [[{path if number == 0 else ''}]] {files})")
     (directory.build / "crossfleet.cmake").write_text("\n".join(lines) + "\n")
-    directory.run(["cmake", *_arguments(step, directory.environment)])
+    arguments = _arguments(step, directory.environment)
+    if _may_nest(directory) and "CMAKE_TOOLCHAIN_FILE" not in step.options:
+        arguments.append(f"-DCMAKE_TOOLCHAIN_FILE={directory.support}/library.cmake")
+    directory.run(["cmake", *arguments], env=_environment(directory, step))
+
+
+def _may_nest(directory: BuildDirectory) -> bool:
+    """Whether it is a user's project for a board, which may have other projects within it."""
+    return directory.library.is_supervised and not directory.library.for_host
+
+
+def _environment(directory: BuildDirectory, step: CMakeStep) -> dict[str, str]:
+    variables = directory.environment
+    if _may_nest(directory):
+        variables.update(for_nested_projects(_arguments(step, variables)))
+        variables["CMAKE_TOOLCHAIN_FILE"] = str(directory.support / "nested.cmake")
+    return variables
 
 
 def _arguments(step: CMakeStep, variables: Mapping[str, str]) -> list[str]:

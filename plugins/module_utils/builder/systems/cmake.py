@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import re
 import shutil
-from typing import Any, Collection
+from typing import Any, Collection, Iterable
 
 from ...app_format import Test
 from ...errors import CrossfleetError
 from .. import logs
 from ..directory import StepFailed
 from ..planned import SystemStep
+from ..sandbox.folders import Folders
 from ..sandbox.kept import COMPILE, CONFIGURE
 from ..sandbox.shell import Shell
 from . import make, ninja
@@ -23,6 +24,7 @@ from .tests import for_a_board
 _NEEDS_MAKE = re.compile(
     r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found|.*-NOTFOUND: .*)"
 )
+_FLAGS_OF_A_BUILD_TYPE = re.compile(r"(?s)-D(CMAKE_(?:C|CXX)_FLAGS_\w+)(?::\w+)?=(.*)")
 
 
 class CMakeSystem(BuildSystem):
@@ -44,6 +46,11 @@ class CMakeSystem(BuildSystem):
             return {}
         types = {"RELEASE": "-O3", "RELWITHDEBINFO": "-O2 -g", "MINSIZEREL": "-Os"}
         return {f"CMAKE_{language}_FLAGS_{name}": flags for language in ("C", "CXX") for name, flags in types.items()}
+
+    def shell(self, folders: Folders, step: SystemStep) -> Shell:
+        shell = super().shell(folders, step)
+        shell.variables = {**shell.variables, **for_nested_projects(step.arguments)}
+        return shell
 
     def build(self, shell: Shell, step: SystemStep) -> None:
         folders = shell.folders
@@ -72,6 +79,12 @@ class CMakeSystem(BuildSystem):
         text = listed.read_bytes()
         described = json.loads(text[text.index(b"{") :])  # CTest says first that it changes its folder
         return [of_ctest(each) for each in in_order(described["tests"])]
+
+
+def for_nested_projects(arguments: Iterable[str]) -> dict[str, str]:
+    """The variables by which nested.cmake learns the outer project's flags."""
+    matches = filter(None, map(_FLAGS_OF_A_BUILD_TYPE.fullmatch, arguments))
+    return {f"CROSSFLEET_{found[1]}": found[2] for found in matches}
 
 
 def _configure(shell: Shell, step: SystemStep, generator: str) -> list[object]:
