@@ -123,8 +123,10 @@ target_link_libraries(mine -Wl,--whole-archive,$<TARGET_FILE:word>,--no-whole-ar
 
 
 @pytest.mark.long
-def test_an_object_that_holds_a_built_file_is_compiled_again(builder):
+@pytest.mark.parametrize("flags", ["", "-Wa,-adhln=listing"])
+def test_an_object_that_holds_a_built_file_is_compiled_again(builder, flags):
     more = "add_library(word MODULE lib/word.c)\nadd_custom_target(first DEPENDS word)\nadd_dependencies(mine first)"
+    more += f"\ntarget_compile_options(mine PRIVATE {flags})"
     files = {"lib/word.c": "int word = 1;\n", "holds.c": '__asm__(".incbin \\"libword.so\\"");\n'}
     project = Project(builder, FILES | files | {"CMakeLists.txt": CMAKE + more})
     assert project.build({"lib/word.c": "int word = 2;\n"}) == project.build_clean()

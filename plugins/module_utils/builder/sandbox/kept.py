@@ -23,7 +23,7 @@ from ...plain import from_plain, to_plain
 from ...unity.grouping import HEADERS, SOURCES
 from .. import ninja_deps, record
 from ..planned import UNKEYED, ProjectStep
-from ..supervisor import COMPILERS, Access, AccessKind, Supervisor
+from ..supervisor import COMPILERS, Access, AccessKind, Making, Supervisor
 from . import view
 from .folders import Folders
 
@@ -31,8 +31,8 @@ FORMAT = 5
 # The supervisor keeps a log for each phase of a build.
 CONFIGURE, COMPILE, FINISH, TEST = "configure", "compile", "finish", "test"
 _NOT_BUILT = (UNKEYED, "files")
-_PLAIN_RULE = re.compile(r"_(COMPILER|LINKER|PCH)(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM|VERIFY_GLOBS|RERUN_CMAKE|phony)$")
 _LINK_RULE = re.compile(r"_LINKER(_|$)|^(CMAKE_SYMLINK_\w+|SHSYM)$")
+_PLAIN_RULE = re.compile(rf"{_LINK_RULE.pattern}|_(COMPILER|PCH)(_|$)|^(VERIFY_GLOBS|RERUN_CMAKE|phony)$")
 _COMMAND_BESIDE_A_LINK = re.compile(r"(?m)^ +(PRE_LINK|POST_BUILD) = (?!:$)")
 _ONLY_LOGS = re.compile(r"install_manifest.*|meson-logs|Testing")
 
@@ -92,9 +92,8 @@ class KeptBuild:
             return
         made = {folders.build / output for output in rules}
         linked = {folders.build / output for output, rule in rules.items() if _LINK_RULE.search(rule)}
-        objects = made - linked
-        if any(Path(each.input) in made and Path(each.output) in objects for each in supervisor.makings(COMPILE)):
-            return  # as with .incbin
+        if _holds_a_built_file(supervisor.makings(COMPILE), made, objects=made - linked):
+            return
         for path in linked:  # Ninja need not know all that a link reads, so each runs again
             path.unlink(missing_ok=True)
         self._saved.mkdir()
@@ -143,6 +142,12 @@ class KeptBuild:
 
 def _is_code(path: Path) -> bool:
     return path.suffix in SOURCES + HEADERS and path.is_file() and not path.is_symlink()
+
+
+def _holds_a_built_file(makings: set[Making], made: set[Path], objects: set[Path]) -> bool:
+    """Whether an object does, as by .incbin. The assembler's last output may be a listing."""
+    readers = (each for each in makings if Path(each.input) in made)
+    return any(each.program == "as" or Path(each.output) in objects for each in readers)
 
 
 def _is_gits(access: Access) -> bool:
