@@ -206,6 +206,17 @@ TWO_LINKS = "all: tell say\nlibalso.a: also.o ; $(AR) rcs $@ $^\nsay: main.o lib
 OWN_COMPILER = (
     "main.i: main.cpp ; sed -n 'w $@' n.h $<\nalso.o: also.cpp ; sed -n 'w also.i' n.h && $(CXX) -c -xc++ also.i\n"
 )
+GENERATES_WITH_A_LIBRARY = """project('say', 'cpp')
+n = shared_library('n', 'also.cpp', install: true)
+made = custom_target('made', output: 'made.h', command: executable('gen', 'gen.cpp', link_with: n), capture: true)
+executable('say', 'main.cpp', made, link_with: n, install: true)
+"""
+SHARED = "n.so: n.cpp n.h ; $(CXX) -shared -o $@ $<\n"
+HOLDS_A_LIBRARY = r"""#include <cstring>
+asm(".data\nstart: .incbin \"n.so\"\nend: .text");
+extern __attribute__((visibility("hidden"))) char start[], end[];
+#define N (memmem(start, end - start, "mark2", 5) ? 2 : 1)
+"""
 # The files, and the saves. The build system would miss some of what the last one changes, which makes N 2.
 UNTOLD = {
     "configure reads a header": (
@@ -256,6 +267,22 @@ UNTOLD = {
         | {"main.cpp": f'#include "made.h"\n{SAY}'},
         [{"n.h": "#define M 2\n"}],
     ),
+    "a variable comes from a generated file": (
+        {"Makefile": f"{OBJECTS}also.o: n.h\nn.mk: n.h ; sed 's,// ,CXXFLAGS = -DN=,' $< >$@\n-include n.mk\n"}
+        | {"n.h": "// 1\n"},
+        [{"n.h": "// 2\n"}],
+    ),
+    "a generator runs a shared library": (
+        {"meson.build": GENERATES_WITH_A_LIBRARY, "also.cpp": "int n() { return 1; }\n"}
+        | {"gen.cpp": 'int n();\nint main() { __builtin_printf("#define N %d\\n", n()); }\n'}
+        | {"main.cpp": f'#include "made.h"\n{SAY}'},
+        [{"also.cpp": "int n() { return 2; }\n"}],
+    ),
+    "an object holds a shared library": (
+        {"Makefile": f"{OBJECTS}also.o: n.h\nmain.o: | n.so\n{SHARED}{INSTALL} say"}
+        | {"n.h": 'char mark[] = "mark1";\n', "n.cpp": '#include "n.h"\n', "main.cpp": HOLDS_A_LIBRARY + SAY},
+        [{"n.h": 'char mark[] = "mark2";\n'}],
+    ),
     "a variable comes from a shipped file": (
         {"Makefile": f"CXXFLAGS := -DN=$(shell cat n)\n{OBJECTS}{INSTALL} say n\n", "n": "1\n"},
         [{"n": "2\n"}],
@@ -284,6 +311,18 @@ def test_a_rule_that_prints_into_its_file_needs_no_whole_build(inventory, tmp_pa
     rules = f"{OBJECTS}main.o: made.h\nmade.h: also.cpp ; sed s,//,, $< >$@\n"
     main = f'#include "made.h"\n{SAY}'
     write(tmp_path / "app", {"Makefile": rules, "main.cpp": main, "also.cpp": "//#define N 1\n"})
+    with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}}) as dev:
+        dev.until("(1)", 120)
+        edit(tmp_path / "app/also.cpp", "1", "2")
+        assert "whole" not in dev.until("(2)", 120)
+
+
+def test_a_shared_library_of_meson_needs_no_whole_build(inventory, tmp_path):
+    """Meson reads the library's symbols, and does not link the program again."""
+    rules = "project('say', 'cpp')\nn = shared_library('n', 'also.cpp', install: true)\n"
+    rules += "executable('say', 'main.cpp', link_with: n, install: true)\n"
+    write(tmp_path / "app", {"meson.build": rules, "main.cpp": f"extern int n;\n#define N n\n{SAY}"})
+    write(tmp_path / "app", {"also.cpp": "int n = 1;"})
     with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}}) as dev:
         dev.until("(1)", 120)
         edit(tmp_path / "app/also.cpp", "1", "2")

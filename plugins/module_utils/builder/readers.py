@@ -18,8 +18,11 @@ from .sandbox.kept import COMPILE, CONFIGURE, FINISH
 from .supervisor import Making, Supervisor
 
 _INSTALLERS = ("install", "cp", "cmake", "meson")  # `dev` itself replaces the copies that they have shipped
-# A shared library is loaded anew by its programs. The others are a build system's notes to itself.
-_NOT_BUILT_IN = re.compile(r"(\.so(\.\d+)*|\.d|/\.ninja_\w+)$")
+_BUILD_SYSTEMS_NOTES = re.compile(r"(\.d|/\.ninja_\w+)$")
+_SHARED_LIBRARY = re.compile(r"\.so(\.\d+)*$")
+_FOR_THE_LINKER = (".o", ".obj", ".a", ".lo", ".la")
+_LINKER = re.compile(r"(ld(\..*)?|collect2|mold)$")
+_LISTS_SYMBOLS = re.compile(r"(nm|readelf|objdump|(arm|aarch64)\w*-.*)$")  # Linux cuts a name within its triplet
 
 
 class Readers:
@@ -30,7 +33,7 @@ class Readers:
         self._configured_with = {path for _, path in supervisor.reads(CONFIGURE)}
         self._sources: dict[str, set[str]] = defaultdict(set)  # by the file that GCC has read for them
         self._outputs: dict[str, set[str]] = defaultdict(set)  # by the file that another program has read for them
-        self._edited: set[str] = set()
+        self._edited: set[str] = set()  # since the whole build
         installing = (making for making in supervisor.makings(FINISH) if making.program not in _INSTALLERS)
         self._take_in_logs([*supervisor.makings(COMPILE), *installing])
 
@@ -38,6 +41,7 @@ class Readers:
         return not self._configured_with.isdisjoint(edited)
 
     def note_edits(self, edited: Collection[Path]) -> None:
+        """Before the rebuild, since that may fail."""
         self._edited.update(map(str, edited))
 
     def have_all_run_again(self) -> bool:
@@ -48,22 +52,27 @@ class Readers:
 
     def _take_in_logs(self, makings: Iterable[Making]) -> None:
         for making in makings:
-            if not _NOT_BUILT_IN.search(making.input):
+            if _is_built_in(making):
                 self._outputs[making.input].add(making.output)
         for file, sources in self._supervisor.sources_by_file().items():
             self._sources[file].update(sources)
         self._supervisor.clear_logs()
 
     def _are_outputs_new(self, changed: dict[str, int]) -> bool:
+        generated = {output for file in changed for output in self._outputs.get(file, ())}
         return all(
-            _time_of(output) >= at if output else not self._may_reach_anything(file)
+            _time_of(output) >= at if output else not self._may_reach_anything(file, generated)
             for file, at in changed.items()
             for output in self._outputs.get(file, ())
         )
 
-    def _may_reach_anything(self, file: str) -> bool:
-        """Through a reader that has left no output. Objects have such readers too, in the linker's helpers."""
-        return file in self._edited or os.access(file, os.X_OK)
+    def _may_reach_anything(self, file: str, generated: set[str]) -> bool:
+        """Through a reader that has left no output.
+
+        Objects have such readers too, in the linker's helpers, and so have the compiler's lists of headers.
+        """
+        is_text = file in self._edited or (file in generated and not file.endswith(_FOR_THE_LINKER))
+        return is_text or os.access(file, os.X_OK)
 
     def _has_compiled_again(self, changed: dict[str, int]) -> bool:
         """A source may be compiled by several calls."""
@@ -78,6 +87,14 @@ class Readers:
                 return False
             compiled |= own
         return compiled == due.keys()
+
+
+def _is_built_in(making: Making) -> bool:
+    """A program loads a shared library anew, so it need not be linked again. A generator must run again, though."""
+    if _SHARED_LIBRARY.search(making.input):
+        only_looks = _LISTS_SYMBOLS.match(making.program) and not making.output
+        return not (only_looks or _LINKER.match(making.program))
+    return not _BUILD_SYSTEMS_NOTES.search(making.input)
 
 
 def _time_of(file: str | Path) -> int:
