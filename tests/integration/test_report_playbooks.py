@@ -1,10 +1,8 @@
 """The reports, the exit status and the public plugins, in real Ansible runs."""
 
-import contextlib
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -110,10 +108,7 @@ def test_a_killed_run_leaves_no_stale_pass_and_its_report_can_be_remade(tmp_path
     ) as run:
         while not (fleet[1].home / "waiting").exists() and run.poll() is None:
             time.sleep(0.1)
-        workers = Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split()
-        for pid in (run.pid, *map(int, workers)):
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+        playbooks.kill(run)
 
     assert (report(out)["passed"], report(out)["runs"][0]["finished"]) == (False, False)
     done = playbooks.run("report", inventory, cwd=tmp_path)

@@ -1,10 +1,7 @@
 """What came from a vault is shown and saved nowhere, by real playbook runs over SSH."""
 
 import base64
-import contextlib
 import json
-import os
-import signal
 import subprocess
 import sys
 import time
@@ -128,10 +125,7 @@ def test_a_killed_run_leaves_no_secret_in_the_clear(fleet):
         while not (fleet[0].home / "waiting").exists():
             assert controller.poll() is None
             time.sleep(0.1)
-        workers = Path(f"/proc/{controller.pid}/task/{controller.pid}/children").read_text().split()
-        for pid in (controller.pid, *map(int, workers)):
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+        playbooks.kill(controller)
     assert list(Path("scratch").glob("*/crossfleet/*")), "the run has left its files"
     assert leaks("scratch") | leaks("out") == set()
 

@@ -1,7 +1,9 @@
 """Real ansible-playbook runs of the checkout's collection."""
 
+import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -36,3 +38,11 @@ def run(playbook, inventory, *arguments, cwd, env=None, **variables):
         stderr=subprocess.STDOUT,
         text=True,
     )
+
+
+def kill(controller):
+    """Kill a running ansible-playbook and its workers, of which one may just have ended."""
+    workers = Path(f"/proc/{controller.pid}/task/{controller.pid}/children").read_text().split()
+    for pid in (controller.pid, *map(int, workers)):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
