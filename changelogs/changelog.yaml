@@ -149,6 +149,9 @@ releases:
           their ``options``. That is ``CMAKE_BUILD_TYPE`` to ``Release``, ``b_ndebug``
           to true, or ``copt`` to ``-DNDEBUG``. If you have set one for an app, set it
           for the app's libraries too.
+        - A CMake project within one of your libraries is given a toolchain file,
+          as one within an app is. If it has a cached default of its own, name that
+          file in its ``CMAKE_ARGS``.
         - A ``.tflite`` file with several signatures needs the key ``signature``.
           Before, only its first graph was checked. Declare one model for each signature
           that you use.

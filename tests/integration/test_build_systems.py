@@ -126,8 +126,13 @@ def with_a_nested_project(files, has_asserts, arguments=""):
 
 @pytest.mark.parametrize(
     ("settings", "has_asserts"),
-    [({}, True), ({"imitate_board": False}, True), ({"options": {"CMAKE_BUILD_TYPE": "Release"}}, False)],
-    ids=["imitated", "plain", "as told"],
+    [
+        ({}, True),
+        ({"imitate_board": False}, True),
+        ({"options": {"CMAKE_BUILD_TYPE": "Release"}}, False),
+        ({"options": {"CMAKE_C_FLAGS_RELEASE": "-O2 -DNDEBUG"}}, False),
+    ],
+    ids=["imitated", "plain", "as told", "by a flag"],
 )
 def test_an_app_and_a_project_in_it_agree_on_asserts(app, settings, has_asserts):
     files = with_a_nested_project(ONE_PROGRAM | {"main.c": PRINT.format('"built"')}, has_asserts)
@@ -138,6 +143,52 @@ def test_an_app_and_a_project_in_it_agree_on_asserts(app, settings, has_asserts)
 def test_a_cmake_step_and_a_project_in_it_agree_on_asserts(app, arguments):
     library = with_a_nested_project(RULES["cmake"][0] | LIBRARY, True, arguments)
     variables = with_library(app, library, steps=[{"cmake": {"options": {"word": "built"}}}])
+    assert app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).prints() == "built"
+
+
+# What a project may say before project(), and whether assert is then on.
+OWN_FLAGS = {
+    "variable": ('set(CMAKE_C_FLAGS_RELEASE "-DMINE")\n', True),
+    "cache": ('set(CMAKE_C_FLAGS_RELEASE "-DMINE" CACHE STRING "")\n', True),
+    "initial": ('set(CMAKE_C_FLAGS_RELEASE_INIT "-DMINE")\n', True),
+    "initial without asserts": ('set(CMAKE_C_FLAGS_RELEASE_INIT "-DMINE -DNDEBUG")\n', False),
+    "rules": ("set(CMAKE_USER_MAKE_RULES_OVERRIDE_C ${CMAKE_CURRENT_LIST_DIR}/rules.cmake)\n", True),
+}
+
+
+def with_own_flags(files, start, has_asserts):
+    """The project and one in it compile only if each has its flags."""
+    check = f"#if !MINE || defined NDEBUG == {has_asserts:d}\n#error\n#endif\n"
+    own = {"own.c": check, "rules.cmake": 'string(APPEND CMAKE_C_FLAGS_RELEASE_INIT " -DMINE")\n'}
+    rules = "add_library(own own.c)\n"
+    inner = own | {"CMakeLists.txt": f"{MINIMUM}{start}project(inner C)\n{rules}"}
+    outer = own | {"CMakeLists.txt": MINIMUM + start + files["CMakeLists.txt"] + rules + NESTED.format("")}
+    return files | outer | {f"inner/{name}": text for name, text in inner.items()}
+
+
+@pytest.mark.parametrize(("start", "has_asserts"), OWN_FLAGS.values(), ids=OWN_FLAGS)
+def test_an_app_and_its_library_keep_their_own_flags(app, start, has_asserts):
+    of_library, of_app = RULES["cmake"]
+    library = with_own_flags(of_library | LIBRARY, start, has_asserts)
+    variables = with_library(app, library, steps=[{"cmake": {"options": {"word": "built"}}}])
+    files = with_own_flags(APP | of_app, start, has_asserts)
+    assert app.build(files, libraries="word", variables=variables).prints() == "built"
+
+
+@pytest.mark.parametrize("name", ["CMAKE_TOOLCHAIN_FILE", "CMAKE_TOOLCHAIN_FILE:FILEPATH"])
+def test_a_cmake_step_uses_its_own_toolchain_file_and_keeps_its_asserts(app, name):
+    library = RULES["cmake"][0] | LIBRARY
+    library["own.cmake"] = 'include($ENV{TOOLCHAIN}/toolchain.cmake)\nstring(APPEND CMAKE_C_FLAGS_INIT " -DMINE")\n'
+    library["word.c"] = "#if !MINE || defined NDEBUG\n#error\n#endif\n" + library["word.c"]
+    variables = with_library(app, library, steps=[{"cmake": {"options": {name: "$SOURCE/own.cmake", "word": "built"}}}])
+    assert app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).prints() == "built"
+
+
+def test_the_flags_of_a_cmake_step_stay_out_of_its_host_tool(app):
+    library = with_a_nested_project(RULES["cmake"][0] | LIBRARY, True, "-DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=")
+    library["inner/inner.c"] = "#ifdef MINE\n#error\n#endif\n"
+    options = {"CMAKE_C_FLAGS_RELEASE": "-O3 -DMINE", "word": "built"}
+    variables = with_library(app, library, steps=[{"cmake": {"options": options}}])
     assert app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).prints() == "built"
 
 

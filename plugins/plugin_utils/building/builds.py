@@ -150,19 +150,12 @@ def of_users(recipe: recipes.Recipe) -> BuildDefinition:
     build = of_built_in(recipe)
     return dataclasses.replace(
         build,
-        steps=[*map(_keeping_asserts, build.steps), planned.RelocateStep()],
+        steps=[*build.steps, planned.RelocateStep()],
         source=dataclasses.replace(build.source, is_own=True),
         searched=build.needs,
         is_own=True,
         is_supervised=True,
     )
-
-
-def _keeping_asserts(step: planned.Step) -> planned.Step:
-    """The other build systems' steps have these options already."""
-    if not isinstance(step, planned.CMakeStep):
-        return step
-    return dataclasses.replace(step, options={**SYSTEMS["cmake"].keeping_asserts(step.options), **step.options})
 
 
 def _source(written: sources.Source) -> SourceDefinition:

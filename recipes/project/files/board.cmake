@@ -6,4 +6,4 @@ set(CMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE PRE_TEST)
 string(REPLACE ":" ";" _prefixes "$ENV{CROSSFLEET_OTHER_PREFIXES}")
 list(APPEND CMAKE_SYSTEM_IGNORE_PREFIX_PATH ${_prefixes})
 
-include("${CMAKE_CURRENT_LIST_DIR}/nested.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/asserts.cmake")

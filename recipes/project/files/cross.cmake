@@ -18,4 +18,4 @@ if(CROSSFLEET_EMULATOR)
   set(CMAKE_CROSSCOMPILING_EMULATOR "${CROSSFLEET_EMULATOR}")
 endif()
 
-include("${CMAKE_CURRENT_LIST_DIR}/nested.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/asserts.cmake")

@@ -1,3 +1,3 @@
 # For the step `cmake` of a user's library.
 include("$ENV{TOOLCHAIN}/toolchain.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/nested.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/asserts.cmake")

@@ -14,7 +14,7 @@ from ...unity.preprocessor import Command
 from .. import environment, logs
 from ..directory import BuildDirectory, StepFailed
 from ..planned import Batching, CMakeStep
-from ..systems.cmake import for_nested_projects
+from ..systems.cmake import keeping_asserts
 from . import batches, kept_objects
 
 Batches = Mapping[Path, Mapping[Path, str]]  # for each batch's file, its members and the target of each
@@ -49,7 +49,7 @@ cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL include "${CMAKE_BINAR
 
 
 def inputs(step: CMakeStep, variables: Mapping[str, str]) -> object:
-    return [_arguments(step, variables), without_comments(_HOOK)]
+    return [_arguments(step, variables, {}), without_comments(_HOOK)]
 
 
 def build(directory: BuildDirectory, step: CMakeStep) -> None:
@@ -110,26 +110,34 @@ def _configure(directory: BuildDirectory, step: CMakeStep, planned: Batches, pro
             files = " ".join(f"[[{file}]]" for file, owner in members.items() if owner == target)
             lines.append(f"crossfleet_replace_sources({target} [[{path if number == 0 else ''}]] {files})")
     (directory.build / "crossfleet.cmake").write_text("\n".join(lines) + "\n")
-    arguments = _arguments(step, directory.environment)
-    if _may_nest(directory) and "CMAKE_TOOLCHAIN_FILE" not in step.options:
-        arguments.append(f"-DCMAKE_TOOLCHAIN_FILE={directory.support}/library.cmake")
+    arguments = _arguments(step, directory.environment, _for_a_users_project(directory))
     directory.run(["cmake", *arguments], env=_environment(directory, step))
 
 
-def _may_nest(directory: BuildDirectory) -> bool:
-    """Whether it is a user's project for a board, which may have other projects within it."""
-    return directory.library.is_supervised and not directory.library.for_host
+def _for_a_users_project(directory: BuildDirectory) -> dict[str, str]:
+    """The options that bring in asserts.cmake. A project may hand its toolchain file on to another within it."""
+    options = {}
+    if directory.library.is_supervised:
+        options["CMAKE_PROJECT_INCLUDE_BEFORE"] = str(directory.support / "asserts.cmake")
+        if not directory.library.for_host:
+            options["CMAKE_TOOLCHAIN_FILE"] = str(directory.support / "library.cmake")
+    return options
 
 
 def _environment(directory: BuildDirectory, step: CMakeStep) -> dict[str, str]:
     variables = directory.environment
-    if _may_nest(directory):
-        variables.update(for_nested_projects(_arguments(step, variables)))
-        variables["CMAKE_TOOLCHAIN_FILE"] = str(directory.support / "nested.cmake")
+    if directory.library.is_supervised:
+        variables.update(keeping_asserts(_definitions(step.options)))
+        if not directory.library.for_host:
+            variables["CMAKE_TOOLCHAIN_FILE"] = str(directory.support / "asserts.cmake")
     return variables
 
 
-def _arguments(step: CMakeStep, variables: Mapping[str, str]) -> list[str]:
+def _definitions(options: Mapping[str, str]) -> list[str]:
+    return [f"-D{name}={value}" for name, value in options.items()]
+
+
+def _arguments(step: CMakeStep, variables: Mapping[str, str], defaults: Mapping[str, str]) -> list[str]:
     options = {
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_INSTALL_PREFIX": "$PREFIX",
@@ -144,10 +152,11 @@ def _arguments(step: CMakeStep, variables: Mapping[str, str]) -> list[str]:
         "CMAKE_POLICY_VERSION_MINIMUM": "3.5",
         "CMAKE_PROJECT_INCLUDE": "$BUILD/hook.cmake",
         **({"CMAKE_TOOLCHAIN_FILE": "$TOOLCHAIN/toolchain.cmake"} if "TOOLCHAIN" in variables else {}),
+        **defaults,
         **step.options,
     }
     words = ["-G", "Ninja", "-Wno-dev", "--no-warn-unused-cli", "-B", "$BUILD", "-S", step.source]
-    words += [f"-D{name}={value}" for name, value in options.items()]
+    words += _definitions(options)
     return [environment.substituted(word, variables) for word in words]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import abc
 import re
 from pathlib import Path
-from typing import ClassVar, Collection, Mapping, Sequence, Union
+from typing import ClassVar, Mapping, Sequence, Union
 
 from ...app_format import Test
 from ...unity.grouping import HEADERS, SOURCES
@@ -57,16 +57,8 @@ class BuildSystem(abc.ABC):
 
     def arguments(self, options: Options, prefix: str) -> list[str]:
         """`prefix` stands in place of the one that the options ask for."""
-        own: dict[str, Values] = {name: [value] for name, value in self.keeping_asserts(options).items()}
-        own.update({name: [prefix] if self._is_prefix(name) else values for name, values in options.items()})
+        own = {name: [prefix] if self._is_prefix(name) else values for name, values in options.items()}
         return [word for name, values in own.items() for word in self.words(name, values)]
-
-    def keeping_asserts(self, given: Collection[str]) -> dict[str, str]:
-        """The options that go before the given ones, so that a check or a test that uses `assert` can fail.
-
-        A user's libraries get them as well as the apps, since NDEBUG may change a layout in a header that both read.
-        """
-        return {}
 
     def _is_prefix(self, option: str) -> bool:
         return bool(re.fullmatch(self.prefix_option, option))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shutil
-from typing import Any, Collection, Iterable
+from typing import Any, Iterable
 
 from ...app_format import Test
 from ...errors import CrossfleetError
@@ -24,7 +24,7 @@ from .tests import for_a_board
 _NEEDS_MAKE = re.compile(
     r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found|.*-NOTFOUND: .*)"
 )
-_FLAGS_OF_A_BUILD_TYPE = re.compile(r"(?s)-D(CMAKE_(?:C|CXX)_FLAGS_\w+)(?::\w+)?=(.*)")
+_DECIDES_ON_ASSERTS = re.compile(r"(?s)-DCMAKE_(BUILD_TYPE[:=]|\w+_FLAGS.*-DNDEBUG\b)")
 
 
 class CMakeSystem(BuildSystem):
@@ -40,16 +40,9 @@ class CMakeSystem(BuildSystem):
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ';', 'ON', 'OFF')}"]
 
-    def keeping_asserts(self, given: Collection[str]) -> dict[str, str]:
-        """These build types would define NDEBUG."""
-        if any(name.partition(":")[0] == "CMAKE_BUILD_TYPE" for name in given):
-            return {}
-        types = {"RELEASE": "-O3", "RELWITHDEBINFO": "-O2 -g", "MINSIZEREL": "-Os"}
-        return {f"CMAKE_{language}_FLAGS_{name}": flags for language in ("C", "CXX") for name, flags in types.items()}
-
     def shell(self, folders: Folders, step: SystemStep) -> Shell:
         shell = super().shell(folders, step)
-        shell.variables = {**shell.variables, **for_nested_projects(step.arguments)}
+        shell.variables = {**shell.variables, **keeping_asserts(step.arguments)}
         return shell
 
     def build(self, shell: Shell, step: SystemStep) -> None:
@@ -81,16 +74,19 @@ class CMakeSystem(BuildSystem):
         return [of_ctest(each) for each in in_order(described["tests"])]
 
 
-def for_nested_projects(arguments: Iterable[str]) -> dict[str, str]:
-    """The variables by which nested.cmake learns the outer project's flags."""
-    matches = filter(None, map(_FLAGS_OF_A_BUILD_TYPE.fullmatch, arguments))
-    return {f"CROSSFLEET_{found[1]}": found[2] for found in matches}
+def keeping_asserts(users_arguments: Iterable[str]) -> dict[str, str]:
+    """The environment that switches asserts.cmake on, so that a check or a test that uses `assert` can fail.
+
+    A user's libraries get it as well as the apps, since NDEBUG may change a layout in a header that both read.
+    """
+    return {} if any(map(_DECIDES_ON_ASSERTS.match, users_arguments)) else {"CROSSFLEET_KEEPS_ASSERTS": "1"}
 
 
 def _configure(shell: Shell, step: SystemStep, generator: str) -> list[object]:
     folders = shell.folders
     defaults = {
         "CMAKE_TOOLCHAIN_FILE": shell.variables["CMAKE_TOOLCHAIN_FILE"],  # before 3.21 CMake ignores the variable
+        "CMAKE_PROJECT_INCLUDE_BEFORE": folders.directory.support / "asserts.cmake",  # for a user's toolchain file
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_INSTALL_PREFIX": folders.prefix,
         "CMAKE_INSTALL_LIBDIR": "lib",

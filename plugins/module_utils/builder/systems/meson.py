@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any, Collection
+from typing import Any
 
 from ...app_format import Test
 from ...files import read_json
@@ -12,7 +12,7 @@ from ..sandbox import tools
 from ..sandbox.kept import COMPILE
 from ..sandbox.shell import Shell
 from . import ninja
-from .base import C_CODE, BuildSystem, Values, joined
+from .base import C_CODE, BuildSystem, Options, Values, joined
 from .tests import for_a_board
 
 SKIP_CODE = 77
@@ -35,9 +35,10 @@ class MesonSystem(BuildSystem):
     def words(self, name: str, values: Values) -> list[str]:
         return [f"-D{name}={joined(values, ',', 'true', 'false')}"]
 
-    def keeping_asserts(self, given: Collection[str]) -> dict[str, str]:
-        """A project may define NDEBUG for the build type that we choose."""
-        return {} if "buildtype" in given else {"b_ndebug": "false"}
+    def arguments(self, options: Options, prefix: str) -> list[str]:
+        """A project may define NDEBUG for the build type that we choose. A check that uses `assert` could not fail."""
+        keeping_asserts: Options = {} if "buildtype" in options else {"b_ndebug": [False]}
+        return super().arguments({**keeping_asserts, **options}, prefix)
 
     def build(self, shell: Shell, step: SystemStep) -> None:
         folders = shell.folders
