@@ -31,6 +31,7 @@ CARGO = '[package]\nname = "say"\nversion = "0.1.0"\nedition = "2021"\n'
 # For each build system: its files, and the one that has the word.
 PROJECTS = {
     "cmake": (C | {"CMakeLists.txt": CMAKE}, "word.c"),
+    "cmake with make": (C | {"CMakeLists.txt": CMAKE + "add_custom_target(other COMMAND $(MAKE) -v)\n"}, "word.c"),
     "meson": (
         C | {"meson.build": "project('say', 'c')\nexecutable('say', 'main.c', 'word.c', install: true)"},
         "word.c",
@@ -217,6 +218,12 @@ asm(".data\nstart: .incbin \"n.so\"\nend: .text");
 extern __attribute__((visibility("hidden"))) char start[], end[];
 #define N (memmem(start, end - start, "mark2", 5) ? 2 : 1)
 """
+WRITES_TWO_FILES = """n.mk: n.h ; awk '{ print "CXXFLAGS = -DN=" $$2 >"$@"; print >"n.txt" }' $<\n"""
+LINKS_AS_DATA = "say: held.o\nheld.o: | n.so ; $(CXX) -r -nostdlib -Wl,-b,binary,n.so -o $@\n"
+READS_THE_DATA = """#include <cstring>
+extern char _binary_n_so_start[], _binary_n_so_end[];
+#define N (memmem(_binary_n_so_start, _binary_n_so_end - _binary_n_so_start, "mark2", 5) ? 2 : 1)
+"""
 # The files, and the saves. The build system would miss some of what the last one changes, which makes N 2.
 UNTOLD = {
     "configure reads a header": (
@@ -271,6 +278,15 @@ UNTOLD = {
         {"Makefile": f"{OBJECTS}also.o: n.h\nn.mk: n.h ; sed 's,// ,CXXFLAGS = -DN=,' $< >$@\n-include n.mk\n"}
         | {"n.h": "// 1\n"},
         [{"n.h": "// 2\n"}],
+    ),
+    "a variable comes from the first of two generated files": (
+        {"Makefile": f"{OBJECTS}also.o: n.h\n{WRITES_TWO_FILES}-include n.mk\n", "n.h": "// 1\n"},
+        [{"n.h": "// 2\n"}],
+    ),
+    "the linker makes an object of a shared library": (
+        {"Makefile": f"{OBJECTS}also.o: n.h\n{LINKS_AS_DATA}{SHARED}{INSTALL} say"}
+        | {"n.h": 'char mark[] = "mark1";\n', "n.cpp": '#include "n.h"\n', "main.cpp": READS_THE_DATA + SAY},
+        [{"n.h": 'char mark[] = "mark2";\n'}],
     ),
     "a generator runs a shared library": (
         {"meson.build": GENERATES_WITH_A_LIBRARY, "also.cpp": "int n() { return 1; }\n"}

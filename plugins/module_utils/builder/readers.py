@@ -15,10 +15,10 @@ from typing import Collection, Iterable
 
 from .compiler_calls import read_calls
 from .sandbox.kept import COMPILE, CONFIGURE, FINISH
-from .supervisor import Making, Supervisor
+from .supervisor import AccessKind, Making, Supervisor
 
 _INSTALLERS = ("install", "cp", "cmake", "meson")  # `dev` itself replaces the copies that they have shipped
-_BUILD_SYSTEMS_NOTES = re.compile(r"(\.d|/\.ninja_\w+)$")
+_BUILD_SYSTEMS_NOTES = re.compile(r"(\.d|/\.ninja_\w+|\.dir/(compiler_)?depend\.\w+)$")
 _SHARED_LIBRARY = re.compile(r"\.so(\.\d+)*$")
 _FOR_THE_LINKER = (".o", ".obj", ".a", ".lo", ".la")
 _LINKER = re.compile(r"(ld(\..*)?|collect2|mold)$")
@@ -33,6 +33,8 @@ class Readers:
         self._configured_with = {path for _, path in supervisor.reads(CONFIGURE)}
         self._sources: dict[str, set[str]] = defaultdict(set)  # by the file that GCC has read for them
         self._outputs: dict[str, set[str]] = defaultdict(set)  # by the file that another program has read for them
+        self._programs: dict[str, set[str]] = defaultdict(set)  # the names of those others, by the same file
+        self._written: dict[str, set[str]] = defaultdict(set)  # by such a name, since a process may write many files
         self._edited: set[str] = set()  # since the whole build
         installing = (making for making in supervisor.makings(FINISH) if making.program not in _INSTALLERS)
         self._take_in_logs([*supervisor.makings(COMPILE), *installing])
@@ -54,12 +56,18 @@ class Readers:
         for making in makings:
             if _is_built_in(making):
                 self._outputs[making.input].add(making.output)
+                self._programs[making.input].add(making.program)
+                self._written[making.program].add(making.output)
+        for access in self._supervisor.accesses(COMPILE):
+            if access.use == AccessKind.WRITE:
+                self._written[access.program].add(str(access.path))
         for file, sources in self._supervisor.sources_by_file().items():
             self._sources[file].update(sources)
         self._supervisor.clear_logs()
 
     def _are_outputs_new(self, changed: dict[str, int]) -> bool:
-        generated = {output for file in changed for output in self._outputs.get(file, ())}
+        generators = {program for file in changed for program in self._programs.get(file, ())}
+        generated = {file for program in generators for file in self._written[program]}
         return all(
             _time_of(output) >= at if output else not self._may_reach_anything(file, generated)
             for file, at in changed.items()
@@ -93,7 +101,8 @@ def _is_built_in(making: Making) -> bool:
     """A program loads a shared library anew, so it need not be linked again. A generator must run again, though."""
     if _SHARED_LIBRARY.search(making.input):
         only_looks = _LISTS_SYMBOLS.match(making.program) and not making.output
-        return not (only_looks or _LINKER.match(making.program))
+        only_links = _LINKER.match(making.program) and not making.output.endswith(_FOR_THE_LINKER)
+        return not (only_looks or only_links)
     return not _BUILD_SYSTEMS_NOTES.search(making.input)
 
 
