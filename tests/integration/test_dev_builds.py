@@ -219,6 +219,7 @@ extern __attribute__((visibility("hidden"))) char start[], end[];
 #define N (memmem(start, end - start, "mark2", 5) ? 2 : 1)
 """
 WRITES_TWO_FILES = """n.mk: n.h ; awk '{ print "CXXFLAGS = -DN=" $$2 >"$@"; print >"n.txt" }' $<\n"""
+BESIDE_A_NOTE = """n.mk: n.h ; awk '{ print "CXXFLAGS = -DN=" $$2; print >"n.txt" }' $<"""
 LINKS_AS_DATA = "say: held.o\nheld.o: | n.so ; $(CXX) -r -nostdlib -Wl,-b,binary,n.so -o $@\n"
 READS_THE_DATA = """#include <cstring>
 extern char _binary_n_so_start[], _binary_n_so_end[];
@@ -283,6 +284,13 @@ UNTOLD = {
         {"Makefile": f"{OBJECTS}also.o: n.h\n{WRITES_TWO_FILES}-include n.mk\n", "n.h": "// 1\n"},
         [{"n.h": "// 2\n"}],
     ),
+    **{
+        f"a variable comes {way} from a generator of two files": (
+            {"Makefile": f"{OBJECTS}also.o: n.h\n{BESIDE_A_NOTE} {rest}\n-include n.mk\n", "n.h": "// 1\n"},
+            [{"n.h": "// 2\n"}],
+        )
+        for way, rest in {"by the shell": ">$@", "by a pipe": "| sort >$@", "by mv": ">new && mv new $@"}.items()
+    },
     "the linker makes an object of a shared library": (
         {"Makefile": f"{OBJECTS}also.o: n.h\n{LINKS_AS_DATA}{SHARED}{INSTALL} say"}
         | {"n.h": 'char mark[] = "mark1";\n', "n.cpp": '#include "n.h"\n', "main.cpp": READS_THE_DATA + SAY},

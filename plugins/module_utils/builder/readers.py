@@ -15,10 +15,10 @@ from typing import Collection, Iterable
 
 from .compiler_calls import read_calls
 from .sandbox.kept import COMPILE, CONFIGURE, FINISH
-from .supervisor import AccessKind, Making, Supervisor
+from .supervisor import Making, Supervisor
 
 _INSTALLERS = ("install", "cp", "cmake", "meson")  # `dev` itself replaces the copies that they have shipped
-_BUILD_SYSTEMS_NOTES = re.compile(r"(\.d|/\.ninja_\w+|\.dir/(compiler_)?depend\.\w+)$")
+_BUILD_SYSTEMS_NOTES = re.compile(r"(\.d|\.Pl?o|/\.ninja_\w+|\.dir/(compiler_)?depend\.\w+)$")
 _SHARED_LIBRARY = re.compile(r"\.so(\.\d+)*$")
 _FOR_THE_LINKER = (".o", ".obj", ".a", ".lo", ".la")
 _LINKER = re.compile(r"(ld(\..*)?|collect2|mold)$")
@@ -33,8 +33,6 @@ class Readers:
         self._configured_with = {path for _, path in supervisor.reads(CONFIGURE)}
         self._sources: dict[str, set[str]] = defaultdict(set)  # by the file that GCC has read for them
         self._outputs: dict[str, set[str]] = defaultdict(set)  # by the file that another program has read for them
-        self._programs: dict[str, set[str]] = defaultdict(set)  # the names of those others, by the same file
-        self._written: dict[str, set[str]] = defaultdict(set)  # by such a name, since a process may write many files
         self._edited: set[str] = set()  # since the whole build
         installing = (making for making in supervisor.makings(FINISH) if making.program not in _INSTALLERS)
         self._take_in_logs([*supervisor.makings(COMPILE), *installing])
@@ -56,31 +54,20 @@ class Readers:
         for making in makings:
             if _is_built_in(making):
                 self._outputs[making.input].add(making.output)
-                self._programs[making.input].add(making.program)
-                self._written[making.program].add(making.output)
-        for access in self._supervisor.accesses(COMPILE):
-            if access.use == AccessKind.WRITE:
-                self._written[access.program].add(str(access.path))
         for file, sources in self._supervisor.sources_by_file().items():
             self._sources[file].update(sources)
         self._supervisor.clear_logs()
 
     def _are_outputs_new(self, changed: dict[str, int]) -> bool:
-        generators = {program for file in changed for program in self._programs.get(file, ())}
-        generated = {file for program in generators for file in self._written[program]}
         return all(
-            _time_of(output) >= at if output else not self._may_reach_anything(file, generated)
+            _time_of(output) >= at if output else self._is_linked(file)
             for file, at in changed.items()
             for output in self._outputs.get(file, ())
         )
 
-    def _may_reach_anything(self, file: str, generated: set[str]) -> bool:
-        """Through a reader that has left no output.
-
-        Objects have such readers too, in the linker's helpers, and so have the compiler's lists of headers.
-        """
-        is_text = file in self._edited or (file in generated and not file.endswith(_FOR_THE_LINKER))
-        return is_text or os.access(file, os.X_OK)
+    def _is_linked(self, file: str) -> bool:
+        """A reader that has left no output may have passed a file on to anything. The linker's helpers do not."""
+        return file.endswith(_FOR_THE_LINKER) and file not in self._edited
 
     def _has_compiled_again(self, changed: dict[str, int]) -> bool:
         """A source may be compiled by several calls."""
