@@ -152,6 +152,9 @@ releases:
         - A CMake project within one of your libraries is given a toolchain file,
           as one within an app is. If it has a cached default of its own, name that
           file in its ``CMAKE_ARGS``.
+        - A CMake project stops if it has a cached default for ``CMAKE_PROJECT_INCLUDE_BEFORE``
+          or appends to it. So does one that the step ``cmake`` builds, for ``CMAKE_PROJECT_INCLUDE``.
+          Set an option of that name to the project's file.
         - A ``.tflite`` file with several signatures needs the key ``signature``.
           Before, only its first graph was checked. Declare one model for each signature
           that you use.

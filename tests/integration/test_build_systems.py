@@ -131,8 +131,9 @@ def with_a_nested_project(files, has_asserts, arguments=""):
         ({"imitate_board": False}, True),
         ({"options": {"CMAKE_BUILD_TYPE": "Release"}}, False),
         ({"options": {"CMAKE_C_FLAGS_RELEASE": "-O2 -DNDEBUG"}}, False),
+        ({"options": {"CMAKE_C_FLAGS_MINSIZEREL": "-Os -DNDEBUG"}}, True),
     ],
-    ids=["imitated", "plain", "as told", "by a flag"],
+    ids=["imitated", "plain", "as told", "by a flag", "with a flag of another type"],
 )
 def test_an_app_and_a_project_in_it_agree_on_asserts(app, settings, has_asserts):
     files = with_a_nested_project(ONE_PROGRAM | {"main.c": PRINT.format('"built"')}, has_asserts)
@@ -189,6 +190,41 @@ def test_the_flags_of_a_cmake_step_stay_out_of_its_host_tool(app):
     library["inner/inner.c"] = "#ifdef MINE\n#error\n#endif\n"
     options = {"CMAKE_C_FLAGS_RELEASE": "-O3 -DMINE", "word": "built"}
     variables = with_library(app, library, steps=[{"cmake": {"options": options}}])
+    assert app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).prints() == "built"
+
+
+SETS_ITS_HOOK = "set({} ${{CMAKE_CURRENT_LIST_DIR}}/own.cmake {})\n"
+OWN_HOOK = {"own.cmake": "add_compile_definitions(MINE)\n"}
+NEEDS_HOOK_AND_ASSERTS = "#if !MINE || defined NDEBUG\n#error\n#endif\n"
+
+
+def test_a_host_tool_and_a_project_in_it_keep_their_asserts(app):
+    tool = with_a_nested_project(RULES["cmake"][0] | LIBRARY | OWN_HOOK, True)
+    tool["CMakeLists.txt"] = SETS_ITS_HOOK.format("CMAKE_PROJECT_INCLUDE_BEFORE", "") + tool["CMakeLists.txt"]
+    tool["word.c"] = NEEDS_HOOK_AND_ASSERTS + tool["word.c"]
+    tool["inner/inner.c"] = "#ifdef NDEBUG\n#error\n#endif\n"
+    variables = with_library(app, tool, steps=["cmake"], host=True)
+    files = ONE_PROGRAM | {"main.c": PRINT.format('"built"')}
+    assert app.build(files, libraries="word", variables=variables).prints() == "built"
+
+
+def test_an_app_is_told_to_name_the_hook_that_it_has_by_default(app):
+    name = "CMAKE_PROJECT_INCLUDE_BEFORE"
+    rules = SETS_ITS_HOOK.format(name, 'CACHE FILEPATH ""') + ONE_PROGRAM["CMakeLists.txt"]
+    files = OWN_HOOK | {"CMakeLists.txt": rules, "main.c": PRINT.format('"built"')}
+    assert f"Set the option {name}" in app.build(files).error
+    files["main.c"] = NEEDS_HOOK_AND_ASSERTS + files["main.c"]
+    assert app.build(files, options={name: "own.cmake"}).prints() == "built"
+
+
+def test_a_cmake_step_is_told_to_name_the_hook_that_it_has_by_default(app):
+    name = "CMAKE_PROJECT_INCLUDE"
+    library = RULES["cmake"][0] | LIBRARY | OWN_HOOK
+    library["CMakeLists.txt"] = SETS_ITS_HOOK.format(name, 'CACHE FILEPATH ""') + library["CMakeLists.txt"]
+    variables = with_library(app, library, steps=["cmake"])
+    assert f"Set the option {name}" in app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).error
+    library["word.c"] = NEEDS_HOOK_AND_ASSERTS + library["word.c"]
+    variables = with_library(app, library, steps=[{"cmake": {"options": {name: "own.cmake", "word": "built"}}}])
     assert app.build(APP | RULES["cmake"][1], libraries="word", variables=variables).prints() == "built"
 
 

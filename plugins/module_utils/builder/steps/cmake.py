@@ -118,7 +118,7 @@ def _for_a_users_project(directory: BuildDirectory) -> dict[str, str]:
     """The options that bring in asserts.cmake. A project may hand its toolchain file on to another within it."""
     options = {}
     if directory.library.is_supervised:
-        options["CMAKE_PROJECT_INCLUDE_BEFORE"] = str(directory.support / "asserts.cmake")
+        options["CMAKE_PROJECT_INCLUDE_BEFORE"] = str(directory.support / "before_project.cmake")
         if not directory.library.for_host:
             options["CMAKE_TOOLCHAIN_FILE"] = str(directory.support / "library.cmake")
     return options
@@ -128,8 +128,7 @@ def _environment(directory: BuildDirectory, step: CMakeStep) -> dict[str, str]:
     variables = directory.environment
     if directory.library.is_supervised:
         variables.update(keeping_asserts(_definitions(step.options)))
-        if not directory.library.for_host:
-            variables["CMAKE_TOOLCHAIN_FILE"] = str(directory.support / "asserts.cmake")
+        variables["CMAKE_TOOLCHAIN_FILE"] = str(directory.support / "asserts.cmake")
     return variables
 
 

@@ -24,7 +24,7 @@ from .tests import for_a_board
 _NEEDS_MAKE = re.compile(
     r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found|.*-NOTFOUND: .*)"
 )
-_DECIDES_ON_ASSERTS = re.compile(r"(?s)-DCMAKE_(BUILD_TYPE[:=]|\w+_FLAGS.*-DNDEBUG\b)")
+_DECIDES_ON_ASSERTS = re.compile(r"(?s)-DCMAKE_(BUILD_TYPE[:=]|\w+_FLAGS(_RELEASE)?[:=].*-DNDEBUG\b)")
 
 
 class CMakeSystem(BuildSystem):
@@ -86,7 +86,7 @@ def _configure(shell: Shell, step: SystemStep, generator: str) -> list[object]:
     folders = shell.folders
     defaults = {
         "CMAKE_TOOLCHAIN_FILE": shell.variables["CMAKE_TOOLCHAIN_FILE"],  # before 3.21 CMake ignores the variable
-        "CMAKE_PROJECT_INCLUDE_BEFORE": folders.directory.support / "asserts.cmake",  # for a user's toolchain file
+        "CMAKE_PROJECT_INCLUDE_BEFORE": folders.directory.support / "before_project.cmake",
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_INSTALL_PREFIX": folders.prefix,
         "CMAKE_INSTALL_LIBDIR": "lib",
