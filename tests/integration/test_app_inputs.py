@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support.apps import PRINT, AppBuilder, commit, git, line_in, write
+from support.apps import PRINT, commit, git, line_in, write
 
 WORD = '#define WORD "{}"\n'
 MAKE = "mine: main.c ; $(CC) $(FLAGS) -o $@ main.c\n"
@@ -17,11 +17,6 @@ OPTIONAL = '#if __has_include("{0}")\n#include "{0}"\n#else\n#define WORD "defau
 BY_FLAG = '#ifndef WORD\n#define WORD "default"\n#endif\n' + PRINT.format("WORD")
 READ = '#include <stdio.h>\nint main(void) {{ char t[99]; puts(fgets(t, 99, fopen({}, "r"))); }}\n'
 STATIC = '#include <unistd.h>\nint main(void) { return access("../common/word.h", R_OK); }\n'
-
-
-@pytest.fixture
-def app(tmp_path, tmp_path_factory):
-    return AppBuilder(tmp_path, cache=tmp_path_factory.getbasetemp() / "apps")
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,9 @@ import subprocess
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.builder.release import patching
-from support.apps import PRINT, AppBuilder
+from support.apps import PRINT
 
 SAYS_WHAT_IT_FOUND = {"mine.c": PRINT.format("FOUND")}
-
-
-@pytest.fixture
-def app(tmp_path, tmp_path_factory):
-    return AppBuilder(tmp_path, cache=tmp_path_factory.getbasetemp() / "apps")
 
 
 def needs(built):

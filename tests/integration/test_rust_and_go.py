@@ -2,7 +2,7 @@
 
 import pytest
 from support import registries, web
-from support.apps import AppBuilder, commit, line_in
+from support.apps import commit, line_in
 
 CARGO_LOCK = """version = 3
 
@@ -17,11 +17,6 @@ version = "1.0.0"
 source = "sparse+{url}/"
 checksum = "{checksum}"
 """
-
-
-@pytest.fixture
-def app(tmp_path, tmp_path_factory):
-    return AppBuilder(tmp_path, cache=tmp_path_factory.getbasetemp() / "apps")
 
 
 @pytest.fixture

@@ -10,16 +10,11 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.security_updates im
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.folder import OutputFolder
 from fleet_support import make_distribution
 from support import playbooks
-from support.apps import PRINT, AppBuilder
+from support.apps import PRINT
 from support.builds import warm_builder
 from support.sandbox import sandboxes
 
 OLD_SSL = DebianPackage("libssl3", "3.0.9-1", "bookworm", "armhf")
-
-
-@pytest.fixture
-def app(tmp_path, tmp_path_factory):
-    return AppBuilder(tmp_path, cache=tmp_path_factory.getbasetemp() / "apps")
 
 
 def listed(app):
