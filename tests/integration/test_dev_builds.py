@@ -341,6 +341,17 @@ def test_a_rule_that_prints_into_its_file_needs_no_whole_build(inventory, tmp_pa
         assert "whole" not in dev.until("(2)", 120)
 
 
+@pytest.mark.parametrize("name", [".depend", "all.dep"])
+def test_a_list_of_dependencies_needs_no_whole_build(inventory, tmp_path, name):
+    rules = f"{OBJECTS}{name}: main.cpp also.cpp ; $(CXX) -MM $^ >$@\n-include {name}\n"
+    files = {"Makefile": rules, "main.cpp": f"extern int n;\n#define N n\n{SAY}", "also.cpp": "int n = 1;"}
+    write(tmp_path / "app", files)
+    with Dev(inventory, cwd=tmp_path, crossfleet_apps={"tell": {"path": tmp_path / "app"}}) as dev:
+        dev.until("(1)", 120)
+        edit(tmp_path / "app/also.cpp", "1", "2")
+        assert "whole" not in dev.until("(2)", 120)
+
+
 def test_a_shared_library_of_meson_needs_no_whole_build(inventory, tmp_path):
     """Meson reads the library's symbols, and does not link the program again."""
     rules = "project('say', 'cpp')\nn = shared_library('n', 'also.cpp', install: true)\n"

@@ -18,7 +18,7 @@ from .sandbox.kept import COMPILE, CONFIGURE, FINISH
 from .supervisor import Making, Supervisor
 
 _INSTALLERS = ("install", "cp", "cmake", "meson")  # `dev` itself replaces the copies that they have shipped
-_BUILD_SYSTEMS_NOTES = re.compile(r"(\.d|\.Pl?o|/\.ninja_\w+|\.dir/(compiler_)?depend\.\w+)$")
+_BUILD_SYSTEMS_NOTES = re.compile(r"(\.(d|deps?|depends?|Pl?o)|/\.ninja_\w+|\.dir/(compiler_)?depend\.\w+)$")
 _SHARED_LIBRARY = re.compile(r"\.so(\.\d+)*$")
 _FOR_THE_LINKER = (".o", ".obj", ".a", ".lo", ".la")
 _LINKER = re.compile(r"(ld(\..*)?|collect2|mold)$")
