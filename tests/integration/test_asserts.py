@@ -70,6 +70,22 @@ def test_an_app_and_a_project_in_it_agree_on_asserts(app, settings, has_asserts)
     assert app.build(files, programs="mine", **settings).prints() == "built"
 
 
+def test_a_debug_build_keeps_the_asserts_of_a_release_build_in_it(app):
+    files = with_a_nested_project(ONE_PROGRAM | {"main.c": PRINT.format('"built"')}, True, "-DCMAKE_BUILD_TYPE=Release")
+    assert app.build(files, programs="mine", options={"CMAKE_BUILD_TYPE": "Debug"}).prints() == "built"
+
+
+def test_a_project_may_hand_on_our_hook_with_a_type(app):
+    arguments = "-DCMAKE_PROJECT_INCLUDE_BEFORE:STRING=${CMAKE_PROJECT_INCLUDE_BEFORE}"
+    files = with_a_nested_project(ONE_PROGRAM | {"main.c": PRINT.format('"built"')}, True, arguments)
+    assert app.build(files, programs="mine").prints() == "built"
+
+
+def test_our_hook_leaves_a_projects_variables_alone(app):
+    rules = f'set(_type mine)\n{ONE_PROGRAM["CMakeLists.txt"]}add_compile_definitions(WORD="${{_type}}")\n'
+    assert app.build({"CMakeLists.txt": rules, "main.c": PRINT.format("WORD")}).prints() == "mine"
+
+
 @pytest.mark.parametrize("arguments", ["", HANDS_ON_THE_TOOLCHAIN], ids=["by itself", "with the toolchain"])
 def test_a_cmake_step_and_a_project_in_it_agree_on_asserts(app, arguments):
     library = with_a_nested_project(RULES["cmake"][0] | LIBRARY, True, arguments)
@@ -128,9 +144,9 @@ OWN_HOOK = {"own.cmake": "add_compile_definitions(MINE)\n"}
 NEEDS_HOOK_AND_ASSERTS = "#if !MINE || defined NDEBUG\n#error\n#endif\n"
 
 
-def test_a_host_tool_and_a_project_in_it_keep_their_asserts(app):
-    tool = with_a_nested_project(RULES["cmake"][0] | LIBRARY | OWN_HOOK, True)
-    tool["CMakeLists.txt"] = SETS_ITS_HOOK.format("CMAKE_PROJECT_INCLUDE_BEFORE", "") + tool["CMakeLists.txt"]
+def test_a_host_tool_has_no_toolchain_file_and_with_a_project_in_it_keeps_its_asserts(app):
+    tool = with_a_nested_project(RULES["cmake"][0] | LIBRARY, True)
+    tool["CMakeLists.txt"] += "if(NOT CMAKE_TOOLCHAIN_FILE)\n  add_compile_definitions(MINE)\nendif()\n"
     tool["word.c"] = NEEDS_HOOK_AND_ASSERTS + tool["word.c"]
     tool["inner/inner.c"] = "#ifdef NDEBUG\n#error\n#endif\n"
     variables = with_library(app, tool, steps=["cmake"], host=True)

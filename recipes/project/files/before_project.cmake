@@ -2,11 +2,16 @@
 include("${CMAKE_CURRENT_LIST_DIR}/asserts.cmake")
 
 # Our options have no type. If one has got a type, then the project has a cached default for it, which ours would hide.
-foreach(_hook CMAKE_PROJECT_INCLUDE_BEFORE CMAKE_PROJECT_INCLUDE)
-  get_property(_type CACHE ${_hook} PROPERTY TYPE)
-  if(NOT _type STREQUAL "UNINITIALIZED"
-     AND ("${${_hook}}" STREQUAL CMAKE_CURRENT_LIST_FILE OR "${${_hook}}" STREQUAL "${CMAKE_BINARY_DIR}/hook.cmake"))
-    message(FATAL_ERROR " Set the option ${_hook} to the project's own file, since crossfleet's hides that default.")
+# That does not hold for a project within the project, which may have been handed our options with a type.
+function(crossfleet_refuse_a_hidden_default hook ours)
+  get_filename_component(build "${CMAKE_BINARY_DIR}" REALPATH)
+  get_property(type CACHE ${hook} PROPERTY TYPE)
+  if("${build}" STREQUAL "$ENV{CROSSFLEET_TOP_BUILD_FOLDER}"
+     AND NOT "${type}" STREQUAL "UNINITIALIZED"
+     AND "${${hook}}" STREQUAL "${ours}")
+    message(FATAL_ERROR " Set the option ${hook} to the project's own file, since crossfleet's hides that default.")
   endif()
-endforeach()
-unset(_type)
+endfunction()
+
+crossfleet_refuse_a_hidden_default(CMAKE_PROJECT_INCLUDE_BEFORE "${CMAKE_CURRENT_LIST_FILE}")
+crossfleet_refuse_a_hidden_default(CMAKE_PROJECT_INCLUDE "${CMAKE_BINARY_DIR}/hook.cmake")

@@ -111,7 +111,10 @@ def _configure(directory: BuildDirectory, step: CMakeStep, planned: Batches, pro
             lines.append(f"crossfleet_replace_sources({target} [[{path if number == 0 else ''}]] {files})")
     (directory.build / "crossfleet.cmake").write_text("\n".join(lines) + "\n")
     arguments = _arguments(step, directory.environment, _for_a_users_project(directory))
-    directory.run(["cmake", *arguments], env=_environment(directory, step))
+    variables = _environment(directory, step)
+    if directory.library.for_host:  # which may take a toolchain file for the sign of a cross build
+        variables.pop("CMAKE_TOOLCHAIN_FILE", None)
+    directory.run(["cmake", *arguments], env=variables)
 
 
 def _for_a_users_project(directory: BuildDirectory) -> dict[str, str]:
@@ -127,7 +130,7 @@ def _for_a_users_project(directory: BuildDirectory) -> dict[str, str]:
 def _environment(directory: BuildDirectory, step: CMakeStep) -> dict[str, str]:
     variables = directory.environment
     if directory.library.is_supervised:
-        variables.update(keeping_asserts(_definitions(step.options)))
+        variables.update(keeping_asserts(_definitions(step.options), directory.build))
         variables["CMAKE_TOOLCHAIN_FILE"] = str(directory.support / "asserts.cmake")
     return variables
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shutil
+from pathlib import Path
 from typing import Any, Iterable
 
 from ...app_format import Test
@@ -24,7 +25,10 @@ from .tests import for_a_board
 _NEEDS_MAKE = re.compile(
     r"(ninja: error: .*|.*Running\s*$|.*'ninja' '--version'|.*\$\(MAKE\)|.*MAKE: .*not found|.*-NOTFOUND: .*)"
 )
-_DECIDES_ON_ASSERTS = re.compile(r"(?s)-DCMAKE_(BUILD_TYPE[:=]|\w+_FLAGS(_RELEASE)?[:=].*-DNDEBUG\b)")
+_TURNS_ASSERTS_OFF = re.compile(
+    r"-DCMAKE_BUILD_TYPE(:\w+)?=(?i:Release|RelWithDebInfo|MinSizeRel)\b"
+    r"|-DCMAKE_\w+_FLAGS(_RELEASE)?[:=](?s:.*)-DNDEBUG\b"
+)
 
 
 class CMakeSystem(BuildSystem):
@@ -42,7 +46,7 @@ class CMakeSystem(BuildSystem):
 
     def shell(self, folders: Folders, step: SystemStep) -> Shell:
         shell = super().shell(folders, step)
-        shell.variables = {**shell.variables, **keeping_asserts(step.arguments)}
+        shell.variables = {**shell.variables, **keeping_asserts(step.arguments, folders.build)}
         return shell
 
     def build(self, shell: Shell, step: SystemStep) -> None:
@@ -74,12 +78,15 @@ class CMakeSystem(BuildSystem):
         return [of_ctest(each) for each in in_order(described["tests"])]
 
 
-def keeping_asserts(users_arguments: Iterable[str]) -> dict[str, str]:
+def keeping_asserts(users_arguments: Iterable[str], build: Path) -> dict[str, str]:
     """The environment that switches asserts.cmake on, so that a check or a test that uses `assert` can fail.
 
     A user's libraries get it as well as the apps, since NDEBUG may change a layout in a header that both read.
     """
-    return {} if any(map(_DECIDES_ON_ASSERTS.match, users_arguments)) else {"CROSSFLEET_KEEPS_ASSERTS": "1"}
+    variables = {"CROSSFLEET_TOP_BUILD_FOLDER": str(build.resolve())}  # for before_project.cmake
+    if not any(map(_TURNS_ASSERTS_OFF.match, users_arguments)):
+        variables["CROSSFLEET_KEEPS_ASSERTS"] = "1"
+    return variables
 
 
 def _configure(shell: Shell, step: SystemStep, generator: str) -> list[object]:
