@@ -82,6 +82,7 @@ def main() -> None:
     medians = {name: statistics.median(each[name] for each in rounds[1:]) for name in every}
     for name, median in medians.items():
         print(f"{name}: {median:.2f} s, or {median / medians['by hand']:.2f} times the loop by hand")
+    print(f"dev's first save: {rounds[0]['dev'] / medians['by hand']:.2f} times the loop by hand")
     print(f"site's last edit sent {board['stacks']['product']['bytes_sent']:,} bytes. Its seconds: {board['seconds']}")
 
 
