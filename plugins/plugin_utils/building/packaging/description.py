@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
-import io
 import json
 import os
 import re
@@ -70,4 +69,4 @@ def _binary(path: str, data: bytes, planned: PlannedDistribution) -> elf.BinaryN
         return None
     if planned.app and not re.fullmatch(_LOADED, path):
         return elf.read_if_for(planned.target, data)
-    return elf.read(io.BytesIO(data))
+    return elf.read(path, data)

@@ -7,9 +7,8 @@ import dataclasses
 import io
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import Any
 
-from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
 from ....module_utils.builder.release.libraries import RUNTIME
@@ -43,8 +42,18 @@ class BinaryNeeds:
     picks_its_code: bool  # at run time, by the CPU, so that its tags tell only the most that it can use
 
 
-def read(stream: BinaryIO) -> BinaryNeeds:
-    elf: Any = ELFFile(stream)
+def read(name: str, data: bytes) -> BinaryNeeds:
+    try:
+        return _parse(data)
+    except Exception as error:  # pyelftools also fails with an assertion, a TypeError and more
+        raise CrossfleetError(
+            f"{name} starts like a program or a library, but cannot be read as one. If it is damaged, replace it. "
+            "If it is data, ship it with an app, and not directly in bin, lib or libexec."
+        ) from error
+
+
+def _parse(data: bytes) -> BinaryNeeds:
+    elf: Any = ELFFile(io.BytesIO(data))
     machine = _MACHINES.get(elf["e_machine"], str(elf["e_machine"]))
     tags = [tag for section in elf.iter_sections("SHT_DYNAMIC") for tag in section.iter_tags()]
     libraries: dict[str, set[str]] = {tag.needed: set() for tag in tags if tag["d_tag"] == "DT_NEEDED"}
@@ -65,8 +74,6 @@ def read(stream: BinaryIO) -> BinaryNeeds:
         features.add("neon")
     notes = [note for section in elf.iter_sections("SHT_NOTE") for note in section.iter_notes()]
     kernels = [note["n_desc"] for note in notes if note["n_type"] == "NT_GNU_ABI_TAG"]
-    stream.seek(0)
-    data = stream.read()
     return BinaryNeeds(
         machine=machine,
         bits=elf.elfclass,
@@ -94,8 +101,8 @@ def _has_indirect_functions(elf: ELFFile) -> bool:
 def read_if_for(target: Target, data: bytes) -> BinaryNeeds | None:
     """Read a binary, or return None if it is only data to the target, as firmware or another machine's program is."""
     try:
-        binary = read(io.BytesIO(data))
-    except ELFError:
+        binary = read("", data)
+    except CrossfleetError:
         return None
     return binary if _is_for(target, binary) and "libc.so.6" in binary.libraries else None
 

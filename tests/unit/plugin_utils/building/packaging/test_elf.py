@@ -1,9 +1,12 @@
+import io
+import random
 import subprocess
 
 import pytest
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.module_utils.toolchain.target import Abi
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.building.packaging import elf
+from elftools.elf.elffile import ELFFile
 from support.plans import CATALOG
 
 TARGETS = CATALOG.targets
@@ -15,8 +18,7 @@ PROGRAM = "#include <math.h>\nint main(int count, char** words) { return exp(cou
 def compiled(tmp_path, *command, text=PROGRAM):
     (tmp_path / "a.c").write_text(text)
     subprocess.run([command[0], "a.c", *command[1:], "-o", "a"], cwd=tmp_path, check=True, capture_output=True)
-    with (tmp_path / "a").open("rb") as stream:
-        return {"a": elf.read(stream)}
+    return {"a": elf.read("a", (tmp_path / "a").read_bytes())}
 
 
 def test_needs_come_from_the_binary(tmp_path):
@@ -74,3 +76,25 @@ def test_only_the_targets_own_programs_count_among_data(tmp_path, command, is_ou
 
 def test_data_may_only_start_like_a_program():
     assert elf.read_if_for(TARGETS["armhf"], elf.MAGIC + b"\1\1 and no more") is None
+
+
+def with_no_string_table(program):
+    """Its dynamic section names none, as in Guile's bytecode."""
+    parsed = ELFFile(io.BytesIO(program))
+    link = parsed["e_shoff"] + parsed.get_section_index(".dynamic") * parsed["e_shentsize"] + 24
+    return program[:link] + bytes(4) + program[link + 4 :]
+
+
+def test_bytecode_in_an_elf_file_is_data(tmp_path):
+    compiled(tmp_path, ARMHF, "-lm")
+    data = with_no_string_table((tmp_path / "a").read_bytes())
+    assert elf.read_if_for(TARGETS["armhf"], data[:18] + bytes(2) + data[20:]) is None
+
+
+def test_a_program_that_cannot_be_read_is_named(tmp_path):
+    compiled(tmp_path, ARMHF, "-lm")
+    program = (tmp_path / "a").read_bytes()
+    lengths = random.Random(1).sample(range(len(elf.MAGIC), len(program) - 40), 50)
+    for data in (with_no_string_table(program), *(program[:length] for length in lengths)):
+        with pytest.raises(CrossfleetError, match="bin/a starts like a program or a library, but cannot be read"):
+            elf.read("bin/a", data)
