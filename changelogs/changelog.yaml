@@ -283,8 +283,10 @@ releases:
       bugfixes:
         - With the toolchain files for Bazel, a build by hand noticed no edit of a header.
           Copy the new files into your workspace, and run ``bazel clean``.
-        - An app may ship an ELF file that is no program, such as Guile's bytecode.
-          A damaged program is named. Both stopped the build with no reason given.
+        - An app may ship an ELF file that is no program, such as Guile's bytecode,
+          and a program that has a vendor's note.
+        - A damaged program or library of the target stops the build, which names it.
+          Among an app's files or plugins it was shipped as data.
         - gdb waits for a board that is slow to start gdbserver.
         - A 32-bit program with a fixed address runs on a real kernel, whichever patchelf
           the builder has.

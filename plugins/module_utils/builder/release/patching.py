@@ -34,8 +34,14 @@ def patch(path: Path, changes: Sequence[Sequence[str]]) -> None:
         return
     before = segments(path)
     kind = _set_type(path, MOVABLE)
-    for change in changes:
-        capture(["patchelf", "--page-size", str(_LARGEST_PAGE), *change, path])
+    try:
+        for change in changes:
+            capture(["patchelf", "--page-size", str(_LARGEST_PAGE), *change, path])
+    except CrossfleetError as error:
+        raise CrossfleetError(
+            f"{path.name} cannot be made to load the release's libraries: {error}. "
+            "If it is packed, has lost its section headers or is not whole, give it as its linker wrote it"
+        ) from error
     _set_type(path, kind)
     if fault := load_fault(before, segments(path), has_fixed_address=kind == FIXED_ADDRESS):
         version = capture(["patchelf", "--version"]).strip()

@@ -68,5 +68,5 @@ def _binary(path: str, data: bytes, planned: PlannedDistribution) -> elf.BinaryN
     if not data.startswith(elf.MAGIC):
         return None
     if planned.app and not re.fullmatch(_LOADED, path):
-        return elf.read_if_for(planned.target, data)
-    return elf.read(path, data)
+        return elf.read_if_for(planned.target, path, data)
+    return elf.read(planned.target, path, data)

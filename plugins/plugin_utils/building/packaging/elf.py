@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import dataclasses
 import io
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
 from ....module_utils.builder.release.libraries import RUNTIME
@@ -42,20 +44,52 @@ class BinaryNeeds:
     picks_its_code: bool  # at run time, by the CPU, so that its tags tell only the most that it can use
 
 
-def read(name: str, data: bytes) -> BinaryNeeds:
-    try:
-        return _parse(data)
-    except Exception as error:  # pyelftools also fails with an assertion, a TypeError and more
+def read(target: Target, name: str, data: bytes) -> BinaryNeeds:
+    """Read a file that must be one of the target's programs or libraries."""
+    with _blaming(name):
+        elf = ELFFile(io.BytesIO(data))
+    machine, float_abi = _abi(elf)
+    if (machine, float_abi) != (target.machine, target.float_abi):
         raise CrossfleetError(
-            f"{name} starts like a program or a library, but cannot be read as one. If it is damaged, replace it. "
-            "If it is data, ship it with an app, and not directly in bin, lib or libexec."
-        ) from error
+            f"{name} is built for {machine} with {float_abi} floats, not for the target {target.name}. "
+            "A program must be compiled with $CXX or the CMake toolchain file. "
+            "If it is data of an app, such as firmware, put it in a subfolder, such as data/."
+        )
+    with _blaming(name):
+        return _parse(elf, data)
 
 
-def _parse(data: bytes) -> BinaryNeeds:
-    elf: Any = ELFFile(io.BytesIO(data))
+def read_if_for(target: Target, name: str, data: bytes) -> BinaryNeeds | None:
+    """Read a binary, or return None if it is only data to the target, as firmware or another machine's program is."""
+    try:
+        elf = ELFFile(io.BytesIO(data))
+    except ELFError:
+        return None
+    with _blaming(name):
+        if _abi(elf) != (target.machine, target.float_abi) or not any(elf.iter_segments("PT_DYNAMIC")):
+            return None
+        binary = _parse(elf, data)
+    return binary if "libc.so.6" in binary.libraries else None
+
+
+@contextlib.contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # pyelftools also fails with an assertion, a TypeError and more
+        raise CrossfleetError(f"{name} is damaged, or is not whole. Build or download it again. ({error!r})") from error
+
+
+def _abi(elf: ELFFile) -> tuple[str, str]:
+    """The machine, and how floats are passed."""
     machine = _MACHINES.get(elf["e_machine"], str(elf["e_machine"]))
-    tags = [tag for section in elf.iter_sections("SHT_DYNAMIC") for tag in section.iter_tags()]
+    return machine, "soft" if machine == "arm" and elf["e_flags"] & _SOFT_FLOAT else "hard"
+
+
+def _parse(elf: Any, data: bytes) -> BinaryNeeds:
+    machine, float_abi = _abi(elf)
+    tables = elf.iter_sections("SHT_DYNAMIC") if elf.num_sections() else elf.iter_segments("PT_DYNAMIC")
+    tags = [tag for table in tables for tag in table.iter_tags()]
     libraries: dict[str, set[str]] = {tag.needed: set() for tag in tags if tag["d_tag"] == "DT_NEEDED"}
     for section in elf.iter_sections("SHT_GNU_verneed"):
         for library, versions in section.iter_versions():
@@ -73,11 +107,11 @@ def _parse(data: bytes) -> BinaryNeeds:
     if attributes.get("TAG_ADVANCED_SIMD_ARCH"):
         features.add("neon")
     notes = [note for section in elf.iter_sections("SHT_NOTE") for note in section.iter_notes()]
-    kernels = [note["n_desc"] for note in notes if note["n_type"] == "NT_GNU_ABI_TAG"]
+    kernels = [note["n_desc"] for note in notes if (note["n_name"], note["n_type"]) == ("GNU", "NT_GNU_ABI_TAG")]
     return BinaryNeeds(
         machine=machine,
         bits=elf.elfclass,
-        float_abi="soft" if machine == "arm" and elf["e_flags"] & _SOFT_FLOAT else "hard",
+        float_abi=float_abi,
         cpu_architecture=8 if machine == "aarch64" else _ARCHITECTURES.get(attributes.get("TAG_CPU_ARCH", 0), 5),
         cpu_features=frozenset(features),
         kernel=max(((k["abi_major"], k["abi_minor"], k["abi_tiny"]) for k in kernels), default=(0, 0, 0)),
@@ -96,19 +130,6 @@ def _has_indirect_functions(elf: ELFFile) -> bool:
     tables = elf.iter_sections("SHT_DYNSYM")
     kinds = (info & 0xF for table in tables for info in table.data()[offset_of_type :: table["sh_entsize"]])
     return _STT_GNU_IFUNC in kinds
-
-
-def read_if_for(target: Target, data: bytes) -> BinaryNeeds | None:
-    """Read a binary, or return None if it is only data to the target, as firmware or another machine's program is."""
-    try:
-        binary = read("", data)
-    except CrossfleetError:
-        return None
-    return binary if _is_for(target, binary) and "libc.so.6" in binary.libraries else None
-
-
-def _is_for(target: Target, binary: BinaryNeeds) -> bool:
-    return (binary.machine, binary.float_abi) == (target.machine, target.float_abi)
 
 
 def _least_cpu(binary: BinaryNeeds, target: Target) -> BinaryNeeds:
@@ -139,11 +160,6 @@ def needs(
     """
     libraries: dict[str, set[str]] = collections.defaultdict(set)
     for name, binary in binaries.items():
-        if not _is_for(target, binary):
-            raise CrossfleetError(
-                f"{name} is built for {binary.machine} with {binary.float_abi} floats, "
-                f"not for the target {target.name}. Its recipe must compile with $CXX or the CMake toolchain file."
-            )
         if binary.patches_its_code:
             raise CrossfleetError(
                 f"{name} has text relocations, and would not load. Compile all that it links with -fPIC."

@@ -33,3 +33,10 @@ def test_a_patchelf_that_moves_a_program_down_is_caught(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}/bin:/usr/bin:/bin")
     with pytest.raises(CrossfleetError, match="has damaged program: it has moved to a lower address"):
         patching.patch(path, CHANGES[:1])
+
+
+def test_a_file_that_patchelf_refuses_is_named(tmp_path):
+    path = program(tmp_path)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(CrossfleetError, match=r"^program cannot be made to load.*patchelf failed.*not whole"):
+        patching.patch(path, CHANGES)

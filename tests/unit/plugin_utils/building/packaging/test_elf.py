@@ -15,10 +15,14 @@ ARMHF = "arm-linux-gnueabihf-gcc"
 PROGRAM = "#include <math.h>\nint main(int count, char** words) { return exp(count); }"
 
 
-def compiled(tmp_path, *command, text=PROGRAM):
+def built(tmp_path, *command, text=PROGRAM):
     (tmp_path / "a.c").write_text(text)
     subprocess.run([command[0], "a.c", *command[1:], "-o", "a"], cwd=tmp_path, check=True, capture_output=True)
-    return {"a": elf.read("a", (tmp_path / "a").read_bytes())}
+    return (tmp_path / "a").read_bytes()
+
+
+def compiled(tmp_path, *command, text=PROGRAM, target="armhf"):
+    return {"a": elf.read(TARGETS[target], "a", built(tmp_path, *command, text=text))}
 
 
 def test_needs_come_from_the_binary(tmp_path):
@@ -32,13 +36,9 @@ def test_needs_come_from_the_binary(tmp_path):
 
 
 def test_a_64_bit_binary(tmp_path):
-    needs = elf.needs(compiled(tmp_path, "aarch64-linux-gnu-gcc", "-lm"), set(), TARGETS["arm64"], ABI, 1)
+    binaries = compiled(tmp_path, "aarch64-linux-gnu-gcc", "-lm", target="arm64")
+    needs = elf.needs(binaries, set(), TARGETS["arm64"], ABI, 1)
     assert (needs.machine, needs.bits, needs.cpu_architecture, needs.cpu_features) == ("aarch64", 64, 8, [])
-
-
-def test_a_binary_for_another_machine_is_refused(tmp_path):
-    with pytest.raises(CrossfleetError, match="a is built for aarch64"):
-        elf.needs(compiled(tmp_path, "aarch64-linux-gnu-gcc", "-lm"), set(), TARGETS["armhf"], ABI, 1)
 
 
 def test_text_relocations_are_refused(tmp_path):
@@ -70,12 +70,17 @@ def test_so_does_a_library_whose_code_the_loader_chooses(tmp_path):
     ids=["a program", "firmware", "hard-float firmware", "another machine's program"],
 )
 def test_only_the_targets_own_programs_count_among_data(tmp_path, command, is_ours):
-    compiled(tmp_path, *command, text="int main(void) { return 0; }")
-    assert (elf.read_if_for(TARGETS["armhf"], (tmp_path / "a").read_bytes()) is not None) == is_ours
+    data = built(tmp_path, *command, text="int main(void) { return 0; }")
+    assert (elf.read_if_for(TARGETS["armhf"], "a", data) is not None) == is_ours
 
 
 def test_data_may_only_start_like_a_program():
-    assert elf.read_if_for(TARGETS["armhf"], elf.MAGIC + b"\1\1 and no more") is None
+    assert elf.read_if_for(TARGETS["armhf"], "a", elf.MAGIC + b"\1\1 and no more") is None
+
+
+def test_a_binary_for_another_machine_is_refused(tmp_path):
+    with pytest.raises(CrossfleetError, match=r"a is built for aarch64.*If it is data"):
+        compiled(tmp_path, "aarch64-linux-gnu-gcc", "-lm")
 
 
 def with_no_string_table(program):
@@ -86,15 +91,29 @@ def with_no_string_table(program):
 
 
 def test_bytecode_in_an_elf_file_is_data(tmp_path):
-    compiled(tmp_path, ARMHF, "-lm")
-    data = with_no_string_table((tmp_path / "a").read_bytes())
-    assert elf.read_if_for(TARGETS["armhf"], data[:18] + bytes(2) + data[20:]) is None
+    data = with_no_string_table(built(tmp_path, ARMHF, "-lm"))
+    for_no_machine = data[:18] + bytes(2) + data[20:]
+    assert elf.read_if_for(TARGETS["armhf"], "a", for_no_machine) is None
+    with pytest.raises(CrossfleetError, match=r"a is built for EM_NONE.*If it is data"):
+        elf.read(TARGETS["armhf"], "a", for_no_machine)
 
 
-def test_a_program_that_cannot_be_read_is_named(tmp_path):
-    compiled(tmp_path, ARMHF, "-lm")
-    program = (tmp_path / "a").read_bytes()
-    lengths = random.Random(1).sample(range(len(elf.MAGIC), len(program) - 40), 50)
+@pytest.mark.parametrize("read", [elf.read, elf.read_if_for])
+def test_a_damaged_program_is_named_wherever_it_lies(tmp_path, read):
+    program = built(tmp_path, ARMHF, "-lm")
+    lengths = random.Random(1).sample(range(64, len(program) - 40), 50)
     for data in (with_no_string_table(program), *(program[:length] for length in lengths)):
-        with pytest.raises(CrossfleetError, match="bin/a starts like a program or a library, but cannot be read"):
-            elf.read("bin/a", data)
+        with pytest.raises(CrossfleetError, match="files/a is damaged"):
+            read(TARGETS["armhf"], "files/a", data)
+
+
+def test_a_vendors_note_is_no_kernel_version(tmp_path):
+    note = r".section .note.acme,\"a\",%note; .balign 4; .long 4,4,1; .asciz \"ACM\"; .asciz \"1.0\"; .text"
+    data = built(tmp_path, ARMHF, "-lm", text=f'__asm__("{note}");\n{PROGRAM}')
+    assert elf.read_if_for(TARGETS["armhf"], "a", data).kernel == (3, 2, 0)
+
+
+def test_a_program_with_no_sections_still_needs_its_libraries(tmp_path):
+    data = bytearray(built(tmp_path, ARMHF, "-lm"))
+    data[32:36] = data[48:52] = bytes(4)  # e_shoff, e_shnum and e_shstrndx, as sstrip leaves them
+    assert {"libc.so.6", "libm.so.6"} <= set(elf.read_if_for(TARGETS["armhf"], "a", bytes(data)).libraries)
