@@ -32,9 +32,7 @@ _CPU_QUERIES = (b"getauxval\0", b"/proc/cpuinfo\0", b"/proc/self/auxv\0")
 
 @dataclass(frozen=True)
 class BinaryNeeds:
-    machine: str
     bits: int
-    float_abi: str
     cpu_architecture: int
     cpu_features: frozenset[str]
     kernel: tuple[int, ...]
@@ -87,7 +85,6 @@ def _abi(elf: ELFFile) -> tuple[str, str]:
 
 
 def _parse(elf: Any, data: bytes) -> BinaryNeeds:
-    machine, float_abi = _abi(elf)
     tables = elf.iter_sections("SHT_DYNAMIC") if elf.num_sections() else elf.iter_segments("PT_DYNAMIC")
     tags = [tag for table in tables for tag in table.iter_tags()]
     libraries: dict[str, set[str]] = {tag.needed: set() for tag in tags if tag["d_tag"] == "DT_NEEDED"}
@@ -108,11 +105,10 @@ def _parse(elf: Any, data: bytes) -> BinaryNeeds:
         features.add("neon")
     notes = [note for section in elf.iter_sections("SHT_NOTE") for note in section.iter_notes()]
     kernels = [note["n_desc"] for note in notes if (note["n_name"], note["n_type"]) == ("GNU", "NT_GNU_ABI_TAG")]
+    is_arm64 = elf["e_machine"] == "EM_AARCH64"
     return BinaryNeeds(
-        machine=machine,
         bits=elf.elfclass,
-        float_abi=float_abi,
-        cpu_architecture=8 if machine == "aarch64" else _ARCHITECTURES.get(attributes.get("TAG_CPU_ARCH", 0), 5),
+        cpu_architecture=8 if is_arm64 else _ARCHITECTURES.get(attributes.get("TAG_CPU_ARCH", 0), 5),
         cpu_features=frozenset(features),
         kernel=max(((k["abi_major"], k["abi_minor"], k["abi_tiny"]) for k in kernels), default=(0, 0, 0)),
         page_alignment=min((segment["p_align"] for segment in elf.iter_segments("PT_LOAD")), default=1 << 16),
@@ -174,7 +170,7 @@ def needs(
     return Needs(
         machine=target.machine,
         bits=every[0].bits,
-        float_abi=every[0].float_abi,
+        float_abi=target.float_abi,
         cpu_architecture=max(binary.cpu_architecture for binary in every),
         cpu_features=sorted(set().union(*(binary.cpu_features for binary in every))),
         kernel=".".join(map(str, max(binary.kernel for binary in every))),
