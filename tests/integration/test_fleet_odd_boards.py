@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from ansible_collections.crossfleet.arm.plugins.plugin_utils.manifest import Check
 from fleet_support import GREET, GREETER, live, make_distribution, play
-from support.sandbox import free_port, sandboxes
+from support.ports import free_port
+from support.sandbox import sandboxes
 
 ODD = "<b>&'\"$(touch~pwned);`id`{{7*7}}"
 HABIT = Check("habit", '[ ! -e "$HOME/habit" ] || . "$HOME/habit"')

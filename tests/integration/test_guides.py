@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from support import lab, playbooks
-from support.sandbox import free_port
+from support.ports import free_port
 
 BLOCKS = re.compile(r"^```sh\n(.*?)^```", re.DOTALL | re.MULTILINE)
 PAGES = [page for page in sorted(playbooks.ROOT.glob("docs/*.md")) if BLOCKS.search(page.read_text())]

@@ -8,7 +8,8 @@ from fleet_support import live, make_distribution
 from support import playbooks
 from support.apps import write
 from support.builds import warm_builder
-from support.sandbox import free_port, sandboxes
+from support.ports import free_port
+from support.sandbox import sandboxes
 
 WELL = Check("well", 'test ! -e "$HOME/sick"')
 FACTS = {"crossfleet.arm.board_facts": {}}

@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from .playbooks import ROOT
-from .sandbox import free_port
+from .ports import free_port
 
 
 def make_cache(folder):

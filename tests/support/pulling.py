@@ -15,8 +15,9 @@ from ansible_collections.crossfleet.arm.plugins.plugin_utils.output.stored impor
 from fleet_support import make_distribution
 
 from . import playbooks
+from .ports import free_port
 from .registry_servers import nginx
-from .sandbox import Fleet, free_port, make_key
+from .sandbox import Fleet, make_key
 
 log = logging.getLogger(__name__)  # pytest shows it for a test that fails
 log.setLevel(logging.INFO)

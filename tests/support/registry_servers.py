@@ -11,6 +11,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from .ports import free_port
+
 _START_SECONDS = 120
 OPEN_TO_ALL = """
 root "{folder}";
@@ -52,7 +54,7 @@ def nginx(folder, address="127.0.0.1", port=None, rules=OPEN_TO_ALL):
     """Serve a folder. `rules` is the inside of a `server` block, in which {folder} stands for the folder."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    port = port or _free_port(address)
+    port = port or free_port(address)
     # It is beside the folder, so that an upload is put in place with one rename.
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix="nginx-") as name:
         scratch = Path(name)
@@ -76,7 +78,7 @@ def install_rclone(folder):
 @contextlib.contextmanager
 def s3(rclone, folder):
     """Serve each folder in `folder` as a bucket. Yield the environment with which a client finds it, and no other."""
-    port, login, password = _free_port("127.0.0.1"), "tester", secrets.token_hex(16)
+    port, login, password = free_port("127.0.0.1"), "tester", secrets.token_hex(16)
     command = [rclone, "serve", "s3", "--config=", f"--addr=127.0.0.1:{port}", folder]
     with _running(command, "127.0.0.1", port, Path(f"{folder}.log"), {"RCLONE_AUTH_KEY": f'"{login},{password}"'}):
         yield aws_environment(f"http://127.0.0.1:{port}", login, password)
@@ -93,11 +95,6 @@ def aws_environment(endpoint, login="tester", password="not-a-real-key"):
         "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         "AWS_EC2_METADATA_DISABLED": "true",
     }
-
-
-def _free_port(address):
-    with socket.create_server((address, 0)) as server:
-        return server.getsockname()[1]
 
 
 @contextlib.contextmanager

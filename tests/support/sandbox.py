@@ -11,10 +11,11 @@ import json
 import os
 import select
 import signal
-import socket
 import subprocess
 import time
 from pathlib import Path
+
+from .ports import free_port
 
 USER = "board"
 ARMHF_LIBRARIES = Path("/usr/arm-linux-gnueabihf/lib")
@@ -47,11 +48,6 @@ StrictModes no
 LogLevel VERBOSE
 Subsystem sftp internal-sftp
 """
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 def make_key(path):

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 from support import playbooks, web
-from support.sandbox import free_port
+from support.ports import free_port
 
 PASSWORD = "raspberry pie"
 # All that root or a deploy could leave behind, but for the package, and the copies that passwd's tools keep.

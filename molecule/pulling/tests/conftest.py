@@ -11,8 +11,9 @@ import time
 
 import pytest
 from support import playbooks
+from support.ports import free_port
 from support.registry_servers import nginx
-from support.sandbox import free_port, make_key
+from support.sandbox import make_key
 
 FIELD = ("pi3", "vm32", "tk1")
 PATIENCE_SECONDS = 600

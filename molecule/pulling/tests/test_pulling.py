@@ -4,7 +4,8 @@ import re
 import subprocess
 
 from support import playbooks
-from support.sandbox import USER, Fleet, free_port
+from support.ports import free_port
+from support.sandbox import USER, Fleet
 
 # As OpenSSH answered before 8.1.
 OLD_SSH_KEYGEN = "mkdir old; echo 'echo unknown option -- Y; exit 1' >old/ssh-keygen; chmod +x old/*"

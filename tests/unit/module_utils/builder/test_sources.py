@@ -9,7 +9,7 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.errors import Cross
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.debian import DebianPackages, DebianSource
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.fetcher import Fetcher
 from ansible_collections.crossfleet.arm.plugins.module_utils.origins.upstream import Git, Url
-from support.sandbox import free_port
+from support.ports import free_port
 from support.web import answering, serving
 
 PIN = hashlib.sha256(b"source").hexdigest()

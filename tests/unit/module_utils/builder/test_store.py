@@ -11,7 +11,7 @@ from ansible_collections.crossfleet.arm.plugins.module_utils.builder.store impor
 from ansible_collections.crossfleet.arm.plugins.module_utils.errors import CrossfleetError
 from ansible_collections.crossfleet.arm.plugins.module_utils.signatures import read_keys
 from support import plans
-from support.sandbox import free_port
+from support.ports import free_port
 from support.web import answering, serving
 
 

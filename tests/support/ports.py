@@ -1,0 +1,31 @@
+"""Ports for servers that start later.
+
+The kernel may name a port again while nothing holds it, so two labs could get the same one. These are dealt in turn
+to all of a user's processes, from below the range that the kernel takes its own from.
+"""
+
+import os
+import socket
+import tempfile
+from pathlib import Path
+
+PORTS = range(20_000, 32_000)
+COUNTER = Path(tempfile.gettempdir()) / f"crossfleet-test-ports-{os.getuid()}"
+
+
+def free_port(address="127.0.0.1"):
+    for _ in PORTS:
+        port = _next_port()
+        try:
+            socket.create_server((address, port)).close()
+        except OSError:
+            continue
+        return port
+    raise RuntimeError(f"No port of {address} is free.")
+
+
+def _next_port():
+    # Each append gets an offset of its own, so the file's length counts with no lock.
+    with COUNTER.open("ab", buffering=0) as counter:
+        counter.write(b".")
+        return PORTS[counter.tell() % len(PORTS)]
