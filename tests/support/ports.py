@@ -5,23 +5,21 @@ to all of a user's processes, from below the range that the kernel takes its own
 """
 
 import os
-import socket
 import tempfile
 from pathlib import Path
+
+from ansible_collections.crossfleet.arm.plugins.plugin_utils.lab.host import port_is_free
 
 PORTS = range(20_000, 32_000)
 COUNTER = Path(tempfile.gettempdir()) / f"crossfleet-test-ports-{os.getuid()}"
 
 
-def free_port(address="127.0.0.1"):
+def free_port():
     for _ in PORTS:
         port = _next_port()
-        try:
-            socket.create_server((address, port)).close()
-        except OSError:
-            continue
-        return port
-    raise RuntimeError(f"No port of {address} is free.")
+        if port_is_free(port):
+            return port
+    raise RuntimeError("No port of 127.0.0.1 is free.")
 
 
 def _next_port():

@@ -33,7 +33,7 @@ http {{
     client_body_temp_path "{scratch}/body";
     {unused_paths}
     server {{
-        listen {address}:{port};
+        listen 127.0.0.1:{port};
         {rules}
     }}
 }}
@@ -50,22 +50,22 @@ class Nginx:
 
 
 @contextlib.contextmanager
-def nginx(folder, address="127.0.0.1", port=None, rules=OPEN_TO_ALL):
+def nginx(folder, port=None, rules=OPEN_TO_ALL):
     """Serve a folder. `rules` is the inside of a `server` block, in which {folder} stands for the folder."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    port = port or free_port(address)
+    port = port or free_port()
     # It is beside the folder, so that an upload is put in place with one rename.
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix="nginx-") as name:
         scratch = Path(name)
         unused = " ".join(f'{kind}_temp_path "{scratch}/{kind}";' for kind in ("proxy", "fastcgi", "uwsgi", "scgi"))
         rules = rules.replace("{folder}", str(folder))
-        config = _NGINX_CONFIG.format(scratch=scratch, address=address, port=port, rules=rules, unused_paths=unused)
+        config = _NGINX_CONFIG.format(scratch=scratch, port=port, rules=rules, unused_paths=unused)
         (scratch / "nginx.conf").write_text(config)
         program = shutil.which("nginx") or "/usr/sbin/nginx"
         command = [program, "-e", "stderr", "-p", scratch, "-c", scratch / "nginx.conf"]
-        with _running(command, address, port, scratch / "error.log"):
-            yield Nginx(f"http://{address}:{port}", scratch / "access.log")
+        with _running(command, port, scratch / "error.log"):
+            yield Nginx(f"http://127.0.0.1:{port}", scratch / "access.log")
 
 
 def install_rclone(folder):
@@ -78,9 +78,9 @@ def install_rclone(folder):
 @contextlib.contextmanager
 def s3(rclone, folder):
     """Serve each folder in `folder` as a bucket. Yield the environment with which a client finds it, and no other."""
-    port, login, password = free_port("127.0.0.1"), "tester", secrets.token_hex(16)
+    port, login, password = free_port(), "tester", secrets.token_hex(16)
     command = [rclone, "serve", "s3", "--config=", f"--addr=127.0.0.1:{port}", folder]
-    with _running(command, "127.0.0.1", port, Path(f"{folder}.log"), {"RCLONE_AUTH_KEY": f'"{login},{password}"'}):
+    with _running(command, port, Path(f"{folder}.log"), {"RCLONE_AUTH_KEY": f'"{login},{password}"'}):
         yield aws_environment(f"http://127.0.0.1:{port}", login, password)
 
 
@@ -98,7 +98,7 @@ def aws_environment(endpoint, login="tester", password="not-a-real-key"):
 
 
 @contextlib.contextmanager
-def _running(command, address, port, log, environment=None):
+def _running(command, port, log, environment=None):
     with log.open("w") as stream:
         server = subprocess.Popen(
             ["setpriv", "--pdeathsig=KILL", *command],
@@ -109,7 +109,7 @@ def _running(command, address, port, log, environment=None):
         )
     try:
         deadline = time.monotonic() + _START_SECONDS
-        while not _listens(address, port):
+        while not _listens(port):
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"{command[0]} did not start: {log.read_text()}")
             time.sleep(0.02)
@@ -119,7 +119,7 @@ def _running(command, address, port, log, environment=None):
         server.wait()
 
 
-def _listens(address, port):
-    with contextlib.suppress(OSError), socket.create_connection((address, port), timeout=1):
+def _listens(port):
+    with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
         return True
     return False

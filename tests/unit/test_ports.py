@@ -8,7 +8,8 @@ from support import ports
 
 def test_no_two_processes_are_given_the_same_port():
     with ProcessPoolExecutor(2) as pool:
-        given = list(pool.map(ports.free_port, ["127.0.0.1"] * 500))
+        futures = [pool.submit(ports.free_port) for _ in range(500)]
+    given = [future.result() for future in futures]
     assert len(set(given)) == 500
 
 
